@@ -26,7 +26,7 @@ class BotHarness(Contestant):
         url = f"{model_url}/{self.style}"
         variables = {
             "compatible": {
-                "BOTHARNESS_MODEL": "compatible:mock",
+                "BOTHARNESS_MODEL": f"compatible:{self.model_name}",
                 "BOTHARNESS_BASE_URL": f"{url}/v1",
                 "BOTHARNESS_API_KEY": KEY,
             },

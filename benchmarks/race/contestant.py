@@ -26,6 +26,7 @@ PATIENCE_SECONDS, STOP_SECONDS = 180, 15
 class Contestant(ABC):
     name: str
     is_peer = False
+    model_name = "mock"
     #: Set by `open`, if the contestant tells its client that a crash cut a turn short.
     reports_interruption = False
 
@@ -52,8 +53,8 @@ class Contestant(ABC):
     def turn(self, conversation, question):
         """An async generator of the answer's text, which ends when the contestant says that the turn is over."""
 
-    def move_in(self, home, model_url):
-        self.home, self.port = home, free_port()
+    def move_in(self, home, model_url, port=None):
+        self.home, self.port = home, port or free_port()
         (home / "tmp").mkdir(parents=True)
         self._command, variables = self.configure(model_url)
         fresh = {"HOME": home, "TMPDIR": home / "tmp", "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "DO_NOT_TRACK": 1}
@@ -62,13 +63,13 @@ class Contestant(ABC):
     @asynccontextmanager
     async def running(self):
         """Starts it, and enters the block as soon as it is ready."""
-        assert not self.is_peer or isolation.is_offline(), "A peer must not run where it has a network."
+        command, environment = self.confine(self._command, self._environment)
         log = self.home / "output.log"
         self.events, self._listeners = defaultdict(asyncio.Queue), []
-        self.http = aiohttp.ClientSession(f"http://127.0.0.1:{self.port}", connector=aiohttp.TCPConnector(limit=0))
+        self.http = aiohttp.ClientSession(f"http://127.0.0.1:{self.port}", connector=self.connector())
         with log.open("ab") as output:
             self.process = await asyncio.create_subprocess_exec(
-                *self._command, cwd=self.home, env=self._environment, stderr=output, **self.streams(output)
+                *command, cwd=self.home, env=environment, stderr=output, **self.streams(output)
             )
         try:
             await self._until_ready()
@@ -82,6 +83,14 @@ class Contestant(ABC):
             await asyncio.gather(*self._listeners, return_exceptions=True)
             await self.http.close()
             await self._stop()
+
+    def confine(self, command, environment):
+        """What to really run, and with which variables."""
+        assert not self.is_peer or isolation.is_offline(), "A peer must not run where it has a network."
+        return command, environment
+
+    def connector(self):
+        return aiohttp.TCPConnector(limit=0)
 
     def streams(self, output):
         return {"stdin": subprocess.DEVNULL, "stdout": output}
