@@ -15,16 +15,19 @@ from botharness.sessions.role_names import ORCHESTRATOR
 from botharness.sessions.store import Session
 from botharness.workspace.addresses import Address, is_pool
 from botharness.workspace.roots import Authority, Lender, Root, Roots, Scope
+from botharness.workspace.temp import TempFolders
 
 
 class GrantAuthority(Authority):
-    def __init__(self, db: Database, profile: Profile, lenders: list[Lender]) -> None:
+    def __init__(self, db: Database, profile: Profile, lenders: list[Lender], temps: TempFolders) -> None:
         self._db = db
         self._profile = profile
         self._lenders = lenders
+        self._temps = temps
 
     def roots(self, session: Session) -> Roots:
-        return self._db.read(roots_of, self._profile, session, self._lenders)
+        roots = self._db.read(roots_of, self._profile, session, self._lenders)
+        return msgspec.structs.replace(roots, temp=self._temps.of(session))
 
 
 def roots_of(db: Reader, profile: Profile, session: Session, lenders: Sequence[Lender] = ()) -> Roots:

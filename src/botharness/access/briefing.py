@@ -21,9 +21,6 @@ class GrantsBriefer(Briefer):
             return "The Human gave you full access: no sandbox, and any folder. Take care." if held else None
         active = grants.active(db, Slug(session.owner))
         has_remote = any(Address.parse(grant.path).site for grant in active)
-        lines = [
-            f"\n- {grant.path} (grant_id {grant.id}){', which you may change' * grant.orchestrator_write}"
-            for grant in active
-        ]
+        lines = [f"\n- {grant.path}{'' if grant.orchestrator_write else ' (read-only)'}" for grant in active]
         remote = "\nA path like name:/path is on another machine. Give it whole to file tools, and as bash's workdir."
         return "Granted folders:" + ("".join(lines) or " none") + remote * has_remote

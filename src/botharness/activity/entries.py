@@ -61,7 +61,6 @@ class CallArgument(Record, frozen=True):
 
 
 class StepCall(Record, frozen=True):
-    #: The tool that ran, even if it was named through `tool_call`.
     tool: str
     arguments: list[CallArgument]
     #: In place of the text arguments of `edit` and `write`. The log does not hold what a `write` replaced.

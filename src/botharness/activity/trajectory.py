@@ -82,11 +82,6 @@ def _calls(calls: tuple[Call, ...], rows: list[Row], clip: _Clipper) -> list[Ste
 
 def _call(call: Call, clip: _Clipper) -> StepCall:
     tool, arguments = call.name, msgspec.json.decode(call.arguments, type=dict[str, Any])
-    while tool == "tool_call" and isinstance(arguments.get("name"), str):
-        inner = arguments.get("arguments") or {}
-        if not isinstance(inner, dict):
-            break
-        tool, arguments = arguments["name"], inner
     texts = {name: value if isinstance(value, str) else to_json(value) for name, value in arguments.items()}
     diff = None
     if tool == "edit" and {"old", "new"} <= texts.keys():

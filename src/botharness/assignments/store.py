@@ -142,6 +142,10 @@ def waiting_for(db: Reader, session_id: SessionId) -> list[StoredAssignment]:
     return _where(db, f"session_id IN ({dependents}) AND activity = 'waiting' ORDER BY rowid", session_id)
 
 
+def has_any(db: Reader, slug: Slug) -> bool:
+    return db.value("SELECT 1 FROM assignments WHERE bot_slug = ? LIMIT 1", (slug,)) is not None
+
+
 def slots_in_use(db: Reader) -> int:
     return int(db.value("SELECT count(*) FROM assignments WHERE activity IN ('working', 'stopping')"))
 

@@ -11,7 +11,7 @@ from botharness.sessions import inputs, log, waits
 from botharness.sessions import store as sessions
 from botharness.sessions.budget import Budget
 from botharness.sessions.history import History
-from botharness.sessions.log import Note, TurnEnded
+from botharness.sessions.log import TurnEnded
 from botharness.sessions.role import Role
 from botharness.sessions.role_names import SUBAGENT
 from botharness.sessions.store import Session
@@ -47,7 +47,9 @@ class Subagent(Role):
             return None
         return TurnEnded("failed", "step-limit", f"It used all of its {MAX_STEPS} steps. Give it a smaller task.")
 
-    def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded:
+    def after_plain_text(self, tx: Transaction, session: Session, history: History) -> TurnEnded | None:
+        if inputs.would_steer(tx, session.id):
+            return None
         answer = self._secrets.redact(history.steps[-1].reply.text.strip())
         return TurnEnded("done", message=shorten_middle(answer, Budget().result_characters) or "(No answer.)")
 

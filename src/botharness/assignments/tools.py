@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
+from botharness.access import grants
 from botharness.access.authority import folder_of
 from botharness.access.grants import GrantId
 from botharness.assignments import commands, store
@@ -16,7 +17,7 @@ from botharness.bots.store import Slug
 from botharness.core.clock import Clock, Timestamp
 from botharness.core.database import Database
 from botharness.core.deadline import deadline
-from botharness.core.errors import InvalidInput
+from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.text import shorten
@@ -65,13 +66,14 @@ class Waited(Record, frozen=True):
     activity: Activity
 
 
-@tool()
+@tool(rare=("grant_id", "key", "after", "attachments", "model", "reasoning_effort"))
 def create_assignment(
     tx: Transaction,
     call: ToolCall,
     profile: Profile,
     /,
     purpose: str,
+    folder: str | None = None,
     grant_id: GrantId | None = None,
     key: str | None = None,
     after: list[SessionId] | None = None,
@@ -79,12 +81,14 @@ def create_assignment(
     model: str | None = None,
     reasoning_effort: str | None = None,
 ) -> Acknowledged:
-    """Start a background worker, and return at once. `purpose` is its whole brief. It can change files in the
-    folder of `grant_id`; without one it gets a scratch folder that you can read. The same `key` later continues the
-    same worker. With `after` it starts once those Assignments complete, and gets their reports. `attachments` are file
-    ids that it may read.
+    """Delegate a long job to a background worker, which is told only `purpose`.
+
+    It works in a granted `folder`, or that of `grant_id`. Without one it gets a scratch folder that you can read. The
+    same `key` later continues the same worker. With `after` it starts once those Assignments complete, and gets their
+    reports. `attachments` are file ids that it may read.
     """
     slug = Slug(call.session.owner)
+    grant_id = grant_id or (_grant_of(tx, slug, folder) if folder else None)
     if holder := key and store.holding_key(tx, slug, key):
         if after:
             raise InvalidInput("That key continues an existing Assignment, which cannot be given `after`.")
@@ -109,7 +113,7 @@ def create_assignment(
     return Acknowledged(session_id, assignment.activity, str(folder_of(tx, profile, assignment.session)), bool(holder))
 
 
-@tool()
+@tool(rare=("mode", "answer_to", "attachments", "model", "reasoning_effort"))
 def send_assignment_request(
     tx: Transaction,
     call: ToolCall,
@@ -123,8 +127,10 @@ def send_assignment_request(
     model: str | None = None,
     reasoning_effort: str | None = None,
 ) -> Acknowledged:
-    """Correct, answer or resume an Assignment. `next-step` steers it now, `next-turn` waits for its report,
-    and `context-update` informs it without waking it. `answer_to` is the report whose question this answers.
+    """Correct, answer or resume a background worker.
+
+    `next-step` steers it now, `next-turn` waits for its report, and `context-update` informs it without waking it.
+    `answer_to` is the report whose question this answers.
     """
     assignment = _own(tx, call, session_id)
     origins.follow(tx, assignment.session, call, is_busy=assignment.activity != "idle")
@@ -198,6 +204,18 @@ def stop_assignment(tx: Transaction, call: ToolCall, /, session_id: SessionId) -
     """Stop an Assignment for good."""
     commands.stop(tx, _own(tx, call, session_id))
     return Acknowledged(session_id, _own(tx, call, session_id).activity)
+
+
+def _grant_of(db: Reader, slug: Slug, folder: str) -> GrantId:
+    """By its name, its path, or any path inside it."""
+    held = grants.active(db, slug)
+    named = [grant for grant in held if folder.strip("/") in (grant.name, grant.id)]
+    holding = [grant for grant in held if f"{folder}/".startswith(f"{grant.path.rstrip('/')}/")]
+    if found := (named if len(named) == 1 else sorted(holding, key=lambda grant: len(grant.path))):
+        return found[-1].id
+    listed = ", ".join(grant.path for grant in held) or "none"
+    advice = "Leave folder out for a scratch folder, or use request_workspace_grant."
+    raise Refusal("invalid-grant", f"{folder} is not one of your folders ({listed}). {advice}")
 
 
 def _own(db: Reader, call: ToolCall, session_id: SessionId) -> StoredAssignment:

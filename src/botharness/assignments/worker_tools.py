@@ -19,11 +19,14 @@ from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.waits import Deferred
 
 
-@tool()
+@tool(rare=("expects_reply",))
 def report_to_orchestrator(
     tx: Transaction, call: ToolCall, secrets: Secrets, /, state: ReportState, summary: str, expects_reply: bool = False
 ) -> str:
-    """Tell the Orchestrator where the work stands. Any state but `progress` ends your Turn; an answer resumes it."""
+    """Say that you are blocked or have failed, or give progress during long work.
+
+    Any state but `progress` ends your Turn; an answer resumes it.
+    """
     if state != "progress":
         _require_last_word(tx, call)
         call.end_turn()

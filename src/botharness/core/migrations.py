@@ -13,7 +13,7 @@ from botharness.core.files import sync_folder
 
 APPLICATION_ID = int.from_bytes(b"BotH")
 #: That of the newest `Migration`, for a command that would otherwise import every feature to learn it.
-GENERATION = 1
+GENERATION = 2
 
 
 class Migration(NamedTuple):

@@ -1,6 +1,7 @@
 """Rules for text that people and models supply."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Literal
 from unicodedata import category, normalize
 
@@ -15,6 +16,7 @@ NonEmpty = Annotated[str, Meta(min_length=1)]
 #: Letters and symbols by their category, which fonts leave empty: the Hangul fillers, and Braille and music blanks.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
 _FEW_WORDS = re.compile(r"(?s).{1,400}[^\s,，。、]{0,100}")
+_CODE = re.compile(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|(?<!`)(`{1,2})[^`\n]+\2")
 
 
 def require_body(text: str, what: str) -> None:
@@ -52,6 +54,17 @@ def shorten(text: str, limit: int) -> str:
 def fence_for(text: str, shortest: int = 3) -> str:
     """Backticks for Markdown code that `text` cannot close."""
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def find_in_prose(pattern: re.Pattern[str], markdown: str) -> Iterator[re.Match[str]]:
+    """The matches that do not start inside code, where a writer shows markup instead of using it."""
+    spans = _CODE.finditer(markdown)
+    start = end = 0
+    for found in pattern.finditer(markdown):
+        while end <= found.start():
+            start, end = code.span() if (code := next(spans, None)) else (len(markdown), len(markdown) + 1)
+        if found.start() < start:
+            yield found
 
 
 def decode(content: bytes, name: str) -> str:

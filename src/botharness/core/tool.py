@@ -1,21 +1,25 @@
 """`@tool`: the model's door to a feature."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
+from botharness.core.arguments import fixed
 from botharness.core.errors import InvalidInput
 from botharness.core.operation import Operation
 
 
 class Tool(Operation):
-    def __init__(self, function: Callable[..., Any], family: str | None, effects: bool, listed: bool = True) -> None:
+    def __init__(
+        self, function: Callable[..., Any], family: str | None, effects: bool, listed: bool, rare: Collection[str]
+    ) -> None:
         super().__init__(function)
         self.family = family
         self.effects = effects
         self.listed = listed
+        self.rare = rare
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
@@ -24,26 +28,33 @@ class Tool(Operation):
         return _compact(schema, definitions)
 
     def parse(self, arguments: dict[str, Any]) -> msgspec.Struct:
-        # Models write null for an argument they mean to leave out, and quote numbers and booleans.
-        given = {name: value for name, value in arguments.items() if value is not None}
+        names, required = self.parameters["properties"], self.parameters.get("required", ())
+        given = fixed(arguments, self.parameters)
+        # Models fill in an argument that they mean to leave out, with something empty.
+        given = {name: value for name, value in given.items() if name in required or value not in (None, "")}
+        missing, unknown = [name for name in required if name not in given], given.keys() - names.keys()
+        if len(missing) == len(unknown) == 1:  # Such as file_path for path.
+            given = fixed({missing[0] if name in unknown else name: given[name] for name in given}, self.parameters)
         try:
             return msgspec.convert(given, self.arguments, strict=False)
         except msgspec.ValidationError as error:
-            names = ", ".join(self.parameters["properties"]) or "no arguments"
-            raise InvalidInput(f"{error}. {self.name} takes: {names}.") from error
+            optional = [name for name in names if name not in required and (name in given or name not in self.rare)]
+            takes = f"{self.name} needs {', '.join(required) or 'no arguments'}"
+            raise InvalidInput(f"{error}. {takes}{'; optional: ' * bool(optional)}{', '.join(optional)}.") from error
 
 
 def tool(
-    *, family: str | None = None, effects: bool = False, listed: bool = True
+    *, family: str | None = None, effects: bool = False, listed: bool = True, rare: Collection[str] = ()
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declares a model tool.
 
     A plain function runs inside the transaction that records its result, so it happens exactly once.
     A coroutine runs outside; with `effects`, its start is recorded first and a crash never repeats it.
-    A tool with no `family` is in every request. The others are found through `tool_help`.
+    A tool with no `family` is declared in every request, with the first paragraph of its docstring and without its
+    `rare` arguments, which small models fill with guesses. The rest is found through `tool_help`.
     One that is not `listed` is told of only by a `ToolSource`, to the Sessions that may use it.
     """
-    return lambda function: Tool(function, family, effects, listed)
+    return lambda function: Tool(function, family, effects, listed, rare)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

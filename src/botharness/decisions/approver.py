@@ -7,13 +7,11 @@ from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Events
 from botharness.core.secrets import Secrets
-from botharness.core.transaction import Reader, Transaction
+from botharness.core.transaction import Transaction
 from botharness.decisions import rules, store
 from botharness.decisions.store import Outcome
 from botharness.messaging.cards import ApprovalCard
-from botharness.messaging.loans import LateCalls
 from botharness.sessions.role_names import ORCHESTRATOR
-from botharness.sessions.store import Session
 from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.turn import TurnOver
 from botharness.sessions.waits import Approval, Approver
@@ -22,7 +20,7 @@ from botharness.sessions.waits import Approval, Approver
 _LONGEST_DETAIL = 100_000
 
 
-class CardApprover(Approver, LateCalls):
+class CardApprover(Approver):
     def __init__(self, db: Database, events: Events, secrets: Secrets) -> None:
         self._db = db
         self._secrets = secrets
@@ -36,9 +34,6 @@ class CardApprover(Approver, LateCalls):
             return
         card = ApprovalCard(call.session.id, call.tool, approval)
         raise store.asking(call, card, f"May I {approval.action}?\n{approval.detail}")
-
-    def outstanding(self, db: Reader, session: Session) -> bool:
-        return store.has_open_approval(db, session)
 
 
 def _cancel_cards(tx: Transaction, event: TurnOver) -> None:

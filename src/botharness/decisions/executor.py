@@ -87,10 +87,10 @@ class Executor(Lifecycle):
         except Refusal as refusal:
             _finish(tx, decision, refused(decision.call.id, refusal))
             return None
-        if prepared.tool.is_async:
+        if isinstance(done := prepared.start(tx), PreparedCall):
             store.set_state(tx, decision, "started")
-            return prepared
-        _finish(tx, decision, prepared.run_inside(tx))
+            return done
+        _finish(tx, decision, done)
         return None
 
 

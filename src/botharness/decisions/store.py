@@ -12,7 +12,7 @@ from botharness.core.records import Record, to_json
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import desks, destinations, inbox, origins, sending, timeline
-from botharness.messaging.cards import ApprovalCard, DecisionCard, FailureCard
+from botharness.messaging.cards import DecisionCard, FailureCard
 from botharness.messaging.records import SYSTEM, BotAuthor, ChannelId, EventId
 from botharness.models.interface import Call
 from botharness.sessions import store as sessions
@@ -160,11 +160,6 @@ def tell_orchestrator(tx: Transaction, decision: Decision, text: str, *, wakes: 
         wakes=wakes,
         among_guests=decision.among_guests,
     )
-
-
-def has_open_approval(db: Reader, session: Session) -> bool:
-    unfinished = (each for state in ("pending", "allowed", "started") for each in in_state(db, state, session))
-    return any(isinstance(each.card, ApprovalCard) for each in unfinished)
 
 
 def _is_among_guests(db: Reader, call: ToolCall) -> bool:

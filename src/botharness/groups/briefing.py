@@ -5,7 +5,7 @@ from itertools import groupby
 from botharness.core.records import to_json
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
-from botharness.sessions.hooks import Briefer
+from botharness.sessions.hooks import Briefer, FamilyFilter
 from botharness.sessions.role_names import ORCHESTRATOR
 from botharness.sessions.store import Session
 
@@ -27,7 +27,17 @@ _OTHERS = f"""
     )"""
 
 
-class GroupsBriefer(Briefer):
+class GroupsBriefer(Briefer, FamilyFilter):
+    declares = ("channel_send",)
+
+    def useless(self, db: Reader, session: Session) -> tuple[str, ...]:
+        """Files that are sent to the Bot itself come with their paths, and need no tool of their own."""
+        in_group = "SELECT 1 FROM channel_members WHERE bot_slug = ? AND channel_id GLOB 'group-*' LIMIT 1"
+        if db.value(in_group, (session.owner,)):
+            return ()
+        has_colleague = db.value("SELECT 1 FROM bots WHERE slug != ? LIMIT 1", (session.owner,))
+        return ("attachments", "attention") if has_colleague else ("attachments", "attention", "colleagues", "groups")
+
     def briefing(self, db: Reader, session: Session) -> str | None:
         if session.role != ORCHESTRATOR or not (rows := db.rows(_OTHERS, (session.owner,))):
             return None

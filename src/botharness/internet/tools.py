@@ -14,9 +14,12 @@ from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.waits import Approval, Approver
 
 
-@tool(family="web")
+@tool()
 async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, /, url: str) -> str:
-    """Read a web page, a PDF or a text file by its URL. The Human may first be asked to allow the site."""
+    """Fetch a URL.
+
+    It reads a web page, a PDF or a text file. The Human may first be asked to allow the site.
+    """
     target, allowances = addresses.parse_url(url), db.read(store.PRIVATE_HOSTS.get)
     # A name is looked up only after approval: the query alone could carry a secret out.
     addresses.require_reachable(target, addresses.known_addresses(target), allowances)
@@ -29,7 +32,7 @@ async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: F
     return cut + untrusted(str(download.url), await reading.text_of(download))
 
 
-@tool(family="web")
+@tool(rare=("count",))
 async def web_search(
     db: Database,
     secrets: Secrets,
@@ -38,12 +41,16 @@ async def web_search(
     query: Annotated[str, Meta(pattern=r"\S", max_length=400)],
     count: Annotated[int, Meta(ge=1, le=20)] = 5,
 ) -> str:
-    """Search the web. Gives each result's title, URL and a snippet; read one with web_fetch."""
+    """Search the web.
+
+    It gives each result's title, URL and a snippet.
+    """
     service = db.read(store.SEARCH.get)
     if service is None:
         raise Refusal(
             "no-search-provider",
-            "No search provider is set. Ask the Human to choose Brave, Tavily or SearXNG in Settings, under Web.",
+            "Web search is not set up. Answer from what you know. If that cannot do, "
+            "the Human can choose a search provider in Settings, under Web.",
         )
     hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
     if not hits:

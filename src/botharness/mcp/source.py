@@ -10,23 +10,22 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Reader
-from botharness.mcp import store
+from botharness.mcp import names, store
 from botharness.mcp.servers import Servers
 from botharness.mcp.store import Server
 from botharness.mcp.tools import mcp_call
 from botharness.models.interface import ToolSpec
-from botharness.sessions.hooks import Briefer, ToolSource
+from botharness.sessions.hooks import Briefer, Family, ToolSource
 from botharness.sessions.store import Session
 
-_PREFIX = "mcp__"
 #: How long after its start `tool_help` waits for a server whose tools are not known yet. It goes on starting.
 HELP_SECONDS = 10
 
 
 class McpBriefer(Briefer):
     def briefing(self, db: Reader, session: Session) -> str | None:
-        names = ", ".join(_PREFIX + name for name in store.enabled_for(db, Slug(session.owner)))
-        return f"MCP servers (tool_help lists the tools of each): {names}" if names else None
+        listed = ", ".join(names.PREFIX + name for name in store.enabled_for(db, Slug(session.owner)))
+        return f"MCP servers, whose tools tool_help loads: {listed}" if listed else None
 
 
 class McpTools(ToolSource, Lifecycle):
@@ -43,21 +42,19 @@ class McpTools(ToolSource, Lifecycle):
             listing.cancel()
         await asyncio.gather(*listings, return_exceptions=True)
 
-    async def discover(self, session: Session) -> None:
-        for start in [self._start(server) for server in self._enabled(session) if server.tools is None]:
+    async def discover(self, session: Session) -> list[str]:
+        for start in [self._start(server) for server in self._db.read(_enabled, session) if server.tools is None]:
             await asyncio.wait(start, return_when=asyncio.FIRST_COMPLETED)
+        return [self._obstacle(server) for server in self._db.read(_enabled, session) if server.tools is None]
 
-    async def offered(self, session: Session) -> list[ToolSpec]:
-        return [spec for server in self._enabled(session) for spec in self._specs(server)]
+    def offered(self, db: Reader, session: Session) -> list[Family]:
+        return [Family(names.PREFIX + server.name, _specs(server)) for server in _enabled(db, session)]
 
     def redirect(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
-        if not name.startswith(_PREFIX):
+        if not name.startswith(names.PREFIX):
             return None
-        server, _, tool = name.removeprefix(_PREFIX).partition("__")
+        server, _, tool = name.removeprefix(names.PREFIX).partition("__")
         return mcp_call.name, {"server": server, "tool": tool, "arguments": arguments}
-
-    def _enabled(self, session: Session) -> list[Server]:
-        return self._db.read(lambda db: [store.get(db, name) for name in store.enabled_for(db, Slug(session.owner))])
 
     def _start(self, server: Server) -> tuple[asyncio.Task[None], asyncio.Task[None]]:
         async def list_tools() -> None:
@@ -70,15 +67,26 @@ class McpTools(ToolSource, Lifecycle):
             self._starts[server.revision] = listing, patience
         return self._starts[server.revision]
 
-    def _specs(self, server: Server) -> list[ToolSpec]:
-        """The first is a table of contents, since `tool_help` shows only a few tools at a time."""
-        name, tools = _PREFIX + server.name, server.tools
-        if tools is None:
-            if server.revision in self._starts:
-                return [ToolSpec(name, "This MCP server is still starting. Ask again later.", {})]
-            if server.problem:
-                return [ToolSpec(name, f"The MCP server {server.name} is not available. {server.problem}", {})]
-            return [ToolSpec(name, "An MCP server. Ask for it by name to see its tools.", {})]
-        contents = f"An MCP server. Its tools, each named {name}__<tool>: {', '.join(each.name for each in tools)}"
-        specs = [ToolSpec(f"{name}__{each.name}", each.description, each.parameters) for each in tools]
-        return [ToolSpec(name, contents, {}), *specs]
+    def _obstacle(self, server: Server) -> str:
+        if server.revision in self._starts:
+            return f"The MCP server {server.name} is still starting. Ask again later."
+        return f"The MCP server {server.name} is not available. {server.problem}"
+
+
+def _enabled(db: Reader, session: Session) -> list[Server]:
+    return [store.get(db, name) for name in store.enabled_for(db, Slug(session.owner))]
+
+
+def _specs(server: Server) -> list[ToolSpec]:
+    return [
+        ToolSpec(names.declared(server.name, each.name), each.description, _as_object(each.parameters))
+        for each in server.tools or ()
+    ]
+
+
+def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
+    """Providers refuse a whole request in which one tool's arguments are anything but a plain object."""
+    plain = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf", "allOf", "$schema")}
+    parts = [part for key in ("anyOf", "oneOf", "allOf") for part in schema.get(key, ()) if isinstance(part, dict)]
+    properties = {name: each for part in (*parts, schema) for name, each in (part.get("properties") or {}).items()}
+    return plain | {"type": "object", "properties": properties}

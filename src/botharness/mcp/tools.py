@@ -3,14 +3,15 @@ from typing import Any
 import msgspec
 
 from botharness.bots.store import Slug
+from botharness.core.arguments import fixed
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
-from botharness.mcp import store
+from botharness.mcp import names, store
 from botharness.mcp.servers import Servers
 from botharness.mcp.store import Server
-from botharness.sessions.toolbox import ToolCall, WithImages
+from botharness.sessions.toolbox import UNKNOWN_TOOL, ToolCall, WithImages
 from botharness.sessions.waits import Approval, Approver
 
 
@@ -26,11 +27,14 @@ async def mcp_call(
     arguments: dict[str, Any] | None = None,
 ) -> WithImages:
     """Run a tool of an MCP server that the Human enabled for you. The Human may first be asked to allow it."""
-    slug, name, arguments = Slug(call.session.owner), server.removeprefix("mcp__"), arguments or {}
+    slug, name, arguments = Slug(call.session.owner), server.removeprefix(names.PREFIX), arguments or {}
     # Listing first spares the Human a card for a tool that is not there, and replaces a server that died while idle.
-    known = [each.name for each in await servers.tools(db.read(_enabled, slug, name))]
-    if tool not in known:
-        raise Refusal("unknown-tool", f"The MCP server {name} has no tool {tool!r}. It has: {', '.join(known)}.")
+    known = await servers.tools(db.read(_enabled, slug, name))
+    called = names.declared(name, tool)
+    if not (found := next((each for each in known if names.declared(name, each.name) == called), None)):
+        listed = ", ".join(each.name for each in known)
+        raise Refusal(UNKNOWN_TOOL, f"The MCP server {name} has no tool {tool!r}. It has: {listed}.")
+    tool, arguments = found.name, fixed(arguments, found.parameters)
     current = db.read(_enabled, slug, name)  # The Human may have changed it while it started.
     approval = Approval(
         action=f"run {tool} on the MCP server {name}",

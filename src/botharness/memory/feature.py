@@ -1,5 +1,5 @@
 from botharness.core.feature import Feature
-from botharness.memory import methods, schema, tools
+from botharness.memory import fact_tools, methods, schema, tools
 from botharness.memory.recovery import Recovery
 from botharness.memory.renewal import Renewal
 from botharness.memory.tracker import Tracker
@@ -9,5 +9,5 @@ FEATURE = Feature(
     title="Memory",
     migrations=schema.MIGRATIONS,
     services=[Renewal, Tracker, Recovery, methods.Memories],
-    tools={tools: [ORCHESTRATOR]},
+    tools={fact_tools: [ORCHESTRATOR], tools: [ORCHESTRATOR]},
 )

@@ -23,11 +23,15 @@ _SEEN_BY_BOT = """
 
 def usable(db: Reader, author: Author, file_ids: Sequence[FileId]) -> list[Attachment]:
     """A Bot may use what it imported, and what is in a Channel that it is in now."""
-    if len(file_ids) > MOST_PER_MESSAGE:
-        raise InvalidInput(f"That is over the limit of {MOST_PER_MESSAGE} attachments. Send them in parts.")
-    if len(set(file_ids)) < len(file_ids):
-        raise InvalidInput("The same file is attached twice.")
+    require_few(file_ids)
     return [_usable(db, author, file_id) for file_id in file_ids]
+
+
+def require_few(files: Sequence[str]) -> None:
+    if len(files) > MOST_PER_MESSAGE:
+        raise InvalidInput(f"That is over the limit of {MOST_PER_MESSAGE} attachments. Send them in parts.")
+    if len(set(files)) < len(files):
+        raise InvalidInput("The same file is attached twice.")
 
 
 def may_use(db: Reader, slug: Slug, file_id: FileId) -> bool:
@@ -50,6 +54,13 @@ def of_message(message: Message, file_id: FileId) -> Attachment:
         if attachment.file_id == file_id:
             return attachment
     raise NotFound(f"That message has no file {file_id!r}.")
+
+
+def of_event(db: Reader, event_id: EventId) -> list[Attachment]:
+    sql = """
+        SELECT a.id, a.name, a.mime, a.size FROM source_events e JOIN event_files f ON f.event_seq = e.seq
+        JOIN attachments a ON a.id = f.file_id WHERE e.id = ? ORDER BY f.position"""
+    return [Attachment(*row) for row in db.rows(sql, (event_id,))]
 
 
 def link(tx: Transaction, event_seq: int, attachments: Sequence[Attachment]) -> None:
@@ -80,7 +91,7 @@ def as_they_are_now(profile: Profile, message: Message) -> Message:
 
 def _usable(db: Reader, author: Author, file_id: FileId) -> Attachment:
     if isinstance(author, BotAuthor) and not may_use(db, author.slug, file_id):
-        raise NotFound(f"You have no file with the id {file_id!r}. channel_attachment_import turns a path into an id.")
+        raise NotFound(f"You have no file with the id {file_id!r}. Give the file's path instead.")
     if attachment := store.find(db, file_id):
         return attachment
     raise NotFound(f"There is no uploaded file {file_id!r}. Attach it again.")

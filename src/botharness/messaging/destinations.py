@@ -15,6 +15,12 @@ def in_hand(db: Reader, slug: Slug) -> list[ChannelId]:
     return list(dict.fromkeys(channel_id or channels.dm_id(slug) for channel_id in db.column(sql, (slug,))))
 
 
+def conversations(db: Reader, slug: Slug) -> list[ChannelId]:
+    """`in_hand`, without those that it only overheard."""
+    sql = f"SELECT channel_id FROM {BY_STATE} WHERE state = 'observed' AND bot_slug = ? AND wakes AND source_class != ?"
+    return list({channel_id or channels.dm_id(slug) for channel_id in db.column(sql, (slug, "group-ordinary"))})
+
+
 def inbound(db: Reader, slug: Slug) -> ChannelId | None:
     return next(iter(in_hand(db, slug)), None)
 

@@ -7,16 +7,17 @@ from typing import Literal
 from botharness.access import grants
 from botharness.access.grants import GrantId
 from botharness.attachments import copies, store
-from botharness.attachments.intake import MAX_BYTES, Intake
+from botharness.attachments.intake import MAX_BYTES
 from botharness.attachments.store import Attachment, FileId
 from botharness.bots.store import Slug
 from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.records import Record
+from botharness.core.services import Services
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
 from botharness.core.transaction import Transaction
-from botharness.messaging import attached, loans
+from botharness.messaging import attached, by_path, loans
 from botharness.messaging.records import ChannelId, EventId
 from botharness.sessions.toolbox import ToolCall, WithImages
 from botharness.sessions.waits import Approval, Approver
@@ -63,8 +64,9 @@ def channel_attachment_open(
     access: Literal["read", "edit-original"] = "read",
     channel_id: ChannelId | None = None,
 ) -> AtPath:
-    """Get a path to a message's file, for read (also PDF, Word and Excel), grep and bash, until your Turn ends.
-    `edit-original` asks the Human to let you change the file itself, in every message that carries it.
+    """Get a path to a message's file, for read (also PDF, Word and Excel), grep and bash.
+    `edit-original` asks the Human to let you change the file itself, in every message that carries it,
+    until your Turn ends.
     """
     attachment = attached.seen_by(tx, Slug(call.session.owner), message_id, file_id, channel_id)
     if writable := access == "edit-original":
@@ -105,17 +107,11 @@ async def channel_attachment_save(
 
 
 @tool(family="attachments")
-async def channel_attachment_import(
-    call: ToolCall, authority: Authority, intake: Intake, sites: Sites, /, file_path: NonEmpty
-) -> Attachment:
-    """Copy a file that you can read, such as an Assignment's result, into a new attachment of up to 100 MiB.
-    Nothing is sent until you put its `fileId` in channel_send's `attachments`.
+async def channel_attachment_import(call: ToolCall, services: Services, /, file_path: NonEmpty) -> Attachment:
+    """Copy a file that you can read into a new attachment of up to 100 MiB, for a tool that takes a file id.
+    Nothing is sent. channel_send needs none of this: it takes the path.
     """
-    roots = authority.roots(call.session)
-    if roots.route(file_path).site:
-        return await copies.fetch(intake, sites, call.session, file_path)
-    place = await asyncio.to_thread(roots.locate, file_path)
-    return await copies.take_in(intake, place, Slug(call.session.owner))
+    return await by_path.take_in(services, call.session, file_path)
 
 
 def _joined(start: str, typed: str) -> str:

@@ -93,6 +93,7 @@ class Observed(msgspec.Struct, frozen=True):
     answered: bool
     reminded: bool
     hops: int
+    channel_id: ChannelId | None
 
     @property
     def person_waits(self) -> bool:
@@ -177,7 +178,8 @@ def get(db: Reader, slug: Slug, event_id: EventId) -> Item:
 def observed(db: Reader, slug: Slug) -> list[Observed]:
     """What woke the Bot and is not yet handled, oldest first, but for what it has a reason to be silent about."""
     sql = f"""
-        SELECT e.id, source_class, answered, reminded, hops FROM {BY_STATE} JOIN source_events e ON e.seq = event_seq
+        SELECT e.id, source_class, answered, reminded, hops, channel_id
+        FROM {BY_STATE} JOIN source_events e ON e.seq = event_seq
         WHERE state = 'observed' AND bot_slug = ? AND wakes AND not_notified IS NULL ORDER BY event_seq"""
     return [Observed(*row) for row in db.rows(sql, (slug,))]
 

@@ -1,10 +1,9 @@
 """Attachments that a Session's file tools and shell can reach in place.
 
-An Orchestrator has one until its Turn ends, or to read for as long as a call of its own is outstanding. An Assignment
-has it for its whole life. Either loses it at once if the Bot may no longer use the file.
+An Orchestrator may read the latest of those that it was sent or has opened, and change one only until its Turn ends. An
+Assignment has one for its whole life. Either loses it at once if the Bot may no longer use the file.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,11 +22,21 @@ from botharness.sessions.store import Session
 from botharness.sessions.turn import TurnOver
 from botharness.workspace.roots import Lender, Root
 
+#: Each is a folder that every sandbox has to mount.
+_MOST_FOR_AN_ORCHESTRATOR = 30
+
 
 def lend(tx: Transaction, profile: Profile, session: Session, attachment: Attachment, *, writable: bool) -> Path:
     path = store.require_present(profile, attachment)
-    sql = "INSERT INTO file_loans VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET writable = writable OR excluded.writable"
-    tx.execute(sql, (session.id, attachment.file_id, writable))
+    sql = """
+        INSERT INTO file_loans VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET writable = writable OR excluded.writable, lent_at = excluded.lent_at"""
+    tx.execute(sql, (session.id, attachment.file_id, writable, tx.now))
+    if session.role == ORCHESTRATOR:
+        sql = """
+            DELETE FROM file_loans WHERE session_id = ?1 AND lent_at < (
+                SELECT lent_at FROM file_loans WHERE session_id = ?1 ORDER BY lent_at DESC LIMIT 1 OFFSET ?2)"""
+        tx.execute(sql, (session.id, _MOST_FOR_AN_ORCHESTRATOR - 1))
     return path
 
 
@@ -37,17 +46,10 @@ def hand_over(tx: Transaction, profile: Profile, worker: Session, file_ids: Sequ
         lend(tx, profile, worker, attachment, writable=False)
 
 
-class LateCalls(ABC):
-    @abstractmethod
-    def outstanding(self, db: Reader, session: Session) -> bool:
-        """Whether a call that the Session has made may yet run, though its Turn is over."""
-
-
 class Loans(Lender, Briefer):
-    def __init__(self, profile: Profile, events: Events, late_calls: list[LateCalls]) -> None:
+    def __init__(self, profile: Profile, events: Events) -> None:
         self._profile = profile
-        self._late_calls = late_calls
-        events.react(TurnOver, self._end_with_turn)
+        events.react(TurnOver, _end_with_turn)
 
     def lent(self, db: Reader, session: Session) -> Sequence[Root]:
         return [Root(path.parent, writable) for path, writable in self._held(db, session)]
@@ -72,11 +74,7 @@ class Loans(Lender, Briefer):
             if attached.may_use(db, Slug(session.owner), record[0])
         ]
 
-    def _end_with_turn(self, tx: Transaction, event: TurnOver) -> None:
-        session = event.session
-        if session.role != ORCHESTRATOR:
-            return
-        if any(each.outstanding(tx, session) for each in self._late_calls):
-            tx.execute("UPDATE file_loans SET writable = 0 WHERE session_id = ?", (session.id,))
-        else:
-            tx.execute("DELETE FROM file_loans WHERE session_id = ?", (session.id,))
+
+def _end_with_turn(tx: Transaction, event: TurnOver) -> None:
+    if event.session.role == ORCHESTRATOR:
+        tx.execute("UPDATE file_loans SET writable = 0 WHERE session_id = ? AND writable", (event.session.id,))

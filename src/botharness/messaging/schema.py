@@ -121,5 +121,6 @@ MIGRATIONS = [
             tally INTEGER NOT NULL
         ) STRICT, WITHOUT ROWID;
         """,
-    )
+    ),
+    Migration(2, "ALTER TABLE file_loans ADD COLUMN lent_at TEXT NOT NULL DEFAULT ''"),
 ]

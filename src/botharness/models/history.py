@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from botharness.models.interface import Message, ModelError, Reply, Request, ToolMessage
+from botharness.models.interface import Message, ModelError, Reply, Request, ToolMessage, UserMessage
 
 _UNSEEN = "\n[An image is left out here, because this model did not accept it.]"
 _SHORT_ID = re.compile(r"[a-zA-Z0-9]{9}")
@@ -43,6 +43,8 @@ class _Fitting:
         elif isinstance(message, Reply):
             if message.calls or message.text.strip():  # Strict servers refuse an empty assistant message.
                 self.messages.append(self._reply(message))
+        elif self._has_refused_image(message):
+            self.messages.append(UserMessage(message.text + _UNSEEN))
         elif message.text.strip():
             self.messages.append(message)
 
@@ -65,9 +67,12 @@ class _Fitting:
     def _result(self, result: ToolMessage) -> ToolMessage:
         if result.call_id in self._renamed:
             result = replace(result, call_id=self._renamed[result.call_id])
-        if any(hash(image) in self._refused for image in result.images):
+        if self._has_refused_image(result):
             result = replace(result, content=result.content + _UNSEEN, images=())
         return result
+
+    def _has_refused_image(self, message: UserMessage | ToolMessage) -> bool:
+        return any(hash(image) in self._refused for image in message.images)
 
 
 def short_id(seed: str) -> str:
@@ -85,7 +90,7 @@ def suspects(messages: Sequence[Message], error: ModelError) -> set[int]:
     if not error.transient and _ABOUT_REASONING.search(error.message) and (signed := set(_signed(messages))):
         return signed
     if error.code == "model-refused" or _ABOUT_IMAGES.search(error.message):
-        return {hash(image) for message in messages if isinstance(message, ToolMessage) for image in message.images}
+        return {hash(image) for message in messages if not isinstance(message, Reply) for image in message.images}
     return set()
 
 

@@ -1,6 +1,6 @@
 """What the agent loop asks of a model, in terms that belong to no provider."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -43,6 +43,9 @@ class Call(Record, frozen=True):
         if cut_off:
             return cls(id, name, "{}", "The output limit cut this call off. Send less at a time.")
         try:
+            for _ in range(2):  # Some servers encode what is already JSON text once more.
+                if arguments.lstrip().startswith('"'):
+                    arguments = msgspec.json.decode(arguments, type=str)
             msgspec.json.decode(arguments.strip() or "{}", type=dict[str, Any])
         except (msgspec.DecodeError, RecursionError) as error:
             return cls(id, name, "{}", f"The arguments must be one JSON object: {error}.")
@@ -66,6 +69,7 @@ class Image(Record, frozen=True):
 
 class UserMessage(Record, frozen=True, tag=True):
     text: str
+    images: tuple[Image, ...] = ()
 
 
 class Reply(Record, frozen=True, tag=True):
@@ -94,8 +98,8 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     system: str
     messages: Sequence[Message]
     tools: Sequence[ToolSpec] = ()
-    #: Asks for text that fits this JSON Schema instead of for tool calls.
-    schema: dict[str, Any] | None = None
+    #: False asks for text alone.
+    may_call: bool = True
     #: Shared by requests whose `messages` only grow. What was made of the earlier ones is kept here, to be made once.
     memo: dict[object, Any] = msgspec.field(default_factory=dict)
 
@@ -108,12 +112,14 @@ class PartialCall(msgspec.Struct):
     arguments: str = ""
 
 
-OnCalls = Callable[[Sequence[PartialCall]], None]
+class OnProgress(Protocol):
+    def __call__(self, calls: Sequence[PartialCall], text: Sequence[str] = (), /) -> None:
+        """All of a response so far, with its text in the pieces that it came in."""
 
 
 class Model(Protocol):
-    async def respond(self, request: Request, on_calls: OnCalls) -> Reply:
-        """Returns a whole response or raises `ModelError`. Calls `on_calls` whenever the calls have grown."""
+    async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
+        """Returns a whole response or raises `ModelError`. Calls `on_progress` whenever it has grown."""
 
 
 class ModelError(Refusal):

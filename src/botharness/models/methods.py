@@ -70,7 +70,7 @@ async def model_test(
     models.windows.forget_answer(route)
     request = Request(system="Answer in one word.", messages=[UserMessage("Say OK.")])
     started = time.perf_counter()
-    await models.respond(route, request, lambda calls: None, routes.clean_key(api_key))
+    await models.respond(route, request, lambda *_: None, routes.clean_key(api_key))
     return ModelTested(round((time.perf_counter() - started) * 1000), models.windows.told(route))
 
 

@@ -26,7 +26,6 @@ class Dialect:
     """Where a server departs from plain Chat Completions."""
 
     effort_style: Literal["plain", "deepseek", "openrouter"] = "plain"
-    response_format: Literal["json_schema", "json_object"] | None = "json_schema"
     stream_options: bool = True
     cache_marks: bool = True
     #: Every assistant message must carry `reasoning_content`.
@@ -70,7 +69,7 @@ PROVIDERS = {
             default_model="deepseek-flash",
             efforts=("none", "low", "high", "max"),
             context_tokens=1_000_000,
-            dialect=Dialect(effort_style="deepseek", response_format="json_object", wants_reasoning=True),
+            dialect=Dialect(effort_style="deepseek", wants_reasoning=True),
         ),
         Provider(
             id="anthropic",

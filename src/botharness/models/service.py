@@ -12,10 +12,10 @@ from botharness.core.services import Environment, Lifecycle
 from botharness.core.settings import Setting
 from botharness.core.text import shorten
 from botharness.core.transaction import Transaction
-from botharness.models import catalogue, history, routes
+from botharness.models import catalogue, history, markup, routes
 from botharness.models.chat_completions import ChatCompletions, Dialects
 from botharness.models.credentials import Credentials
-from botharness.models.interface import Model, ModelError, OnCalls, Reply, Request, Route
+from botharness.models.interface import Model, ModelError, OnProgress, Reply, Request, Route
 from botharness.models.local import LocalServer
 from botharness.models.providers import Provider, add_from_plugins, provider_named
 from botharness.models.proxies import proxy_for
@@ -93,12 +93,15 @@ class Models(Lifecycle):
         await self.credentials.remove(provider, address)
         await self._db.write(lambda tx: tx.emit(ModelsChanged()))
 
-    async def respond(self, route: Route, request: Request, on_calls: OnCalls, api_key: str | None = None) -> Reply:
+    async def respond(
+        self, route: Route, request: Request, on_progress: OnProgress, api_key: str | None = None
+    ) -> Reply:
         """One attempt. `api_key` stands in for the stored key."""
         try:
             model = await self._model(route, api_key)
             self.windows.refuse_truncation(route, request)
-            return await self._respond_fitted(model, route, request, on_calls)
+            reply = await self._respond_fitted(model, route, request, on_progress)
+            return markup.separated(reply, [tool.name for tool in request.tools])
         except Refusal as refusal:
             error = self._presentable(refusal)
             self.windows.learn_from(route, error)
@@ -136,14 +139,14 @@ class Models(Lifecycle):
         await self.windows.record(route, model.context_tokens)
         return model
 
-    async def _respond_fitted(self, model: Model, route: Route, request: Request, on_calls: OnCalls) -> Reply:
+    async def _respond_fitted(self, model: Model, route: Route, request: Request, on_progress: OnProgress) -> Reply:
         """An image or a signature that the model refuses would fail every later request too, so it is left out."""
         short_ids = provider_named(route.provider).dialect.short_ids
         refused = self._refused.get(route.author, set())
         while True:
             fitted = history.fitted(request, route.author, short_ids=short_ids, refused=frozenset(refused))
             try:
-                reply = await model.respond(fitted, on_calls)
+                reply = await model.respond(fitted, on_progress)
             except ModelError as error:
                 if error.usage or not (suspects := history.suspects(fitted.messages, error)):
                     raise

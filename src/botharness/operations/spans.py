@@ -3,7 +3,6 @@
 Every attribute is an id, a code, a count or a declared name. Nothing that a person or a model wrote is one.
 """
 
-import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,7 +23,7 @@ from botharness.sessions.hooks import Attempted
 from botharness.sessions.log import Logged, Response, Result, TurnStarted
 from botharness.sessions.status import StatusSet
 from botharness.sessions.store import Session, SessionId
-from botharness.sessions.toolbox import Toolboxes, tool_call
+from botharness.sessions.toolbox import Toolboxes
 from botharness.sessions.turn import TurnOver
 
 #: Also how long a collector that is down can hold up the Host's exit.
@@ -128,8 +127,7 @@ class Spans:
 
     def _name_of(self, session: Session, call: Call) -> str:
         """A name that no tool has is the model's own text."""
-        name = json.loads(call.arguments).get("name") if call.name == tool_call.name else call.name
-        return name if isinstance(name, str) and name in self._toolboxes[session.role].tools else "other"
+        return call.name if call.name in self._toolboxes[session.role].tools else "other"
 
 
 def _end(span: Span, error: str | None, at: int) -> None:

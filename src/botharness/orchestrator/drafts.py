@@ -1,8 +1,7 @@
-"""Shows the body of a `channel_send` while the model is still writing it. Drafts are never stored."""
+"""Shows an answer, or the body of a `channel_send`, while the model is still writing it. Drafts are never stored."""
 
 import asyncio
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -16,13 +15,16 @@ from botharness.core.transaction import Reader
 from botharness.messaging import channels, destinations
 from botharness.messaging.records import BotAuthor, ChannelBroadcast, ChannelId
 from botharness.messaging.sending import MessagePlaced
-from botharness.models.interface import PartialCall
+from botharness.models import markup
+from botharness.orchestrator import answers
 from botharness.orchestrator.tools import channel_send
+from botharness.sessions.markup import without_tags
 from botharness.sessions.role_names import ORCHESTRATOR
-from botharness.sessions.status import CallsStreamed, StatusSet
+from botharness.sessions.status import StatusSet, Streamed
 
 #: Each update carries the whole text, so they are spaced out. A response quicker than this has no draft at all.
 _UPDATE_SECONDS = 0.04
+_FINAL_TEXT = -1
 
 #: The characters of a JSON string, up to its end or to an escape that is not yet whole.
 _CHARACTERS = r'((?:[^"\\]++|\\[^u]|\\u(?![dD][89abAB])\w{4}|\\u\w{4}\\u\w{4})*+)'
@@ -54,9 +56,9 @@ class DraftAbandoned(ChannelBroadcast, frozen=True):
 
 
 class _Writing(msgspec.Struct):
-    calls: Sequence[PartialCall]
+    streamed: Streamed
     update: asyncio.TimerHandle | None = None
-    #: By the position of their call.
+    #: By the position of their call, or `_FINAL_TEXT`.
     shown: dict[int, Draft] = msgspec.field(default_factory=dict)
 
 
@@ -66,14 +68,15 @@ class Drafts:
         self._events = events
         self._secrets = secrets
         self._writing: dict[Slug, _Writing] = {}
-        events.subscribe(CallsStreamed, self._on_calls)
+        events.subscribe(Streamed, self._on_streamed)
         events.subscribe(MessagePlaced, self._on_message)
         events.subscribe(StatusSet, self._on_status)
 
-    def _on_calls(self, event: CallsStreamed) -> None:
+    def _on_streamed(self, event: Streamed) -> None:
         if event.session.role == ORCHESTRATOR:
             slug = Slug(event.session.owner)
-            writing = self._writing.setdefault(slug, _Writing(event.calls))
+            writing = self._writing.setdefault(slug, _Writing(event))
+            writing.streamed = event
             if writing.update is None:
                 writing.update = asyncio.get_running_loop().call_later(_UPDATE_SECONDS, self._show, slug, writing)
 
@@ -100,18 +103,25 @@ class Drafts:
 
     def _show(self, slug: Slug, writing: _Writing) -> None:
         writing.update = None
-        for position, call in enumerate(writing.calls):
-            if call.name != channel_send.name:
-                continue
-            body = self._secrets.redact_unfinished(_string_so_far(_BODY, call.arguments))
-            channel_id = self._db.read(_destination, slug, _string_so_far(_CHANNEL, call.arguments))
-            before = writing.shown.get(position)
-            if before and before.channel_id != channel_id:
+        for position, (text, channel_id) in self._db.read(_being_written, slug, writing.streamed).items():
+            body, before = self._secrets.redact_unfinished(without_tags(text)), writing.shown.get(position)
+            if before and (before.channel_id != channel_id or not body):
                 self._events.publish(DraftAbandoned(before.channel_id, writing.shown.pop(position).draft_id))
                 before = None
             if body and channel_id and not (before and before.body == body):
                 writing.shown[position] = Draft(channel_id, before.draft_id if before else new_id(), slug, body)
                 self._events.publish(writing.shown[position])
+
+
+def _being_written(db: Reader, slug: Slug, streamed: Streamed) -> dict[int, tuple[str, ChannelId | None]]:
+    """Each message so far, and where it would go. Text stops being one as soon as a call follows it."""
+    text = "" if streamed.calls else markup.visible("".join(streamed.text))
+    messages = {_FINAL_TEXT: (text, answers.destination(db, slug) if text else None)}
+    for position, call in enumerate(streamed.calls):
+        if call.name == channel_send.name:
+            channel_id = _destination(db, slug, _string_so_far(_CHANNEL, call.arguments))
+            messages[position] = _string_so_far(_BODY, call.arguments), channel_id
+    return messages
 
 
 def _string_so_far(member: re.Pattern[str], arguments: str) -> str:

@@ -1,5 +1,6 @@
 from botharness.core.feature import Feature
 from botharness.orchestrator import schema, tools
+from botharness.orchestrator.answers import Answers
 from botharness.orchestrator.drafts import Drafts
 from botharness.orchestrator.fallback_notices import FallbackNotices
 from botharness.orchestrator.keepsakes import HumanWords
@@ -11,6 +12,6 @@ from botharness.sessions.role_names import ORCHESTRATOR
 FEATURE = Feature(
     title="Turns",
     migrations=schema.MIGRATIONS,
-    services=[Orchestrator, Drafts, Wakes, HumanWords, SkillsInUse, FallbackNotices],
+    services=[Orchestrator, Answers, Drafts, Wakes, HumanWords, SkillsInUse, FallbackNotices],
     tools={tools: [ORCHESTRATOR]},
 )

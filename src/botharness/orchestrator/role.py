@@ -1,39 +1,34 @@
-"""The Orchestrator's end rule: it must speak through a tool, and the Human is told when it cannot."""
+"""The Orchestrator: what it is told, what it takes from its Inbox, and what its Turn leaves behind."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-import msgspec
-
+from botharness.attachments import store as attachments
 from botharness.attention import hops
 from botharness.bots import store as bots
 from botharness.bots.store import Slug
 from botharness.core.database import Database
-from botharness.core.ids import new_id
 from botharness.core.profile import Profile
-from botharness.core.records import to_json
+from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
-from botharness.messaging import channels, desks, destinations, inbox, sending
+from botharness.messaging import attached, channels, desks, destinations, inbox, loans, sending
 from botharness.messaging.cards import FailureCard
 from botharness.messaging.inbox import Item
 from botharness.messaging.records import SYSTEM, ChannelId
-from botharness.models.interface import Call, Reply
-from botharness.orchestrator import keepsakes, prompt
-from botharness.orchestrator.tools import channel_send, sleep
+from botharness.orchestrator import answers, attached_files, keepsakes, prompt
+from botharness.orchestrator.answers import Answers
 from botharness.sessions import inputs
 from botharness.sessions import store as sessions
 from botharness.sessions.budget import Budget
 from botharness.sessions.history import History
 from botharness.sessions.log import Input, Note, Prompt, TurnEnded
-from botharness.sessions.role import Form, Role
+from botharness.sessions.role import Role
 from botharness.sessions.role_names import ORCHESTRATOR
 from botharness.sessions.store import MAIN_ROOM, Session
 from botharness.sessions.toolbox import Toolboxes
 from botharness.soul import core_files
+from botharness.workspace.sites import Sites
 
-_NO_ANSWER = TurnEnded(
-    "failed", "no-answer", "The model wrote text but never sent a message. It may be too small to use tools."
-)
 _TRIMMED = (
     "The Bot had to set older messages aside, and they could not be summarised. "
     "It keeps its Memory. Tell it again if it has lost something that matters."
@@ -41,75 +36,23 @@ _TRIMMED = (
 NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "extra-missing", "needs-repair")
 #: These pass by themselves, so each wake tries again, and one row serves until something else is said.
 _OUTAGES = ("model-unavailable", "model-busy")
-#: Mail behind which a Human waits to hear something. The rest may well deserve silence.
-_AWAITED = ("assignment-report", "assignment-lifecycle", "decision", "job")
-
-
-class _Answer(msgspec.Struct):
-    body: str
-
-
-def _as_send(db: Reader, history: History, reply: Reply) -> Reply:
-    try:
-        body = msgspec.json.decode(reply.text, type=_Answer).body
-    except msgspec.DecodeError:
-        return reply
-    if not body.strip():
-        return reply
-    slug, waiting = Slug(history.session.owner), _awaited(db, history)
-    # The form has quoted what was addressed to the Bot. What it says of anything else may be about all its mail.
-    asked_in = waiting.channel_id if waiting and waiting.source_class in inbox.ADDRESSED else None
-    default = destinations.beyond_doubt(db, slug)
-    arguments = {"body": body, "then_sleep": True}
-    # A small model copies its own earlier calls, so it is shown no id that it does not need.
-    if (channel_id := asked_in or default or channels.dm_id(slug)) != default:
-        arguments["channel_id"] = channel_id
-    call = Call(f"call_{new_id()}", channel_send.name, to_json(arguments))
-    return msgspec.structs.replace(reply, text=body, calls=(call,))
-
-
-def _awaited(db: Reader, history: History) -> Item | None:
-    """The latest mail that plain text was probably meant to answer."""
-    slug = Slug(history.session.owner)
-    open_items = inbox.observed(db, slug) if _worked_since_sending(history) else inbox.unanswered(db, slug)
-    return next(filter(_is_awaited, (inbox.get(db, slug, each.id) for each in reversed(open_items))), None)
-
-
-def _is_awaited(item: Item) -> bool:
-    """What a schedule's check found may be no news."""
-    if item.source_class in inbox.ADDRESSED:
-        return not item.hops
-    return item.source_class in _AWAITED or (item.source_class == "schedule" and "check_output" not in item.labels)
 
 
 def _row_channel(tx: Transaction, slug: Slug) -> ChannelId:
     return destinations.before_human(tx, slug, destinations.beyond_doubt(tx, slug))
 
 
-def _worked_since_sending(history: History) -> bool:
-    """Then what it sent was "on it", and the text is the answer."""
-    calls = [call.name for step in history.steps for call in step.reply.calls]
-    return bool(calls) and calls[-1] not in (channel_send.name, sleep.name, "create_assignment")
-
-
 class Orchestrator(Role):
     name = ORCHESTRATOR
     resumes = True
     parks = False
-    form = Form(
-        schema={
-            "type": "object",
-            "properties": {"body": {"type": "string", "minLength": 1}},
-            "required": ["body"],
-            "additionalProperties": False,
-        },
-        to_calls=_as_send,
-    )
 
-    def __init__(self, toolboxes: Toolboxes, db: Database, profile: Profile, rooms: list[desks.SideRooms]) -> None:
-        super().__init__(toolboxes)
-        self._db = db
-        self._profile = profile
+    def __init__(self, services: Services, answers: Answers, rooms: list[desks.SideRooms]) -> None:
+        super().__init__(services[Toolboxes])
+        self._db = services[Database]
+        self._profile = services[Profile]
+        self._sites = services[Sites]
+        self._answers = answers
         self._rooms = rooms
 
     async def instructions(self, session: Session) -> str:
@@ -141,23 +84,34 @@ class Orchestrator(Role):
             return []
         keepsakes.note_rules(tx, slug, items)
         hops.follow(tx, slug, items)
-        mail, left = Input(prompt.mail(tx, items, budget.mail_characters)), inbox.count_pending(tx, slug, desk)
+        mail = Input(prompt.mail(tx, items, budget.mail_characters), files=self._lend_files(tx, session, items))
+        left = inbox.count_pending(tx, slug, desk)
         notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * desks.take_repeats(tx, slug)]
         notes += filter(None, (each.catch_up(tx, desk) for each in self._rooms))
         return [*notes, mail, *[prompt.more_mail(left)] * bool(left)]
+
+    def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
+        """Those of talk that it only overheard are left for the model to ask for."""
+        addressed = (item for item in items if item.source_class in inbox.ADDRESSED and "attachments" in item.labels)
+        files = (file for item in addressed for file in attached.of_event(tx, item.id))
+        present = (file for file in files if not attachments.as_it_is_now(self._profile, file).missing)
+        return tuple(str(loans.lend(tx, self._profile, session, file, writable=False)) for file in present)
 
     def compacted(self, tx: Transaction, session: Session, fresh: Prompt) -> None:
         if fresh.trimmed:
             sending.send(tx, SYSTEM, _row_channel(tx, Slug(session.owner)), _TRIMMED)
 
+    async def open_files(self, session: Session, paths: Sequence[str], budget: Budget) -> Input:
+        return await attached_files.shown(self._sites, session, paths, budget)
+
     def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded:
-        slug = Slug(session.owner)
-        if history.plain_texts == 1:
-            only_overheard = {each.source_class for each in inbox.observed(tx, slug)} == {"group-ordinary"}
-            return TurnEnded("done") if only_overheard else prompt.REMINDER
-        if not (waiting := _awaited(tx, history)):
-            return TurnEnded("done")
-        return prompt.form_request(waiting) if history.plain_texts == 2 else _NO_ANSWER
+        return self._answers.after_text(tx, history)
+
+    def when_stuck(self, db: Reader, session: Session) -> Note | None:
+        return prompt.STUCK if answers.destination(db, Slug(session.owner)) else None
+
+    def before_ending(self, tx: Transaction, history: History) -> None:
+        self._answers.salvage(tx, history)
 
     def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
         slug = Slug(session.owner)

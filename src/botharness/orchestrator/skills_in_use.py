@@ -15,7 +15,7 @@ _READS = """
         SELECT min(seq) FROM (
             SELECT seq FROM session_events WHERE session_id = :id AND kind = 'Prompt' ORDER BY seq DESC LIMIT :prompts
         )
-    ) AND (read LIKE 'read %SKILL.md%' OR read LIKE 'skill_read %' OR read LIKE 'tool_call %"skill_read"%')
+    ) AND (read LIKE 'read %SKILL.md%' OR read LIKE 'skill_read %')
     GROUP BY read ORDER BY max(seq) DESC LIMIT :most"""
 
 

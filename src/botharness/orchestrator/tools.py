@@ -13,13 +13,25 @@ from botharness.bots.store import Slug
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.records import Record
 from botharness.core.secrets import Secrets
+from botharness.core.services import Services
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
-from botharness.messaging import channels, destinations, inbox, mentions, message_ids, origins, receipts, sending
+from botharness.messaging import (
+    by_path,
+    channels,
+    destinations,
+    inbox,
+    mentions,
+    message_ids,
+    origins,
+    receipts,
+    sending,
+)
 from botharness.messaging.records import BotAuthor, ChannelId, EventId, Mention
 from botharness.orchestrator import prompt
 from botharness.sessions import log
+from botharness.sessions.markup import without_tags
 from botharness.sessions.toolbox import ToolCall
 
 _MOST_MENTIONED = 20
@@ -47,58 +59,73 @@ class Delivered(Record, frozen=True):
     sleep: Slept | None = None
 
 
-@tool()
+@tool(rare=("channel_id", "reply_to", "message_id", "mention_bot_ids", "mention_human_ids", "then_sleep"))
 def channel_send(
     tx: Transaction,
     call: ToolCall,
-    secrets: Secrets,
+    services: Services,
     /,
     body: str,
     channel_id: ChannelId | None = None,
     reply_to: EventId | None = None,
     message_id: str | None = None,
-    attachments: list[FileId] | None = None,
+    attachments: list[str] | None = None,
     mention_bot_ids: list[Slug] | None = None,
     mention_human_ids: list[str] | None = None,
     then_sleep: bool = False,
 ) -> Delivered:
-    """Send a message, by default where you were last addressed. `then_sleep` also ends your Turn.
-    `reply_to` quotes an earlier message. A `message_id` of your own is never sent twice. `attachments` are file ids.
+    """Send files by their paths, or a progress update during long work.
+
+    It goes where you were last addressed, or to `channel_id`. `attachments` may also be file ids. `reply_to` quotes an
+    earlier message. A `message_id` of your own is never sent twice. `then_sleep` also ends your Turn.
     """
     slug = Slug(call.session.owner)
     channel_id = channel_id or (origins.of_call(tx, call) if call.origin else _default_channel(tx, call, reply_to))
-    body = secrets.redact(body)
+    body = services[Secrets].redact(without_tags(body))
     spans: list[Mention] = []
     if mention_bot_ids or mention_human_ids:
         _require_mentionable(tx, slug, channel_id, mention_bot_ids or [], mention_human_ids or [])
         body, spans = mentions.written_in(tx, channel_id, body, mention_bot_ids or [], mention_human_ids or [])
-    return _deliver(tx, call, channel_id, body, reply_to, message_id, attachments or [], spans, then_sleep=then_sleep)
+
+    def deliver(tx: Transaction, files: Sequence[FileId]) -> Delivered:
+        return _deliver(tx, call, channel_id, body, reply_to, message_id, files, spans, then_sleep=then_sleep)
+
+    channels.require_member(tx, channel_id, slug)
+    return by_path.with_file_ids(tx, services, call.session, attachments or [], deliver)
 
 
 @tool(family="colleagues")
 def bot_dm_send(
     tx: Transaction,
     call: ToolCall,
-    secrets: Secrets,
+    services: Services,
     /,
     bot_id: Slug,
     body: str,
     reply_to: EventId | None = None,
-    attachments: list[FileId] | None = None,
+    attachments: list[str] | None = None,
     then_sleep: bool = False,
 ) -> Delivered:
     """Send a direct message to another Bot, which wakes it. Its answer reaches your Inbox. The Human can read both."""
     if bot_id == call.session.owner:
         raise InvalidInput("That is your own id. list_bot_contacts has those of your colleagues.")
     colleague = bots.require_open(tx, bot_id)
-    channel_id, body = channels.ensure_bot_dm(tx, Slug(call.session.owner), colleague.slug), secrets.redact(body)
-    delivered = _deliver(tx, call, channel_id, body, reply_to, None, attachments or [], [], then_sleep=then_sleep)
-    return msgspec.structs.replace(delivered, note=delivered.note or _PAUSED) if colleague.paused else delivered
+    body = services[Secrets].redact(without_tags(body))
+
+    def deliver(tx: Transaction, files: Sequence[FileId]) -> Delivered:
+        channel_id = channels.ensure_bot_dm(tx, Slug(call.session.owner), colleague.slug)
+        delivered = _deliver(tx, call, channel_id, body, reply_to, None, files, [], then_sleep=then_sleep)
+        return msgspec.structs.replace(delivered, note=delivered.note or _PAUSED) if colleague.paused else delivered
+
+    return by_path.with_file_ids(tx, services, call.session, attachments or [], deliver)
 
 
-@tool()
+@tool(rare=("not_notified",))
 def sleep(tx: Transaction, call: ToolCall, /, not_notified: list[NotNotified] | None = None) -> Slept:
-    """End your Turn until something new arrives. `not_notified` says why an inbox item gets no message."""
+    """Stay silent, when there is nothing to say.
+
+    It ends your Turn until something new arrives. `not_notified` says why an inbox item gets no message.
+    """
     for item in not_notified or ():
         inbox.mark_not_notified(tx, Slug(call.session.owner), item.source_event_id, item.reason)
     return _try_to_sleep(tx, call)
@@ -120,7 +147,7 @@ def _default_channel(tx: Transaction, call: ToolCall, reply_to: EventId | None) 
     if _WHICH_CHANNEL in log.refusals_seen(tx, call.session.id):
         return channels.ensure_dm(tx, slug)
     choices = ", ".join(destinations.in_hand(tx, slug))
-    raise Refusal(_WHICH_CHANNEL, f"Nothing was sent. This Turn has mail from {choices}: say which with channel_id.")
+    raise Refusal(_WHICH_CHANNEL, f"Nothing was sent. This Turn is about {choices}: say which with channel_id.")
 
 
 def _require_mentionable(
@@ -170,7 +197,7 @@ def _try_to_sleep(tx: Transaction, call: ToolCall) -> Slept:
         return Slept(sleeping=False, code="new-input", reason="Something new has arrived. Read it first.")
     if owed := [item.id for item in inbox.unanswered(tx, slug) if item.person_waits and not item.reminded]:
         inbox.mark_reminded(tx, slug)
-        reason = f"The Human has no answer to {', '.join(owed)}. Send one, or sleep with a not_notified reason."
+        reason = f"Someone is waiting for your answer to {', '.join(owed)}. Write it. If none is needed, sleep again."
         return Slept(sleeping=False, code="unanswered", reason=reason)
     call.end_turn()
     return Slept(sleeping=True)

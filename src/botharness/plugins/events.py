@@ -37,7 +37,7 @@ class Activity(Record, frozen=True):
 
 
 class ToolDetail(Record, frozen=True):
-    #: As the model wrote it, which may be `tool_call`.
+    #: As the model wrote it.
     name: str
     arguments: dict[str, Any]
     #: None until the call has ended.

@@ -33,7 +33,8 @@ def searchable_text(session: Session, event: LogEvent) -> str:
             return _MESSAGE.sub("", text) if session.role == ORCHESTRATOR else text
         case Response(reply):
             calls = (call.arguments for call in reply.calls if call.name not in _UNINDEXED_TOOLS)
-            return "\n".join(filter(None, (reply.text, *calls)))
+            is_answer = session.role == ORCHESTRATOR and not reply.calls
+            return "" if is_answer else "\n".join(filter(None, (reply.text, *calls)))
         case Result(content=content) if not content.startswith(_UNINDEXED_RESULTS):
             return content
         case _:

@@ -3,7 +3,7 @@ import asyncio
 from botharness.bots.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
-from botharness.core.records import Record, to_json
+from botharness.core.records import Record
 from botharness.core.tool import tool
 from botharness.messaging import channels
 from botharness.messaging.records import BotAuthor, BridgedAuthor, HumanAuthor
@@ -24,10 +24,12 @@ class Recalled(Record, frozen=True):
     sessions: list[str]
 
 
-@tool(family="recall")
+@tool()
 async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Query) -> Recalled:
-    """Search your Memory, your Channels and your Sessions, however old, for a few words. Returns excerpts with where
-    each came from: read on with `read`, `channel_read` or `session_read`.
+    """Search old messages and notes by keyword.
+
+    It covers your Memory, your Channels and your Sessions, and returns excerpts with where each came from: read on with
+    `read`, `channel_read` or `session_read`.
     """
     if not words.terms(query):
         raise InvalidInput("Give at least one word to search for.")
@@ -35,9 +37,8 @@ async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Q
     memory, messages, events = await asyncio.gather(
         asyncio.to_thread(memory_lines.closest, authority.roots(call.session), query, _EACH),
         db.read_on_thread(queries.messages, query, list[str](db.read(channels.joined_by, slug)), _EACH),
-        db.read_on_thread(queries.session_events, query, slug, _EACH + 1),
+        db.read_on_thread(queries.session_events, query, slug, _EACH),
     )
-    asking = to_json(query)
     return Recalled(
         recalled=query,
         memory=memory,
@@ -45,9 +46,5 @@ async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Q
             f"{channel_id} {message.id} {message.at[:10]} {_SPEAKERS.get(type(message.author), 'Host')}: {excerpt}"
             for channel_id, message, excerpt in messages
         ],
-        sessions=[
-            f"{hit.session_id} seq {hit.seq} {hit.at[:10]}: {words.excerpt(hit.text, query)}"
-            for hit in events
-            if not (asking in hit.text and '"recall"' in hit.text)  # This very search, made through tool_call.
-        ][:_EACH],
+        sessions=[f"{hit.session_id} seq {hit.seq} {hit.at[:10]}: {words.excerpt(hit.text, query)}" for hit in events],
     )

@@ -17,7 +17,7 @@ from botharness.retirement.eraser import Eraser
 from botharness.retirement.purger import Purger
 from botharness.retirement.reports import DeletionReport, PurgeReport, require_same
 from botharness.sessions import store as sessions
-from botharness.shell.temp import TempFolders
+from botharness.workspace.temp import TempFolders
 
 Phrases = Annotated[list[str], Meta(max_length=200)]
 

@@ -25,7 +25,7 @@ from botharness.retirement.reports import Copy, Dependency, LogCut, Named, Purge
 from botharness.sessions.hooks import Hold, Keeper
 from botharness.sessions.runner import Runner
 from botharness.sessions.store import Session, Woken
-from botharness.shell.temp import TempFolders
+from botharness.workspace.temp import TempFolders
 
 _MOST_QUOTES = 100
 

@@ -7,12 +7,12 @@ from botharness.core import time_zone as zones
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.records import Empty, Record
-from botharness.core.text import shorten
+from botharness.core.text import NonEmpty, one_line, shorten
 from botharness.core.time_zone import Minutes
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import origins
-from botharness.schedules import commands, history, store
+from botharness.schedules import commands, history, phrases, store
 from botharness.schedules.cadence import Cadence, Cron, describe, settle
 from botharness.schedules.checker import Checker
 from botharness.schedules.commands import Changes
@@ -34,6 +34,18 @@ class Scheduled(Record, frozen=True):
     command: str | None = None
     locked: bool = False
     last: FiringOutcome | None = None
+
+
+@tool()
+def set_reminder(tx: Transaction, call: ToolCall, /, text: NonEmpty, when: str) -> str:
+    """Set a reminder or a recurring task. `when` is the time in the user's words.
+
+    `when` may also be an ISO time or a cron expression. You are woken with `text`, so it must stand alone.
+    """
+    now, zone = tx.moment, zones.of_human(tx)
+    cadence = phrases.cadence_of(when, now.astimezone(zone))
+    made = _create(tx, call, Changes(title=shorten(one_line(text), _GIST), prompt=text, cadence=cadence))
+    return f"Set for {made.next}" + (f", and then {made.when}." if made.when != "once" else ".")
 
 
 @tool(family="schedules")

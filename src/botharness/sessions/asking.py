@@ -5,13 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
 from botharness.core.services import Services
-from botharness.models.interface import ModelError, OnCalls, Reply, Request
+from botharness.models.interface import ModelError, OnProgress, Reply, Request
 from botharness.models.service import Models
 from botharness.sessions import compaction
 from botharness.sessions.budget import Budget
@@ -20,7 +22,7 @@ from botharness.sessions.hooks import Attempted, FellBack, Keeper, Router
 from botharness.sessions.log import Prompt, Response, TurnEnded
 from botharness.sessions.recent import RecentHistories
 from botharness.sessions.recovery import Recovery, Retry
-from botharness.sessions.status import THINKING, CallsStreamed, Status
+from botharness.sessions.status import THINKING, Status, Streamed
 from botharness.sessions.store import MAIN_ROOM
 from botharness.sessions.turn import Outcome, Turn
 from botharness.sessions.withholding import prompts_without_refused
@@ -69,6 +71,8 @@ class Asker:
             self._set_status(Status("blocked", code="no-model", message="Choose a model in Settings."))
             return await asyncio.Future()  # Choosing one interrupts this.
         history, budget = self._turn.history, self._turn.budget
+        if history.unopened_files:
+            return await self._turn.role.open_files(self._turn.session, history.unopened_files, budget)
         try:
             if self._must_fit or (history.has_new_replies and compaction.size_of(history) > budget.compact_at):
                 return await self._compact(recovery, self._must_fit or budget.window)
@@ -79,24 +83,23 @@ class Asker:
     async def _respond(self, recovery: Recovery) -> Response:
         session, history = self._turn.session, self._turn.history
         assert history.prompt, "begin() records the prompt"
-        form = self._turn.role.form if history.wants_form else None
         request = Request(
             system=history.prompt.system,
             messages=history.messages,
-            tools=history.prompt.tools,
-            schema=form.schema if form else None,
+            tools=history.tools,
+            may_call=not history.text_only,
             memo=history.memo,
         )
         self._set_status(THINKING)
         publish = self._engine.events.publish
-        reply = await self._attempt(recovery, request, lambda calls: publish(CallsStreamed(session, calls)))
+        reply = await self._attempt(recovery, request, lambda calls, text=(): publish(Streamed(session, calls, text)))
         self._overflows = 0
-        return Response(self._engine.db.read(form.to_calls, history, reply) if form else reply)
+        return Response(reply if request.may_call else replace(reply, calls=()))
 
-    async def _attempt(self, recovery: Recovery, request: Request, on_calls: OnCalls) -> Reply:
+    async def _attempt(self, recovery: Recovery, request: Request, on_progress: OnProgress) -> Reply:
         session, route = self._turn.session, recovery.route
         try:
-            reply = await self._engine.models.respond(route, request, on_calls)
+            reply = await self._engine.models.respond(route, request, on_progress)
         except (ModelError, asyncio.CancelledError) as error:
             usage = error.usage if isinstance(error, ModelError) else None
             self.news.append(Attempted(session, route, usage, failed=True))
@@ -157,7 +160,7 @@ class Asker:
             if turn.history.room == MAIN_ROOM
         )
         redact = engine.services[Secrets].redact
-        prompt = plan.prompt(await turn.fresh_prompt(), redact(summary), list(filter(None, keepsakes)))
+        prompt = plan.prompt(await turn.fresh_prompt(plan.kept), redact(summary), list(filter(None, keepsakes)))
         self._must_fit = 0
         return prompt
 
@@ -171,5 +174,5 @@ class Asker:
         self._turn.budget = Budget(self._engine.models.context_window(recovery.route))
 
 
-def _unwatched(_: object) -> None:
+def _unwatched(*_: object) -> None:
     pass

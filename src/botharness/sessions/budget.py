@@ -30,6 +30,11 @@ class Budget(msgspec.Struct, frozen=True):
         return min(24_000, self.window // 4)
 
     @property
+    def pictures(self) -> int:
+        """How many are shown unasked with one step's messages."""
+        return min(10, self.window // 4 // _IMAGE_TOKENS)
+
+    @property
     def step_characters(self) -> int:
         """All the results of one step."""
         return min(72_000, self.window // 2)
@@ -46,7 +51,7 @@ def tokens_of(messages: Iterable[Message]) -> int:
 def _content_tokens(message: Message) -> int:
     match message:
         case UserMessage():
-            return tokens_in(message.text)
+            return tokens_in(message.text) + _IMAGE_TOKENS * len(message.images)
         case ToolMessage():
             return tokens_in(message.content) + _IMAGE_TOKENS * len(message.images)
         case Reply():

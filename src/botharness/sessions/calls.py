@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -20,7 +21,7 @@ from botharness.models.interface import Call
 from botharness.sessions.hooks import ToolSource
 from botharness.sessions.log import Result
 from botharness.sessions.store import Session
-from botharness.sessions.toolbox import Toolboxes, ToolCall, WithImages, render, render_refusal
+from botharness.sessions.toolbox import Outside, Toolboxes, ToolCall, WithImages, render, render_refusal
 from botharness.sessions.waits import Approval, Approver, Deferred, Guard
 
 logger = logging.getLogger(__name__)
@@ -40,6 +41,8 @@ class PreparedCall(msgspec.Struct, frozen=True):
     arguments: msgspec.Struct
     context: ToolCall
     services: Services
+    #: What a plain function has left to be done outside the transaction.
+    work: Callable[[], Awaitable[object]] | None = None
 
     @classmethod
     def of(
@@ -50,7 +53,14 @@ class PreparedCall(msgspec.Struct, frozen=True):
         tool, arguments = toolbox.prepare(call, services[list[ToolSource]])
         return cls(tool, arguments, ToolCall(session, toolbox, call, tool.name, room, approved), services)
 
-    def run_inside(self, tx: Transaction) -> Result | Deferred:
+    @property
+    def has_effects(self) -> bool:
+        return self.tool.effects or self.work is not None
+
+    def start(self, tx: Transaction) -> "Result | Deferred | PreparedCall":
+        """Does what a transaction can. A `PreparedCall` has yet to `run_outside`."""
+        if self.tool.is_async:
+            return self
         try:
             with tx.atomic():
                 self._pass_guards(tx)
@@ -58,6 +68,8 @@ class PreparedCall(msgspec.Struct, frozen=True):
                 result = self._success(self.tool.invoke(self.services, supplied, self.arguments))
         except STORAGE_FAULTS:
             raise
+        except Outside as outside:
+            return msgspec.structs.replace(self, work=outside.work)
         except Deferred as deferred:
             return deferred
         except Exception as error:
@@ -67,7 +79,10 @@ class PreparedCall(msgspec.Struct, frozen=True):
     async def run_outside(self) -> Result | Deferred:
         try:
             self.services[Database].read(self._pass_guards)
-            result = self._success(await self.tool.invoke(self.services, {ToolCall: self.context}, self.arguments))
+            work = (
+                self.work() if self.work else self.tool.invoke(self.services, {ToolCall: self.context}, self.arguments)
+            )
+            result = self._success(await work)
         except Deferred as deferred:
             return deferred
         except Exception as error:
@@ -99,7 +114,8 @@ class PreparedCall(msgspec.Struct, frozen=True):
 
     def _success(self, value: object) -> Result:
         text, images = value if isinstance(value, WithImages) else (render(value), ())
-        return Result(self.context.call.id, self._fit_for_log(text), ends_turn=self.context.ends_turn, images=images)
+        call = self.context
+        return Result(call.call.id, self._fit_for_log(text), None, call.ends_turn, images, tuple(call.declared))
 
     def _failure(self, error: Exception) -> Result:
         if not isinstance(error, Refusal):

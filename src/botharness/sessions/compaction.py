@@ -111,7 +111,7 @@ def _squeezed(messages: list[Message], room: int) -> list[Message]:
 
 def _cut(message: Message, limit: int) -> Message:
     if isinstance(message, UserMessage):
-        return UserMessage(shorten_middle(message.text, limit))
+        return UserMessage(shorten_middle(message.text, limit), message.images[:1])
     if isinstance(message, ToolMessage):
         return ToolMessage(message.call_id, shorten_middle(message.content, limit))
     calls = [msgspec.structs.replace(c, arguments="{}") if len(c.arguments) > limit else c for c in message.calls]

@@ -1,13 +1,13 @@
 """A Session's log in one room, since its latest `Prompt`, in the shapes that the loop needs."""
 
-from itertools import takewhile
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
-from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
+from botharness.models.interface import Call, Message, Reply, ToolMessage, ToolSpec, UserMessage
 from botharness.sessions import log
 from botharness.sessions.budget import tokens_in, tokens_of
 from botharness.sessions.log import Input, LogEvent, Note, Prompt, Response, Result, TurnEnded
@@ -30,6 +30,8 @@ class History:
         self.session = session
         self.room = room
         self.prompt: Prompt | None = None
+        #: The prompt's, and those declared since.
+        self.tools: list[ToolSpec] = []
         self.messages: list[Message] = []
         #: The steps of the current Turn since its latest `Input`.
         self.steps: list[Step] = []
@@ -38,8 +40,10 @@ class History:
         self.has_new_replies = False
         #: How many of `messages` were in a request that the provider refused, if it has accepted none since.
         self.refused = 0
-        #: The next response must fill in the role's `Form`.
-        self.wants_form = False
+        #: The next response may call no tool, or the latest could not.
+        self.text_only = False
+        #: Of the latest `Input`, until the model has been shown what is in them.
+        self.unopened_files: tuple[str, ...] = ()
         #: Of the last event appended through this object, and `Database.rewrites` when it was loaded.
         self.last_seq = self.rewrites = -1
         #: For `Request.memo`.
@@ -66,24 +70,29 @@ class History:
         return None
 
     @property
-    def plain_texts(self) -> int:
-        """How many responses in a row have made no call."""
-        return sum(1 for _ in takewhile(lambda step: not step.reply.calls, reversed(self.steps)))
+    def is_second_text(self) -> bool:
+        """Whether the response before the latest made no call either."""
+        return len(self.steps) > 1 and not self.steps[-2].reply.calls
+
+    def undeclared(self, specs: Iterable[ToolSpec]) -> tuple[ToolSpec, ...]:
+        return tuple({spec.name: spec for spec in specs if spec not in self.tools}.values())
 
     def estimated_tokens(self) -> int:
         """Of the prompt and the messages. Each is counted once."""
         if self.prompt and not self._tokens:
-            self._tokens = tokens_in(self.prompt.system + to_json(self.prompt.tools))
+            self._tokens = tokens_in(self.prompt.system + to_json(self.tools))
         self._tokens += tokens_of(self.messages[self._counted :])
         self._counted = len(self.messages)
         return self._tokens
 
     def _apply(self, event: LogEvent) -> None:
         self.last = event
-        self.wants_form = self.wants_form and isinstance(event, Note | Prompt)
+        if isinstance(event, Note | Result) and event.declares:
+            self.tools = list({spec.name: spec for spec in (*self.tools, *event.declares)}.values())
+            self._tokens = self._counted = 0
         if isinstance(event, Input):
-            self.messages.append(UserMessage(event.text))
-            self.steps = []
+            self.messages.append(UserMessage(event.text, event.images))
+            self.steps, self.text_only, self.unopened_files = [], False, event.files
         elif isinstance(event, Response):
             self.messages.append(event.reply)
             self.steps.append(Step(event.reply))
@@ -94,13 +103,13 @@ class History:
             self.steps[-1].results.append(event)
         elif isinstance(event, Note):
             self.messages.append(UserMessage(tagged("host-note", event.text)))
-            self.wants_form |= event.form
+            self.text_only |= event.text_only
         elif isinstance(event, TurnEnded):
             if event.code == "model-refused":
                 self.refused = len(self.messages)
-            self.steps = []
+            self.steps, self.text_only = [], False
         elif isinstance(event, Prompt):
-            self.prompt = event
+            self.prompt, self.tools = event, event.tools
             self.messages = event.opening()
             self.memo = {}
             self._tokens = self._counted = 0

@@ -1,8 +1,8 @@
 """How features above the engine take part in a Turn. Each is a base class for a service."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 from botharness.core.events import Event
 from botharness.core.transaction import Reader
@@ -38,6 +38,9 @@ class PromptPart(ABC):
 
 
 class Briefer(ABC):
+    #: Everyday tools whose rarer arguments it speaks of. They are declared in full once it has something to say.
+    declares: ClassVar[tuple[str, ...]] = ()
+
     @abstractmethod
     def briefing(self, db: Reader, session: Session) -> str | None:
         """Facts that can change after the prompt is frozen. Asked before every request, and told when they differ."""
@@ -49,15 +52,33 @@ class Keeper(ABC):
         """What must come through a compaction word for word, however poor the summary. Not asked in a side room."""
 
 
+class Family(NamedTuple):
+    """Tools that are declared together."""
+
+    name: str
+    specs: Sequence[ToolSpec]
+
+    @property
+    def names(self) -> list[str]:
+        """Its own, and its tools'."""
+        return [self.name, *(spec.name for spec in self.specs)]
+
+
+class FamilyFilter(ABC):
+    @abstractmethod
+    def useless(self, db: Reader, session: Session) -> Iterable[str]:
+        """Families that the Session has nothing to use on yet, and so is not told of. Asked before every request."""
+
+
 class ToolSource(ABC):
-    """Tools that are known only while the Host runs."""
+    """Tools that only some Sessions have, or that are known only while the Host runs."""
 
     @abstractmethod
-    async def offered(self, session: Session) -> list[ToolSpec]:
-        """What `tool_help` can describe. Must not raise because one source of them is down."""
+    def offered(self, db: Reader, session: Session) -> list[Family]: ...
 
-    async def discover(self, session: Session) -> None:  # noqa: B027 (optional)
-        """Learns of tools that are not known yet, which may take a while. Skipped if only declared ones are wanted."""
+    async def discover(self, session: Session) -> list[str]:
+        """Learns of tools that are not known yet, which may take a while. Says what it could not find out, and why."""
+        return []
 
     def redirect(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         """For a name that no declared tool has: the one that runs it, and that tool's arguments."""

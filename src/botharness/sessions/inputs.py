@@ -28,6 +28,11 @@ def would_wake(db: Reader, session_id: SessionId) -> bool:
     return db.value(sql, (session_id,)) is not None
 
 
+def would_steer(db: Reader, session_id: SessionId) -> bool:
+    sql = "SELECT 1 FROM session_inputs WHERE session_id = ? AND mode = 'next-step' LIMIT 1"
+    return db.value(sql, (session_id,)) is not None
+
+
 def sessions_to_wake(db: Reader) -> list[SessionId]:
     return db.column("SELECT DISTINCT session_id FROM session_inputs WHERE mode != 'context-update'")
 

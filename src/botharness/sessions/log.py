@@ -27,6 +27,7 @@ class Prompt(_Event, frozen=True):
     carried: list[Message] = []  # noqa: RUF012 (msgspec copies it)
     #: The summary failed, so what was cut is in no notes.
     trimmed: bool = False
+    version: int = 1
 
     def opening(self) -> list[Message]:
         return [UserMessage(tagged("host-note", self.recap)), *self.carried] if self.recap else list(self.carried)
@@ -40,13 +41,18 @@ class Input(_Event, frozen=True):
     """Something new from outside the Session."""
 
     text: str
+    images: tuple[Image, ...] = ()
+    #: Paths of the files that came with it. Those that are small enough follow in an `Input` of their own.
+    files: tuple[str, ...] = ()
 
 
 class Note(_Event, frozen=True):
-    """The Host speaking to the model. With `form`, the answer must fill in the role's `Form`."""
+    """The Host speaking to the model."""
 
     text: str
-    form: bool = False
+    #: The next response may call no tool.
+    text_only: bool = False
+    declares: tuple[ToolSpec, ...] = ()
 
 
 class Response(_Event, frozen=True):
@@ -73,6 +79,8 @@ class Result(_Event, frozen=True):
     error: str | None = None
     ends_turn: bool = False
     images: tuple[Image, ...] = ()
+    #: Tools that every request has from here on.
+    declares: tuple[ToolSpec, ...] = ()
 
 
 class TurnEnded(_Event, frozen=True):
@@ -126,7 +134,7 @@ def since_latest_prompt(db: Reader, session_id: SessionId, room: str) -> list[Lo
 def recent(db: Reader, session_id: SessionId, count: int, up_to_seq: int | None = None) -> list[tuple[int, str]]:
     """The latest inputs, steps and endings, each as its seq and JSON, oldest first, without reasoning or images."""
     sql = """
-        SELECT seq, json_remove(event, '$.reply.reasoning', '$.reply.opaque', '$.reply.usage', '$.images')
+        SELECT seq, json_remove(event, '$.reply.reasoning', '$.reply.opaque', '$.reply.usage', '$.images', '$.declares')
         FROM session_events WHERE session_id = ? AND seq <= coalesce(?, 1 << 62)
         AND kind IN ('Input', 'Response', 'Result', 'TurnEnded') ORDER BY seq DESC LIMIT ?"""
     return db.rows(sql, (session_id, up_to_seq, count))[::-1]

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
+from botharness.core.text import find_in_prose
+
 _BEFORE_A_NAME = r"(?=[\s/]*(?i:inbox-item|host-note))"
 #: What `defused` shows as `SHOWN`.
 OPENING, SHOWN = f"<{_BEFORE_A_NAME}", "&lt;"
 _OUR_TAGS, _DEFUSED = re.compile(OPENING), re.compile(SHOWN + _BEFORE_A_NAME)
+_WHOLE = re.compile(r"<(host-note|inbox-item|tool_response)\b[^<>]*>\n.*?(?:</\1>|\Z)|<(host-note)>.*?</\2>", re.DOTALL)
 
 
 def defused(text: str) -> str:
@@ -21,6 +24,13 @@ def restored(text: str, original: str) -> str:
         return text
     kept = set(original.splitlines())
     return "".join(line if line.rstrip("\r\n") in kept else _DEFUSED.sub("<", line) for line in text.splitlines(True))
+
+
+def without_tags(text: str) -> str:
+    """What a model wrote, less what it copied of the Host's own messages, or made up in their likeness."""
+    for found in reversed(list(find_in_prose(_WHOLE, text))):
+        text = text[: found.start()] + text[found.end() :]
+    return text.strip()
 
 
 def tagged(tag: Literal["inbox-item", "host-note"], text: str, attributes: Mapping[str, str] | None = None) -> str:

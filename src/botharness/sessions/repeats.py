@@ -3,12 +3,19 @@
 from collections import Counter
 
 from botharness.sessions.history import Step
+from botharness.sessions.log import TurnEnded
 
 _MAX_SAME_FAILURE = 3
 _MAX_STALE_STEPS = 9
 
 
-def call_going_nowhere(steps: list[Step]) -> str | None:
+def going_nowhere(steps: list[Step]) -> TurnEnded | None:
+    if name := _repeated(steps):
+        return TurnEnded("failed", "repeated-call", f"The model kept repeating the same {name} call to no effect.")
+    return None
+
+
+def _repeated(steps: list[Step]) -> str | None:
     """The tool's name, if the latest steps only repeat earlier calls and get the same results."""
     seen: set[tuple[str, str, str]] = set()
     stale_steps = 0

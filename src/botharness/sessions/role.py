@@ -1,25 +1,15 @@
 """What makes one kind of Session differ from another: a prompt, a tool set and an end rule."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, ClassVar
-
-import msgspec
+from collections.abc import Sequence
+from typing import ClassVar
 
 from botharness.core.transaction import Reader, Transaction
-from botharness.models.interface import Reply
 from botharness.sessions.budget import Budget
 from botharness.sessions.history import History
 from botharness.sessions.log import Input, Note, Prompt, TurnEnded
 from botharness.sessions.store import MAIN_ROOM, Session
 from botharness.sessions.toolbox import Toolboxes
-
-
-class Form(msgspec.Struct, frozen=True):
-    """A way to act for models that cannot call tools: JSON that fits `schema`, which `to_calls` turns into calls."""
-
-    schema: dict[str, Any]
-    to_calls: Callable[[Reader, History, Reply], Reply]
 
 
 class Role(ABC):
@@ -28,7 +18,6 @@ class Role(ABC):
     resumes: ClassVar[bool]
     #: Whether a Turn waits for a `Deferred` call. If not, the call returns at once and its outcome comes as mail.
     parks: ClassVar[bool]
-    form: ClassVar[Form | None] = None
 
     def __init__(self, toolboxes: Toolboxes) -> None:
         self.toolbox = toolboxes[self.name]
@@ -38,8 +27,8 @@ class Role(ABC):
         """Frozen in the log until the next compaction."""
 
     @abstractmethod
-    def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded:
-        """The model answered without a call, and nothing new has come."""
+    def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded | None:
+        """The model answered without a call. None goes on, and is only for when there is input to go on with."""
 
     @abstractmethod
     def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
@@ -56,6 +45,17 @@ class Role(ABC):
     def after_calls(self, tx: Transaction, session: Session) -> TurnEnded | None:
         """Every call of a step has its result, and none of them ended the Turn."""
         return None
+
+    def when_stuck(self, db: Reader, session: Session) -> Note | None:
+        """The model is going round in circles. Without a `Note`, the Turn fails."""
+        return None
+
+    def before_ending(self, tx: Transaction, history: History) -> None:  # noqa: B027 (optional)
+        """The last look at the steps of a Turn that nobody stopped."""
+
+    async def open_files(self, session: Session, paths: Sequence[str], budget: Budget) -> Input:
+        """For a role whose `harvest` gives an `Input` with files: what the model is shown of them."""
+        raise NotImplementedError
 
     def compacted(self, tx: Transaction, session: Session, fresh: Prompt) -> None:  # noqa: B027 (optional)
         """Runs in the transaction that records the new prompt."""

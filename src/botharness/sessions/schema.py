@@ -1,4 +1,5 @@
 from botharness.core.migrations import Migration
+from botharness.sessions.upgrade import unwrap_logged_calls
 
 MIGRATIONS = [
     Migration(
@@ -47,5 +48,6 @@ MIGRATIONS = [
         ) STRICT;
         CREATE INDEX session_inputs_in_order ON session_inputs (session_id, seq);
         """,
-    )
+    ),
+    Migration(2, unwrap_logged_calls),
 ]

@@ -38,9 +38,12 @@ class AsideChanged(Event, frozen=True):
     session: Session
 
 
-class CallsStreamed(Event, frozen=True):
+class Streamed(Event, frozen=True):
+    """All of a response that has come so far."""
+
     session: Session
     calls: Sequence[PartialCall]
+    text: Sequence[str]
 
 
 def aggregate(statuses: Iterable[Status]) -> ActivityState:

@@ -1,20 +1,21 @@
 """A role's tools: which are shown, how a call finds its tool, and what the model gets back."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.feature import Feature
 from botharness.core.records import to_json
-from botharness.core.tool import Tool, tool
+from botharness.core.tool import Tool
 from botharness.models.interface import Call, Image, ToolSpec
-from botharness.sessions.hooks import ToolSource
+from botharness.sessions.hooks import Family, ToolSource
 from botharness.sessions.store import Session
 from botharness.sessions.waits import Approval
 
-_HELP_MATCHES = 8
+UNKNOWN_TOOL = "unknown-tool"
 
 
 class ToolCall(msgspec.Struct):
@@ -23,7 +24,7 @@ class ToolCall(msgspec.Struct):
     session: Session
     toolbox: "Toolbox"
     call: Call
-    #: The tool that runs, which `call` may name only through `tool_call`.
+    #: The tool that runs, which `call` may name otherwise, as it does an MCP server's.
     tool: str
     #: How many characters of result the prompt has room for. Any excess is spilled to a file.
     room: int
@@ -32,6 +33,15 @@ class ToolCall(msgspec.Struct):
     #: Then, too, where the work began. The Session may be busy with something else by now.
     origin: str | None = None
     ends_turn: bool = False
+    declared: list[ToolSpec] = []
+
+    def declare(self, *specs: ToolSpec) -> None:
+        """The model is shown these tools from its next request on."""
+        self.declared += specs
+
+    def declare_in_full(self) -> None:
+        """For a result that tells the model to use one of this tool's rarer arguments."""
+        self.declare(spec_of(self.toolbox.tools[self.tool]))
 
     def end_turn(self) -> None:
         """The Turn ends after this step, unless another call in it fails."""
@@ -45,35 +55,43 @@ class WithImages(NamedTuple):
     images: tuple[Image, ...]
 
 
+class Outside(Exception):
+    """Raised by a plain function that turns out to have slow work to do, which no transaction can wait for.
+
+    What it wrote is undone, and `work` is run as a coroutine with effects would be.
+    """
+
+    def __init__(self, work: Callable[[], Awaitable[object]]) -> None:
+        super().__init__()
+        self.work = work
+
+
 class Toolbox:
     def __init__(self, tools: Iterable[Tool]) -> None:
-        self.tools = {tool.name: tool for tool in (*tools, tool_help, tool_call)}
-        self.listed = {name: tool for name, tool in self.tools.items() if tool.listed}
+        self.tools = {tool.name: tool for tool in tools}
+        self.everyday = [tool for tool in self.tools.values() if tool.family is None]
+        self.names_by_family: dict[str, list[str]] = {}
+        for tool in self.tools.values():
+            if tool.family and tool.listed:
+                self.names_by_family.setdefault(tool.family, []).append(tool.name)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        by_family = self.names_by_family.items()
+        return [Family(family, [spec_of(self.tools[name]) for name in names]) for family, names in by_family]
 
     def visible(self) -> list[ToolSpec]:
-        return [spec_of(tool) for tool in self.tools.values() if tool.family is None]
-
-    def index(self) -> str:
-        """Names the other tools, for the prompt."""
-        families: dict[str, list[str]] = {}
-        for each in self.listed.values():
-            if each.family:
-                families.setdefault(each.family, []).append(each.name)
-        lines = [f"- {family}: {', '.join(names)}" for family, names in families.items()]
-        return "\n".join(
-            ["# More tools", "Read about them with tool_help; run them with tool_call.", *lines] * bool(lines)
-        )
+        return [_without_rare(tool) for tool in self.everyday]
 
     def prepare(self, call: Call, sources: Sequence[ToolSource]) -> tuple[Tool, msgspec.Struct]:
         if call.flaw:
             raise InvalidInput(f"Nothing was run. {call.flaw}")
-        name, arguments = call.name, msgspec.json.decode(call.arguments)
-        while name == tool_call.name:
-            name, arguments = tool_call.function(*msgspec.structs.astuple(tool_call.parse(arguments)))
+        name, arguments = call.name.removeprefix("functions."), msgspec.json.decode(call.arguments)
         for source in sources:
             name, arguments = source.redirect(name, arguments) or (name, arguments)
         if name not in self.tools:
-            raise Refusal("unknown-tool", f"You have no tool {name!r}. You have: {', '.join(self.listed)}.")
+            everyday = ", ".join(tool.name for tool in self.everyday)
+            raise Refusal(UNKNOWN_TOOL, f"You have no tool {name!r}. Use one of: {everyday}.")
         return self.tools[name], self.tools[name].parse(arguments)
 
 
@@ -101,30 +119,6 @@ def spec_of(tool: Tool) -> ToolSpec:
     return ToolSpec(name=tool.name, description=tool.description, parameters=tool.parameters)
 
 
-@tool()
-async def tool_help(call: ToolCall, sources: list[ToolSource], /, query: str) -> list[ToolSpec]:
-    """Describe the tools that match a name, a family or a few words."""
-    words = query.lower().replace(",", " ").split()
-    known = [(spec_of(each), each.family) for each in call.toolbox.listed.values()]
-    declared = {name for each in call.toolbox.tools.values() for name in (each.name, each.family)}
-    for source in sources:
-        if not declared.issuperset(words):
-            await source.discover(call.session)
-        known += [(spec, None) for spec in await source.offered(call.session)]
-
-    def score(spec: ToolSpec, family: str | None) -> int:
-        name, description = spec.name.lower(), spec.description.lower()
-        return sum(
-            100 * (word == name) + 10 * (word == family) + 3 * (word in name) + (word in description) for word in words
-        )
-
-    best = sorted((each for each in known if score(*each)), key=lambda each: score(*each), reverse=True)
-    if not best:
-        raise Refusal("unknown-tool", f"No tool matches. You have: {', '.join(spec.name for spec, _ in known)}.")
-    return [spec for spec, _ in best[:_HELP_MATCHES]]
-
-
-@tool()
-def tool_call(name: str, arguments: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-    """Run a tool that tool_help described."""
-    return name, arguments or {}
+def _without_rare(tool: Tool) -> ToolSpec:
+    usual = {name: schema for name, schema in tool.parameters["properties"].items() if name not in tool.rare}
+    return ToolSpec(tool.name, tool.description.partition("\n")[0], tool.parameters | {"properties": usual})

@@ -4,6 +4,8 @@
 alone, so carrying on after a crash is the same code as carrying on after a response.
 """
 
+from collections.abc import Sequence
+
 import msgspec
 
 from botharness.core.database import Database
@@ -12,8 +14,8 @@ from botharness.core.events import Event
 from botharness.core.secrets import Secrets
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
-from botharness.models.interface import Call
-from botharness.sessions import inputs, store, waits
+from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
+from botharness.sessions import discovery, inputs, repeats, store, waits
 from botharness.sessions.budget import Budget
 from botharness.sessions.calls import OUTCOME_UNKNOWN, WORKER_LOST, PreparedCall, refused
 from botharness.sessions.compaction import portable
@@ -30,11 +32,15 @@ from botharness.sessions.log import (
     TurnEnded,
     TurnStarted,
 )
-from botharness.sessions.repeats import call_going_nowhere
+from botharness.sessions.markup import tagged
 from botharness.sessions.role import Role
 from botharness.sessions.store import MAIN_ROOM, Session
+from botharness.sessions.toolbox import spec_of
 from botharness.sessions.waits import Allowed, Answered, Declined, Deferred
 
+#: Raise it when the rules or the everyday tools change so much that a Session must not go on with its old prompt.
+PROMPT_VERSION = 2
+_UPGRADED = "BotHarness was upgraded. Follow your instructions and tools as they are now, not the habits seen above."
 _MAX_CRASHES = 3
 #: However full the step already is, a result gets this many characters.
 _LEAST_ROOM = 600
@@ -53,7 +59,7 @@ class TurnOver(Event, frozen=True):
 #: What the Turn waits for. None once it has ended or is held.
 Next = Ask | PreparedCall | CallParked | None
 #: What came of waiting. None if nothing did.
-Outcome = Prompt | Response | Result | Deferred | TurnEnded | None
+Outcome = Prompt | Input | Response | Result | Deferred | TurnEnded | None
 
 
 class Turn(msgspec.Struct):
@@ -67,24 +73,37 @@ class Turn(msgspec.Struct):
         """None if the one in the log stands. A side room is sent no notes of what changes, so it gets a new one."""
         history = self.history
         begun = history.prompt or Prompt("", [])
-        if begun.system and (history.room == MAIN_ROOM or not isinstance(history.last, TurnEnded)):
-            return None
-        fresh = await self.fresh_prompt()
-        if (fresh.system, fresh.tools) == (begun.system, begun.tools):
+        is_outdated = begun.version != PROMPT_VERSION and not history.open_call
+        may_be_stale = history.room != MAIN_ROOM and isinstance(history.last, TurnEnded)
+        if begun.system and not (is_outdated or may_be_stale):
             return None
         carried = [portable(message) for message in history.messages[bool(begun.recap) :]]
+        fresh = await self.fresh_prompt(carried)
+        if not is_outdated and (fresh.system, fresh.tools) == (begun.system, history.tools):
+            return None
+        carried += [UserMessage(tagged("host-note", _UPGRADED))] * bool(begun.system and is_outdated)
         return msgspec.structs.replace(fresh, recap=begun.recap, summary=begun.summary, carried=carried)
 
-    async def fresh_prompt(self) -> Prompt:
+    async def fresh_prompt(self, carried: Sequence[Message]) -> Prompt:
+        """Tools that were declared along the way stay so, if the messages that are carried over speak of them."""
         session, hooks = self.session, self.services[list[PromptPart]]
+        briefing = self.services[Database].read(_briefing, self)
         if self.history.room == MAIN_ROOM:
             parts = [await self.role.instructions(session), *[await each.text(session) for each in hooks]]
         else:
             added = [await each.text_for_side_room(session) for each in hooks]
-            briefing = self.services[Database].read(_briefing, self)
-            parts = [await self.role.side_room_instructions(session), *added, briefing]
-        system = "\n\n".join(filter(None, (*parts, self.role.toolbox.index())))
-        return Prompt(self.services[Secrets].redact(system), self.role.toolbox.visible())
+            parts = [await self.role.side_room_instructions(session), *added]
+        system = "\n\n".join(filter(None, (*parts, briefing.text)))
+        usual = {spec.name: spec for spec in (*self.role.toolbox.visible(), *briefing.declares)}
+        declared = self.history.tools if self.history.prompt and self.history.prompt.version == PROMPT_VERSION else []
+        in_use = {spec.name: spec for spec in declared if spec.name not in usual and _mentions(carried, spec.name)}
+        tools = [*usual.values(), *in_use.values()]
+        return Prompt(self.services[Secrets].redact(system), tools, version=PROMPT_VERSION)
+
+
+def _mentions(messages: Sequence[Message], tool: str) -> bool:
+    called = any(call.name == tool for each in messages if isinstance(each, Reply) for call in each.calls)
+    return called or any(tool in each.content for each in messages if isinstance(each, ToolMessage))
 
 
 def room_to_open(db: Reader, session: Session, role: Role) -> str:
@@ -109,7 +128,7 @@ def begin(tx: Transaction, turn: Turn, prompt: Prompt | None) -> Next:
     state = store.progress(tx, session_id).state
     store.mark(tx, session_id, "running")
     if prompt:
-        turn.history.append(tx, prompt)
+        _set_prompt(tx, turn, prompt)
     if state == "idle":
         turn.history.append(tx, TurnStarted())
         inputs.release_for_new_turn(tx, session_id)
@@ -123,13 +142,13 @@ def begin(tx: Transaction, turn: Turn, prompt: Prompt | None) -> Next:
 
 def advance(tx: Transaction, turn: Turn, outcome: Outcome) -> Next:
     history = turn.history
-    if isinstance(outcome, Prompt | Response):
+    if isinstance(outcome, Prompt):
+        _set_prompt(tx, turn, outcome)
+        turn.role.compacted(tx, turn.session, outcome)
+    elif isinstance(outcome, Response | Input):
         history.append(tx, turn.services[Secrets].redact_in(outcome))
     elif isinstance(outcome, Result):
-        history.append(tx, outcome)
-    if isinstance(outcome, Prompt):
-        store.set_briefing(tx, turn.session.id, "")
-        turn.role.compacted(tx, turn.session, outcome)
+        _record(tx, turn, outcome)
     if store.progress(tx, turn.session.id).stop_requested:
         outcome = TurnEnded("stopped")
     if isinstance(outcome, TurnEnded):
@@ -140,12 +159,14 @@ def advance(tx: Transaction, turn: Turn, outcome: Outcome) -> Next:
         step = _defer(tx, turn, call, outcome) if isinstance(outcome, Deferred) else _start_call(tx, turn, call)
         if not isinstance(step, Result):
             return step
-        history.append(tx, step)
+        _record(tx, turn, step)
         outcome = None
 
-    if isinstance(history.last, Result) and (ending := _ending_after_step(tx, turn)):
-        _end(tx, turn, ending)
+    if isinstance(verdict := _after_step(tx, turn), TurnEnded):
+        _end(tx, turn, verdict)
         return None
+    if verdict:
+        history.append(tx, verdict)
     if _is_held(tx, turn.session, turn.services):
         store.mark(tx, turn.session.id, "held")
         return None
@@ -153,14 +174,25 @@ def advance(tx: Transaction, turn: Turn, outcome: Outcome) -> Next:
         _end(tx, turn, TurnEnded("done"))
         return None
 
-    _take_input(tx, turn)
-    if isinstance(history.last, Response):
-        verdict = turn.role.after_plain_text(tx, turn.session, history)
-        if isinstance(verdict, TurnEnded):
-            _end(tx, turn, verdict)
-            return None
-        history.append(tx, verdict)
+    if not history.unopened_files:
+        _take_input(tx, turn)
     return Ask()
+
+
+def _set_prompt(tx: Transaction, turn: Turn, prompt: Prompt) -> None:
+    """Facts that the new prompt lacks, or that changed while it was made, are told in a note."""
+    turn.history.append(tx, turn.services[Secrets].redact_in(prompt))
+    if turn.history.room == MAIN_ROOM:
+        briefing = _briefing(tx, turn).text
+        store.set_briefing(tx, turn.session.id, briefing if prompt.system.endswith(briefing) else "")
+
+
+def _record(tx: Transaction, turn: Turn, result: Result) -> None:
+    history, call, specs = turn.history, turn.history.open_call, [*result.declares]
+    assert call
+    if result.error or all(spec.name != call.name for spec in history.tools):
+        specs += discovery.implied_by(tx, turn.services, turn.session, call, result)
+    history.append(tx, msgspec.structs.replace(result, declares=history.undeclared(specs)))
 
 
 def _is_held(db: Reader, session: Session, services: Services) -> bool:
@@ -187,11 +219,9 @@ def _start_call(tx: Transaction, turn: Turn, call: Call) -> Result | PreparedCal
         prepared = PreparedCall.of(turn.services, turn.session, call, room=_room(turn), approved=approved)
     except Refusal as refusal:
         return refused(call.id, refusal)
-    if prepared.tool.is_async:
-        if prepared.tool.effects:
-            turn.history.append(tx, CallStarted(call.id))
-        return prepared
-    done = prepared.run_inside(tx)
+    done = prepared.start(tx)
+    if isinstance(done, PreparedCall) and done.has_effects:
+        turn.history.append(tx, CallStarted(call.id))
     return _defer(tx, turn, call, done) if isinstance(done, Deferred) else done
 
 
@@ -215,30 +245,37 @@ def _defer(tx: Transaction, turn: Turn, call: Call, deferred: Deferred) -> Resul
     return parked
 
 
-def _ending_after_step(tx: Transaction, turn: Turn) -> TurnEnded | None:
+def _after_step(tx: Transaction, turn: Turn) -> Note | TurnEnded | None:
+    if isinstance(turn.history.last, Response):
+        return turn.role.after_plain_text(tx, turn.session, turn.history)
+    return _after_results(tx, turn) if isinstance(turn.history.last, Result) else None
+
+
+def _after_results(tx: Transaction, turn: Turn) -> Note | TurnEnded | None:
     results = turn.history.steps[-1].results
     if all(result.error != OUTCOME_UNKNOWN.code for result in results):
         store.forgive_crashes(tx, turn.session.id)
     if not turn.role.resumes and (lost := [result for result in results if result.error == WORKER_LOST]):
         return TurnEnded("failed", WORKER_LOST, msgspec.json.decode(lost[0].content)["message"])
-    if name := call_going_nowhere(turn.history.steps):
-        return TurnEnded("failed", "repeated-call", f"The model kept repeating the same {name} call to no effect.")
+    if ending := repeats.going_nowhere(turn.history.steps):
+        return turn.role.when_stuck(tx, turn.session) or ending
     if not any(result.ends_turn for result in results):
         return turn.role.after_calls(tx, turn.session)
     if any(result.error for result in results):
-        turn.history.append(tx, Note("Your Turn has not ended, because one of those calls failed. Deal with it."))
-        return None
+        return Note("Your Turn has not ended, because one of those calls failed. Deal with it.")
     return TurnEnded("done")
 
 
-def _briefing(db: Reader, turn: Turn) -> str:
-    return "\n".join(filter(None, (each.briefing(db, turn.session) for each in turn.services[list[Briefer]])))
+def _briefing(db: Reader, turn: Turn) -> Note:
+    said = {each: text for each in turn.services[list[Briefer]] if (text := each.briefing(db, turn.session))}
+    specs = (spec_of(turn.role.toolbox.tools[name]) for each in said for name in each.declares)
+    return Note("\n".join(said.values()), declares=tuple(specs))
 
 
 def _take_input(tx: Transaction, turn: Turn) -> None:
-    session, room = turn.session, turn.history.room
-    if room == MAIN_ROOM and store.set_briefing(tx, session.id, briefing := _briefing(tx, turn)) and briefing:
-        turn.history.append(tx, Note(briefing))
+    session, room, history = turn.session, turn.history.room, turn.history
+    if room == MAIN_ROOM and store.set_briefing(tx, session.id, (briefing := _briefing(tx, turn)).text):
+        history.append(tx, Note(f"This has changed. It is now:\n{briefing.text}", declares=briefing.declares))
     for event in (*inputs.take(tx, session.id, room), *turn.role.harvest(tx, session, turn.budget)):
         turn.history.append(tx, turn.services[Secrets].redact_in(event))  # People paste their keys.
         if isinstance(event, Input):
@@ -249,6 +286,8 @@ def _end(tx: Transaction, turn: Turn, ending: TurnEnded) -> None:
     history = turn.history
     while call := history.open_call:  # A call without a result would make every later request invalid.
         history.append(tx, refused(call.id, OUTCOME_UNKNOWN if isinstance(history.last, CallStarted) else _NOT_RUN))
+    if ending.outcome != "stopped":
+        turn.role.before_ending(tx, history)
     history.append(tx, ending)
     store.mark_idle(tx, turn.session.id, ending.code if ending.outcome == "failed" else None)
     turn.role.turn_ended(tx, turn.session, ending)

@@ -13,9 +13,9 @@ from botharness.sessions.waits import Approval, Approver
 from botharness.shell.command import Command
 from botharness.shell.executor import Conditions, Ended, Executor, Peek, Run, Survey
 from botharness.shell.process import Output
-from botharness.shell.temp import TempFolders
 from botharness.workspace.roots import Authority, Roots
 from botharness.workspace.sites import Sites
+from botharness.workspace.temp import TempFolders
 
 
 class Cleared(msgspec.Struct, frozen=True):

@@ -7,8 +7,10 @@ from botharness.sessions.toolbox import ToolCall
 from botharness.shell.command import Command
 from botharness.shell.service import Shell
 
+_RARE = ("network", "timeout_seconds", "git_settings", "unsandboxed")
 
-@tool(effects=True)
+
+@tool(effects=True, rare=_RARE)
 async def bash(
     call: ToolCall,
     shell: Shell,
@@ -20,8 +22,9 @@ async def bash(
     git_settings: bool = False,
     unsandboxed: bool = False,
 ) -> str:
-    """Run a command in a sandbox with your folders, $TMPDIR and no network. Nothing it starts outlives it.
+    """Run a shell command.
 
+    It runs in a sandbox with your folders, $TMPDIR and no network, and nothing that it starts outlives it.
     The Human is asked for `network`, `git_settings` (changing Git hooks or config) or `unsandboxed`.
     """
     wanted = Command(
@@ -32,4 +35,7 @@ async def bash(
         git_settings=git_settings,
         unsandboxed=unsandboxed,
     )
-    return (await shell.call(call, wanted)).told()
+    ended = await shell.call(call, wanted)
+    if any(name in note for note in ended.notes for name in _RARE):
+        call.declare_in_full()
+    return ended.told()

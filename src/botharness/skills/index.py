@@ -14,7 +14,7 @@ from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.sessions import inputs
 from botharness.sessions import store as sessions
-from botharness.sessions.hooks import Preparer, PromptPart
+from botharness.sessions.hooks import FamilyFilter, Preparer, PromptPart
 from botharness.sessions.log import Note
 from botharness.sessions.role_names import ORCHESTRATOR
 from botharness.sessions.store import Session
@@ -33,7 +33,7 @@ _READING = "When a task fits one of these, read its file first and follow it. It
 _READING_BY_TOOL = "When a task fits one of these, first get it with skill_read(name), and follow it."
 
 
-class SkillIndex(PromptPart, Preparer, Lender):
+class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
     def __init__(self, db: Database, profile: Profile, secrets: Secrets) -> None:
         self._db = db
         self._profile = profile
@@ -63,6 +63,9 @@ class SkillIndex(PromptPart, Preparer, Lender):
                 await self._db.write(_remember, session, now, note)
             except StorageUnavailable:
                 return  # The Turn itself reports a full disk, and the next one tries this again.
+
+    def useless(self, db: Reader, session: Session) -> tuple[str, ...]:
+        return () if catalog.may_have_any(self._profile, session.owner) else ("skills",)
 
     def lent(self, db: Reader, session: Session) -> Sequence[Root]:
         folder = catalog.shared_folder(self._profile)

@@ -7,9 +7,9 @@ from pathlib import Path
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
-from botharness.core.text import shorten
+from botharness.core.text import one_line, shorten
 from botharness.soul import places
-from botharness.workspace import files
+from botharness.workspace import changes, files
 
 SOUL, PERSONA, MEMORY = "SOUL.md", "PERSONA.md", "MEMORY.md"
 #: How many characters of each file the prompt takes.
@@ -52,6 +52,16 @@ def set_persona(memory: Path, text: str) -> str:
     with repository.opened(memory) as git:
         repository.save(git, places.locate(memory, name), _as_file(text), "Change the persona")
     return name
+
+
+def add_fact(memory: Path, fact: str) -> CoreFile:
+    """As a list item at the end of MEMORY.md, unless it is there already."""
+    place, line = places.locate(memory, MEMORY), f"- {one_line(fact)}"
+    with files.lock(place):
+        stored = files.stored_text(place, replacing=False) if os.path.lexists(place.path) else ""
+        if line not in (text := changes.as_shown(stored)).splitlines():
+            files.write(place, changes.rewritten(stored, f"{_as_lines(text)}{line}\n"))
+    return _fitted(memory, MEMORY)[1]
 
 
 def soul_name(memory: Path) -> str:
@@ -109,6 +119,10 @@ def _read(memory: Path, name: str) -> str:
         if refusal.code == "not-found":
             return ""
         raise
+
+
+def _as_lines(text: str) -> str:
+    return text if text.endswith("\n") or not text else f"{text}\n"
 
 
 def _as_file(text: str) -> str:

@@ -15,9 +15,9 @@ from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.services import Services
-from botharness.shell import temp
 from botharness.shell.executor import Executor
 from botharness.shell.sandboxes.base import SandboxName
+from botharness.workspace import temp
 from botharness.workspace.roots import Root, Roots
 from botharness.workspace.sites import Errand, TempName
 

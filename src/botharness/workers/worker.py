@@ -16,11 +16,11 @@ from botharness.core.ids import new_id
 from botharness.core.profile import Profile
 from botharness.core.services import Environment, Services
 from botharness.shell.executor import Executor, Run, Survey
-from botharness.shell.temp import TempFolders
 from botharness.workers import wire
 from botharness.workers.link import Link
 from botharness.workers.premises import Premises, Receipts
 from botharness.workers.server import Login
+from botharness.workspace.temp import TempFolders
 
 logger = logging.getLogger(__name__)
 

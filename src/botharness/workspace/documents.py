@@ -19,11 +19,16 @@ MAX_DOCUMENT_BYTES = 100 * 1024 * 1024
 _KINDS = {".pdf": "pdf", ".docx": "word", ".docm": "word"} | dict.fromkeys(
     (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"
 )
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
 _IN_THE_EXTRA = {"pdf": "pypdfium2", "word": "docx2python", "workbook": "python_calamine"}
 
 
 def is_document(name: str) -> bool:
     return PurePath(name).suffix.lower() in _KINDS
+
+
+def is_picture(name: str) -> bool:
+    return PurePath(name).suffix.lower() in _PICTURES
 
 
 async def text_of(name: str, content: bytes) -> str | None:

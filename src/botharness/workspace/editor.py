@@ -11,7 +11,7 @@ from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.waits import Approval, Approver
 from botharness.workspace import changes
 from botharness.workspace.addresses import Address
-from botharness.workspace.errands import Change, Proposal
+from botharness.workspace.errands import Change, Changed, Proposal
 from botharness.workspace.roots import Authority, Roots
 from botharness.workspace.sites import Sites
 
@@ -26,12 +26,11 @@ class Editor:
         self._secrets = secrets
         self._sites = sites
 
-    async def change(self, call: ToolCall, change: Change) -> int:
-        """Returns the number of places changed."""
+    async def change(self, call: ToolCall, change: Change) -> Changed:
         roots, was_allowed = self._authority.roots(call.session), False
         for _ in range(_MOST_PROPOSALS):
             proposal = await self._sites.run(call.session, change, roots)
-            if isinstance(proposal, int):
+            if isinstance(proposal, Changed):
                 return proposal
             if was_allowed:
                 break

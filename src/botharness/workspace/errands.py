@@ -8,21 +8,43 @@ from typing import ClassVar
 
 import msgspec
 
+from botharness.core.errors import Refusal
 from botharness.core.services import Services
-from botharness.workspace import changes, files
-from botharness.workspace.matches import Matches
+from botharness.models.interface import Image
+from botharness.workspace import changes, files, naming
+from botharness.workspace.matches import NOTHING, Matches
 from botharness.workspace.roots import Place, Roots
 from botharness.workspace.sites import Errand
 
 PIECE_BYTES = 1024 * 1024
 
 
-class Read(Errand[str], frozen=True):
-    async def run(self, roots: Roots, here: Services) -> str:
-        return await files.read_any(await asyncio.to_thread(roots.locate, self.path))
+class Contents(msgspec.Struct, frozen=True):
+    #: Of a folder, what is in it.
+    content: str | Image
+    #: The full path, if the file was not where the given one led.
+    found_at: str | None = None
 
 
-class Proposal(msgspec.Struct, frozen=True):
+class Read(Errand[Contents], frozen=True):
+    async def run(self, roots: Roots, here: Services) -> Contents:
+        try:
+            path = await asyncio.to_thread(naming.existing, roots, self.path)
+            place = await asyncio.to_thread(roots.locate, path)
+            if await asyncio.to_thread(os.path.isdir, place.path):
+                return Contents(f"[A folder.]\n{await Glob(path or '.', '*', None).run(roots, here)}")
+            return Contents(await files.read_any(place), path if path != self.path else None)
+        except Refusal as refusal:
+            raise await asyncio.to_thread(naming.with_suggestions, roots, self.path, refusal) from None
+
+
+class Changed(msgspec.Struct, frozen=True, tag=True):
+    #: As it was given, if that is where it led.
+    path: str
+    places: int
+
+
+class Proposal(msgspec.Struct, frozen=True, tag=True):
     """A change that was not made, because the Host must look at it first."""
 
     path: str
@@ -34,9 +56,7 @@ class Proposal(msgspec.Struct, frozen=True):
         return sha256(repr((self.path, self.is_git_setting, self.before)).encode()).hexdigest()
 
 
-class Change(Errand[int | Proposal], frozen=True):
-    """Its result is the number of places changed."""
-
+class Change(Errand[Changed | Proposal], frozen=True):
     new: str
     #: None replaces the whole file.
     old: str | None = None
@@ -45,11 +65,12 @@ class Change(Errand[int | Proposal], frozen=True):
     passed: str | None = None
     effects: ClassVar[bool] = True
 
-    async def run(self, roots: Roots, here: Services) -> int | Proposal:
+    async def run(self, roots: Roots, here: Services) -> Changed | Proposal:
         return await asyncio.to_thread(self._apply, roots)
 
-    def _apply(self, roots: Roots) -> int | Proposal:
-        place = roots.locate(self.path, write=True, may_ask=True)
+    def _apply(self, roots: Roots) -> Changed | Proposal:
+        path = (naming.to_write if self.old is None else naming.existing)(roots, self.path)
+        place = roots.locate(path, write=True, may_ask=True)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
             before = files.stored_text(place, replacing=self.old is None)
@@ -61,7 +82,7 @@ class Change(Errand[int | Proposal], frozen=True):
             if (is_git_setting or changes.may_lose_secret(after)) and proposal.digest() != self.passed:
                 return proposal
             files.write(place, after)
-        return count
+        return Changed(path, count)
 
 
 class Glob(Errand[str], frozen=True):
@@ -73,8 +94,9 @@ class Glob(Errand[str], frozen=True):
         def find() -> str:
             from botharness.workspace import search
 
-            place = roots.locate(self.path)
-            return search.glob(place, self.pattern, _shown(roots, place, self.named))
+            places = _searched(roots, self.path)
+            found = (search.glob(place, self.pattern, _shown(roots, place, self.named)) for place in places)
+            return "\n".join(each for each in found if each != NOTHING) or NOTHING
 
         return await asyncio.to_thread(find)
 
@@ -88,8 +110,9 @@ class Grep(Errand[Matches], frozen=True):
         def find() -> Matches:
             from botharness.workspace import search
 
-            place = roots.locate(self.path)
-            return search.grep(place, self.pattern, self.only, _shown(roots, place, self.named), roots.profile)
+            places = {place: _shown(roots, place, self.named) for place in _searched(roots, self.path)}
+            found = [search.grep(each, self.pattern, self.only, shown, roots.profile) for each, shown in places.items()]
+            return Matches.joined(found)
 
         return await asyncio.to_thread(find)
 
@@ -113,6 +136,15 @@ class ReadPiece(Errand[Piece], frozen=True):
         with files.as_refusal(place), files.open_any(place) as file:
             content, status = os.pread(file.fileno(), PIECE_BYTES, self.offset), os.fstat(file.fileno())
         return Piece(content, place.path.name, status.st_size, (status.st_ino, status.st_ctime_ns))
+
+
+def _searched(roots: Roots, path: str) -> list[Place]:
+    """With no path, a search covers the granted folders too."""
+    if path:
+        return [roots.locate(naming.existing(roots, path))]
+    granted = [root.path for root in roots.granted if root.path.is_dir()]
+    outermost = [path for path in granted if not any(other in path.parents for other in granted)]
+    return [roots.locate(str(path)) for path in (*outermost, roots.cwd.path)]
 
 
 def _shown(roots: Roots, place: Place, named: str | None) -> Path:

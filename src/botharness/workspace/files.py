@@ -11,6 +11,7 @@ from typing import BinaryIO
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
 from botharness.core.text import decode
+from botharness.models.interface import Image
 from botharness.workspace import documents
 from botharness.workspace.changes import as_shown
 from botharness.workspace.opening import NotRegular, open_regular
@@ -27,11 +28,13 @@ def read_text(place: Place) -> str:
     return as_shown(decode(load(place), place.path.name))
 
 
-async def read_any(place: Place) -> str:
-    """Also a PDF, Word or Excel file."""
+async def read_any(place: Place) -> str | Image:
+    """Also a PDF, Word or Excel file, or a picture."""
     name = place.path.name
-    limit = documents.MAX_DOCUMENT_BYTES if documents.is_document(name) else MAX_FILE_BYTES
-    content = await asyncio.to_thread(load, place, limit)
+    is_converted = documents.is_document(name) or documents.is_picture(name)
+    content = await asyncio.to_thread(load, place, documents.MAX_DOCUMENT_BYTES if is_converted else MAX_FILE_BYTES)
+    if documents.is_picture(name):
+        return await documents.picture_of(name, content)
     text = await documents.text_of(name, content)
     return await asyncio.to_thread(lambda: as_shown(decode(content, name) if text is None else text))
 
@@ -146,6 +149,6 @@ def _open(folder: int, name: str, most: int = MAX_FILE_BYTES) -> Iterator[Binary
 
 def _require_regular(status: os.stat_result) -> None:
     if stat.S_ISDIR(status.st_mode):
-        raise InvalidInput("That is a folder. List it with glob.")
+        raise InvalidInput("That is a folder. Add the file's name to the path.")
     if not stat.S_ISREG(status.st_mode):
         raise InvalidInput("That is not a regular file.")

@@ -1,6 +1,6 @@
 """What a search found. Lines are kept wide until the Host has redacted them, since half a secret is not recognised."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -36,6 +36,12 @@ class Match(msgspec.Struct, frozen=True):
 class Matches(msgspec.Struct, frozen=True):
     found: list[Match]
     notes: list[str]
+
+    @classmethod
+    def joined(cls, searches: Sequence["Matches"]) -> "Matches":
+        found = [match for each in searches for match in each.found]
+        notes = dict.fromkeys(note for each in searches for note in each.notes)
+        return cls(found, [note for note in notes if not (found and note == NOTHING)])
 
     def shown(self, redact: Callable[[str], str] = str) -> str:
         return "\n".join([*(match.shown(redact) for match in self.found), *self.notes])

@@ -6,6 +6,7 @@ link swapped in after the check is refused instead of followed.
 
 import errno
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +21,8 @@ from botharness.sessions.store import Session
 from botharness.workspace import repositories
 from botharness.workspace.addresses import Address
 from botharness.workspace.paths import STEP
+
+_TEMP = re.compile(r"(?:\$TMPDIR|\$\{TMPDIR\}|/tmp)(?:/+|\Z)")
 
 
 class Root(msgspec.Struct, frozen=True):
@@ -86,10 +89,17 @@ class Roots(msgspec.Struct, frozen=True, kw_only=True):
     remote: Mapping[str, tuple[Root, ...]] = msgspec.field(default_factory=dict)
     #: The one of those on which the Session works. Relative paths then start in its first folder, not in `cwd`.
     base: str | None = None
+    #: What its commands know as $TMPDIR.
+    temp: Path | None = None
 
     @property
     def all(self) -> tuple[Root, ...]:
         return (self.cwd, *self.others)
+
+    @property
+    def granted(self) -> tuple[Root, ...]:
+        """The Human's folders, besides the working directory."""
+        return tuple(root for root in self.others if root.path.name and not self._is_in_profile(root))
 
     def route(self, typed: str) -> Address:
         """Which machine a path is on, and what it is called there."""
@@ -108,13 +118,15 @@ class Roots(msgspec.Struct, frozen=True, kw_only=True):
         if site := self.route(typed).site:
             raise Refusal("on-a-worker", f"{typed} is on {site}, and this tool reaches only the Host's files.")
         try:
-            path = Path(os.path.realpath(self.cwd.path / Path(typed).expanduser()))
+            path = Path(os.path.realpath(self.cwd.path / self._expanded(typed)))
         except (OSError, RuntimeError) as error:
             raise Refusal("file-error", f"Cannot resolve {typed}: {error}") from error
-        holding = [root for root in self.all if path.is_relative_to(root.path)]
+        temp = [Root(self.temp, writable=True)] if self.temp else []
+        holding = [root for root in (*self.all, *temp) if path.is_relative_to(root.path)]
         if not holding:
-            allowed = ", ".join(str(root.path) for root in self.all)
-            raise Refusal("outside-roots", f"{typed} is outside the folders you may use: {allowed}.")
+            allowed = ", ".join(str(root.path) for root in (self.cwd, *self.granted))
+            advice = "If you have request_workspace_grant, it asks the Human for another."
+            raise Refusal("outside-roots", f"{typed} is outside the folders you may use: {allowed}. {advice}")
         root = max(holding, key=lambda root: (self._is_in_profile(root), root.writable, len(root.path.parts)))
         if write and not root.writable:
             raise Refusal("read-only", f"You may only read {root.path}. An Assignment with its Grant can change it.")
@@ -126,6 +138,18 @@ class Roots(msgspec.Struct, frozen=True, kw_only=True):
     def needs_approval(self, place: Place) -> bool:
         """Blocks."""
         return not self.full_access and repositories.is_git_setting(place.root.path, place.path)
+
+    def _expanded(self, typed: str) -> Path:
+        """A sandbox may show $TMPDIR as /tmp."""
+        if self.temp and (start := _TEMP.match(typed)):
+            path = self.temp / typed[start.end() :]
+            is_granted = any(Path(typed).is_relative_to(root.path) for root in self.all)
+            if typed.startswith("$"):
+                self.temp.mkdir(0o700, parents=True, exist_ok=True)
+                return path
+            if not is_granted and typed[start.end() :] and os.path.lexists(path):
+                return path
+        return Path(typed).expanduser()
 
     def _is_in_profile(self, root: Root) -> bool:
         return root.path.is_relative_to(self.profile)

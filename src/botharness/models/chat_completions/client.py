@@ -10,7 +10,7 @@ import msgspec
 from botharness.models.chat_completions.framing import DONE, payloads
 from botharness.models.chat_completions.request import encode
 from botharness.models.chat_completions.response import Assembler
-from botharness.models.interface import ModelError, OnCalls, Reply, Request, Route
+from botharness.models.interface import ModelError, OnProgress, Reply, Request, Route
 from botharness.models.providers import Dialect
 from botharness.models.server import SILENCE_SECONDS, Server
 
@@ -29,13 +29,13 @@ class ChatCompletions(msgspec.Struct, frozen=True):
     route: Route
     dialects: Dialects
 
-    async def respond(self, request: Request, on_calls: OnCalls) -> Reply:
+    async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
         model = (self.server.base_url, self.route.model)
         dialect = self.dialects.get(model, self.server.provider.dialect)
         while True:
             assembler = Assembler(self.route.author)
             try:
-                await self._stream(encode(request, self.route, dialect), assembler, on_calls)
+                await self._stream(encode(request, self.route, dialect), assembler, on_progress)
                 reply = assembler.reply()
             except ModelError as error:
                 error.usage = assembler.usage
@@ -46,7 +46,7 @@ class ChatCompletions(msgspec.Struct, frozen=True):
                 self.dialects[model] = dialect
                 return reply
 
-    async def _stream(self, body: bytes, assembler: Assembler, on_calls: OnCalls) -> None:
+    async def _stream(self, body: bytes, assembler: Assembler, on_progress: OnProgress) -> None:
         now = asyncio.get_running_loop().time
         async with self.server.open("POST", "chat/completions", body) as response:
             try:
@@ -54,7 +54,7 @@ class ChatCompletions(msgspec.Struct, frozen=True):
                     async for payload in payloads(response.content.iter_any()):
                         before = assembler.progress
                         if assembler.add(payload):
-                            on_calls(assembler.calls)
+                            on_progress(assembler.calls, assembler.text)
                         if payload == DONE:
                             deadline.reschedule(now() + _AFTER_DONE_SECONDS)
                         elif assembler.progress != before:
@@ -78,6 +78,4 @@ def _adapted(dialect: Dialect, error: ModelError) -> Dialect:
         return replace(dialect, wants_reasoning=True)
     if not dialect.alternates and _ROLE_ORDER.search(said):
         return replace(dialect, alternates=True)
-    if "response_format" in said or "json_schema" in said:
-        return replace(dialect, response_format="json_object" if dialect.response_format == "json_schema" else None)
     return dialect

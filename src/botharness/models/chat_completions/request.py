@@ -28,11 +28,7 @@ def encode(request: Request, route: Route, dialect: Dialect) -> bytes:
     body: Json = {"model": route.model, "stream": True, **_effort(route.effort, dialect)}
     if dialect.stream_options:
         body["stream_options"] = {"include_usage": True}
-    if request.schema and dialect.response_format == "json_schema":
-        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
-    elif request.schema and dialect.response_format:
-        body["response_format"] = {"type": dialect.response_format}
-    elif request.tools and not request.schema:
+    if request.tools and request.may_call:
         body["tools"] = [{"type": "function", "function": spec} for spec in request.tools]
     return msgspec.json.encode(body | {"messages": [messages[0], *settled, *messages[1:]]})
 
@@ -71,6 +67,8 @@ def _messages(messages: Sequence[Message], dialect: Dialect) -> Iterator[Json]:
             yield {"role": "user", "content": shown}
             shown = []
         match message:
+            case UserMessage(images=images) if images:
+                yield {"role": "user", "content": [*_parts(message.text), *map(_image, images)]}
             case UserMessage():
                 yield {"role": "user", "content": message.text}
             case ToolMessage():

@@ -1,6 +1,5 @@
 """Assembles a `Reply` from the chunks of a stream, as real servers send them."""
 
-import re
 from typing import Any
 
 import msgspec
@@ -17,19 +16,17 @@ from botharness.models.interface import Call, PartialCall, Reply, Usage
 _CUT = {"length", "max_tokens", "model_length", "model_context_window_exceeded"}
 _FILTERED = {"content_filter", "safety", "prohibited_content", "recitation", "refusal", "sensitive"}
 _FAILED = {None, "error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call"}
-_OPENING = re.compile(r"\s*<(think|thinking|thought)>")
-_CLOSING = re.compile(r"</(think|thinking|thought)>")
 
 
 class Assembler:
     def __init__(self, author: str) -> None:
         self.calls: list[PartialCall] = []
+        self.text: list[str] = []
         self.usage: Usage | None = None
         #: How many chunks have said anything.
         self.progress = 0
         self._author = author
         self._by_index: dict[int | None, int] = {}
-        self._text: list[str] = []
         self._reasoning: list[str] = []
         self._refusal = ""
         self._signed = Signed()
@@ -40,7 +37,7 @@ class Assembler:
         return self._finish is not None
 
     def add(self, payload: bytes) -> bool:
-        """Takes one event, and says whether the calls grew."""
+        """Takes one event, and says whether the text or the calls grew."""
         if payload == DONE:
             self._finish = self._finish or "stop"
             return False
@@ -64,7 +61,7 @@ class Assembler:
         calls = delta.tool_calls or ([CallDelta(function=delta.function_call)] if delta.function_call else [])
         calls = [call for call in calls if self._add_to_call(call)]
         self.progress += bool(self._add_text(delta) or calls or finish)
-        return bool(calls)
+        return bool(calls or delta.content)
 
     def reply(self) -> Reply:
         if self._refusal or self._finish in _FILTERED:
@@ -78,11 +75,10 @@ class Assembler:
             call_id = partial.id if partial.id and partial.id not in calls else short_id(new_id())
             cut_off = self._finish in _CUT and partial is self.calls[-1]
             calls[call_id] = Call.checked(call_id, partial.name, partial.arguments, cut_off=cut_off)
-        thought, text = _split_thought("".join(self._text))
         return Reply(
-            text=text,
+            text="".join(self.text),
             calls=tuple(calls.values()),
-            reasoning="".join(self._reasoning) + thought,
+            reasoning="".join(self._reasoning),
             author=self._author,
             usage=self.usage,
             opaque=to_json(self._signed) if self._signed != Signed() else None,
@@ -90,10 +86,10 @@ class Assembler:
 
     def _add_text(self, delta: Delta) -> bool:
         if isinstance(delta.content, list):
-            self._text.append(_text_of(delta.content))
+            self.text.append(_text_of(delta.content))
             self._reasoning += (_text_of(part.thinking) for part in delta.content)
         elif delta.content:
-            self._text.append(delta.content)
+            self.text.append(delta.content)
         if thought := delta.reasoning_content or delta.reasoning:
             self._reasoning.append(thought)
         for detail in delta.reasoning_details or ():
@@ -157,13 +153,3 @@ def _add_detail(details: list[dict[str, Any]], detail: dict[str, Any]) -> None:
     for key, value in detail.items():
         if value and isinstance(value, str):
             last[key] = f"{last.get(key) or ''}{value}" if key in ("text", "summary") else value
-
-
-def _split_thought(content: str) -> tuple[str, str]:
-    """Reasoning that a server left in the content. The chat template may have written the opening tag itself."""
-    opening, closing = _OPENING.match(content), _CLOSING.search(content)
-    if opening and not closing:
-        return content[opening.end() :], ""
-    if closing and (opening or not (content.lstrip().startswith("{") or f"<{closing[1]}>" in content)):
-        return content[opening.end() if opening else 0 : closing.start()], content[closing.end() :].lstrip()
-    return "", content

@@ -10,7 +10,7 @@ from pydantic_ai import messages as theirs
 from pydantic_ai.usage import RequestUsage
 
 from botharness.core.records import to_json
-from botharness.models.interface import Call, Message, Reply, ToolMessage, Usage, UserMessage
+from botharness.models.interface import Call, Image, Message, Reply, ToolMessage, Usage, UserMessage
 
 #: No request shows it, and asking the clock for each part of a long history takes time.
 _NEVER = datetime.fromtimestamp(0, UTC)
@@ -42,7 +42,7 @@ def history(messages: Sequence[Message], system: str) -> list[theirs.ModelMessag
                 names |= {call.id: call.name for call in message.calls}
                 said += _parts(message, system)
             elif isinstance(message, UserMessage):
-                told.append(theirs.UserPromptPart(message.text, timestamp=_NEVER))
+                told.append(theirs.UserPromptPart(_content(message.text, message.images), timestamp=_NEVER))
             else:
                 told.append(_result(message, names[message.call_id]))
         converted.append(
@@ -55,8 +55,13 @@ def history(messages: Sequence[Message], system: str) -> list[theirs.ModelMessag
 
 def _result(result: ToolMessage, name: str) -> theirs.ToolReturnPart:
     text = result.content if result.content.strip() else "(empty)"
-    images = [theirs.BinaryContent(image.data, media_type=image.media_type) for image in result.images]
-    return theirs.ToolReturnPart(name, [text, *images] if images else text, result.call_id, timestamp=_NEVER)
+    return theirs.ToolReturnPart(name, _content(text, result.images), result.call_id, timestamp=_NEVER)
+
+
+def _content(text: str, images: Sequence[Image]) -> str | list[str | theirs.BinaryContent]:
+    if not images:
+        return text
+    return [text, *(theirs.BinaryContent(image.data, media_type=image.media_type) for image in images)]
 
 
 def _parts(reply: Reply, system: str) -> Iterator[theirs.ModelResponsePart]:

@@ -8,12 +8,11 @@ from pydantic_ai import exceptions
 from pydantic_ai import messages as theirs
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
-from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings, ThinkingLevel
 from pydantic_ai.tools import ToolDefinition
 
 from botharness.models import faults
-from botharness.models.interface import ModelError, OnCalls, PartialCall, Reply, Request, Route
+from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.server import SILENCE_SECONDS, Server
 from botharness.models.vendors import messages
 
@@ -41,7 +40,7 @@ class VendorModel:
         if route.effort:
             self._settings["thinking"] = cast(ThinkingLevel, route.effort != "none" and route.effort)
 
-    async def respond(self, request: Request, on_calls: OnCalls) -> Reply:
+    async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
         history = messages.history(request.messages, self._model.system)
         parameters, settings = self._parameters(request)
         stream: StreamedResponse | None = None
@@ -53,10 +52,11 @@ class VendorModel:
                 ) as stream,
             ):
                 calls: dict[int, PartialCall] = {}
+                text: list[str] = []
                 async for event in stream:
                     deadline.reschedule(asyncio.get_running_loop().time() + STALL_SECONDS)
-                    if _add_to_calls(calls, event):
-                        on_calls(list(calls.values()))
+                    if _add(event, calls, text):
+                        on_progress(list(calls.values()), text)
             return messages.reply(_whole(stream.get()), self._author)
         except Exception as cause:  # Whatever a vendor's bytes make its SDK raise is that vendor's fault.
             error = self._fault(cause)
@@ -74,14 +74,8 @@ class VendorModel:
                 for tool in request.tools
             ],
         )
-        if request.schema:
-            native = self._model.profile.get("supports_json_schema_output", False)
-            parameters.output_mode = "native" if native else "prompted"
-            parameters.output_object = OutputObjectDefinition(request.schema, name="answer")
-            if self._server.provider.api in ("anthropic", "responses") and request.tools:
-                settings = settings | {"tool_choice": "none"}  # Their caches and signatures start with the tools.
-            else:
-                parameters.function_tools = []
+        if request.tools and not request.may_call:
+            settings = settings | {"tool_choice": "none"}  # Caches and signatures start with the tools, so those stay.
         elif not request.tools and "cache" in settings:
             settings = settings | {"cache": False}  # Nothing follows a summary, and writing to the cache costs more.
         return parameters, settings
@@ -117,8 +111,14 @@ def _reported(error: exceptions.ModelAPIError) -> ModelError:
     return faults.classify(status, detail, wait)
 
 
-def _add_to_calls(calls: dict[int, PartialCall], event: theirs.ModelResponseStreamEvent) -> bool:
+def _add(event: theirs.ModelResponseStreamEvent, calls: dict[int, PartialCall], text: list[str]) -> bool:
     match event:
+        case (
+            theirs.PartStartEvent(part=theirs.TextPart(content=more))
+            | theirs.PartDeltaEvent(delta=theirs.TextPartDelta(content_delta=more))
+        ):
+            text.append(more)
+            return True
         case theirs.PartStartEvent(index=index, part=theirs.ToolCallPart() as part):
             calls[index] = PartialCall(part.tool_call_id, part.tool_name, messages.arguments_of(part))
             return True

@@ -1,0 +1,21 @@
+import asyncio
+
+from botharness.core.profile import Profile
+from botharness.core.secrets import Secrets
+from botharness.core.text import require_body
+from botharness.core.tool import tool
+from botharness.sessions.toolbox import ToolCall
+from botharness.soul import core_files
+
+
+@tool(effects=True)
+async def remember(call: ToolCall, profile: Profile, secrets: Secrets, /, fact: str) -> str:
+    """Save a fact or preference that you are asked to remember or keep in mind.
+
+    It is added to MEMORY.md. To change or remove one, edit that file.
+    """
+    require_body(fact, "The fact")
+    file = await asyncio.to_thread(core_files.add_fact, profile.memory(call.session.owner), secrets.redact(fact))
+    if file.left_out:
+        return f"Saved, but {file.name} is now over {file.budget} characters, and its end will be cut. Shorten it."
+    return "Saved."

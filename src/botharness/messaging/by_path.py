@@ -1,0 +1,59 @@
+"""Lets a model name the files of a message by their paths, where a message needs attachments' ids."""
+
+import asyncio
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from botharness.attachments import copies
+from botharness.attachments.intake import Intake
+from botharness.attachments.store import Attachment, FileId
+from botharness.bots.store import Slug
+from botharness.core.database import Database
+from botharness.core.errors import Refusal
+from botharness.core.services import Services
+from botharness.core.transaction import Transaction
+from botharness.messaging import attached
+from botharness.sessions.store import Session
+from botharness.sessions.toolbox import Outside
+from botharness.workspace.naming import existing
+from botharness.workspace.roots import Authority
+from botharness.workspace.sites import Sites
+
+T = TypeVar("T")
+
+_ID = re.compile(r"[a-z2-7]{16}")
+
+
+def with_file_ids(
+    tx: Transaction,
+    services: Services,
+    session: Session,
+    files: Sequence[str],
+    command: Callable[[Transaction, Sequence[FileId]], T],
+) -> T:
+    """Runs `command` at once if `files` are all ids. Otherwise the call goes on `Outside`, to copy them first."""
+    attached.require_few(files)
+    if not (paths := [file for file in files if not _ID.fullmatch(file)]):
+        return command(tx, [FileId(file) for file in files])
+
+    async def work() -> T:
+        made: dict[str, FileId] = {}
+        try:
+            for path in paths:
+                made[path] = (await take_in(services, session, path)).file_id
+            return await services[Database].write(command, [made.get(file, FileId(file)) for file in files])
+        except Refusal:
+            for file_id in made.values():
+                await services[Intake].discard(file_id)
+            raise
+
+    raise Outside(work)
+
+
+async def take_in(services: Services, session: Session, path: str) -> Attachment:
+    roots = services[Authority].roots(session)  # type: ignore[type-abstract]
+    if roots.route(path).site:
+        return await copies.fetch(services[Intake], services[Sites], session, path)
+    place = await asyncio.to_thread(lambda: roots.locate(existing(roots, path)))
+    return await copies.take_in(services[Intake], place, Slug(session.owner))

@@ -1,0 +1,123 @@
+"""The text with which an Orchestrator ends its Turn is its answer. This decides who gets it, if anyone."""
+
+import msgspec
+
+from botharness.bots.store import Slug
+from botharness.core.errors import Refusal
+from botharness.core.records import to_json
+from botharness.core.services import Services
+from botharness.core.transaction import Reader, Transaction
+from botharness.messaging import channels, destinations, inbox
+from botharness.messaging.records import ChannelId
+from botharness.models.interface import Call, Reply
+from botharness.orchestrator import prompt
+from botharness.orchestrator.tools import channel_send, sleep
+from botharness.sessions.budget import Budget
+from botharness.sessions.calls import PreparedCall
+from botharness.sessions.history import History
+from botharness.sessions.log import Note, TurnEnded
+from botharness.sessions.markup import without_tags
+from botharness.sessions.repeats import going_nowhere
+from botharness.sessions.toolbox import spec_of
+from botharness.sessions.waits import Deferred
+
+#: A person asked for each of these, and is there to hear what came of it.
+_EXPECTED = ("assignment-report", "assignment-lifecycle", "decision", "job", "schedule", "goal", "webhook")
+#: How the prompts that people bring from other assistants tell a model to say nothing.
+_SILENCE = ("HEARTBEAT_OK", "NO_REPLY", "[SILENT]")
+_SENDS = (channel_send.name, "bot_dm_send", "bridge_reply", "bridge_reply_file", "bridge_post")
+_DONE = TurnEnded("done")
+_NO_ANSWER = TurnEnded("failed", "no-answer", "The model ended its Turn without an answer.")
+
+
+def destination(db: Reader, slug: Slug) -> ChannelId | None:
+    """Where final text would go now. None if nobody expects any, or a guess could put it before the wrong people."""
+    expecting = _expecting(db, slug, inbox.observed(db, slug))
+    if destinations.conversations(db, slug)[1:]:
+        return channels.dm_id(slug) if channels.dm_id(slug) in expecting else None
+    return next(iter(expecting), None)
+
+
+class Answers:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    def after_text(self, tx: Transaction, history: History) -> Note | TurnEnded:
+        slug, text = Slug(history.session.owner), without_tags(history.steps[-1].reply.text)
+        owed = inbox.observed(tx, slug)
+        if any(each.answered for each in owed) and _follows_a_send(history):
+            owed = [each for each in owed if not each.answered]
+        if history.text_only and not text:
+            return going_nowhere(history.steps[:-1]) or _NO_ANSWER
+        expecting, person_waits = _expecting(tx, slug, owed), any(each.person_waits for each in owed)
+        if not expecting or (text in _SILENCE and not person_waits):
+            return _DONE
+        if not text:
+            if not any(each.person_waits and not each.answered for each in owed):
+                return _DONE
+            return _NO_ANSWER if history.is_second_text else prompt.NOTHING_WRITTEN
+
+        was_told = all(each.reminded for each in owed)
+        channel_id = _after_being_told(tx, slug) if was_told else destination(tx, slug)
+        if channel_id and (refusal := self._send(tx, history, channel_id, text)):
+            failure = TurnEnded("failed", refusal.code, refusal.message)
+            return failure if history.is_second_text else Note(f"That was not sent. {refusal.message}")
+        left = _expecting(tx, slug, inbox.unanswered(tx, slug)) if channel_id else expecting
+        if was_told or not left:
+            return _DONE
+        inbox.mark_reminded(tx, slug)
+        return Note(prompt.still_unanswered(channel_id, left), declares=(spec_of(channel_send),))
+
+    def salvage(self, tx: Transaction, history: History) -> None:
+        """A person is not left with nothing because the model wrote their answer in the wrong place."""
+        slug = Slug(history.session.owner)
+        waiting = [each for each in inbox.unanswered(tx, slug) if each.person_waits]
+        if not waiting or (channel_id := destination(tx, slug)) not in _expecting(tx, slug, waiting):
+            return
+        if channel_id and (text := _unsent_answer(history, channel_id)):
+            self._send(tx, history, channel_id, text)
+
+    def _send(self, tx: Transaction, history: History, channel_id: ChannelId, text: str) -> Refusal | None:
+        """As a call of `channel_send`, so that it passes the same guards, and may end up on a card."""
+        channel_id = channels.or_dm(tx, Slug(history.session.owner), channel_id)
+        call = Call("answer", channel_send.name, to_json({"body": text, "channel_id": channel_id}))
+        done = PreparedCall.of(self._services, history.session, call, room=Budget().result_characters).start(tx)
+        assert not isinstance(done, PreparedCall), "only files take a send outside the transaction"
+        if isinstance(done, Deferred):
+            done.arrange(tx)
+            return None
+        return Refusal(done.error, msgspec.json.decode(done.content)["message"]) if done.error else None
+
+
+def _expecting(db: Reader, slug: Slug, items: list[inbox.Observed]) -> list[ChannelId]:
+    """Talk that was overheard, and what other Bots say or have asked for, is answered only by an explicit send."""
+    expected = (each for each in items if each.person_waits or each.source_class in _EXPECTED)
+    places = dict.fromkeys(each.channel_id or channels.dm_id(slug) for each in expected)
+    return [place for place in places if place == channels.dm_id(slug) or channels.head(db, place).type != "bot-dm"]
+
+
+def _after_being_told(db: Reader, slug: Slug) -> ChannelId:
+    """The model knows by now which conversation is left. If there are still several, the Human may hear anything."""
+    left = _expecting(db, slug, inbox.unanswered(db, slug))
+    return left[0] if len(left) == 1 else destination(db, slug) or channels.dm_id(slug)
+
+
+def _follows_a_send(history: History) -> bool:
+    """Then the text is a remark about the send, such as "Done.", to those who got it."""
+    earlier = (each for each in reversed(history.messages[:-1]) if isinstance(each, Reply))
+    calls = next((names for each in earlier if (names := {call.name for call in each.calls} - {sleep.name})), set())
+    return calls <= set(_SENDS) and not any(result.error for step in history.steps[-2:] for result in step.results)
+
+
+def _unsent_answer(history: History, channel_id: ChannelId) -> str:
+    """The latest that was meant to be read there: the body of a refused send, or text with nothing but `sleep`."""
+    for step in reversed(history.steps):
+        for call, result in zip(step.reply.calls, step.results, strict=False):
+            if call.name == channel_send.name and result.error:
+                arguments = msgspec.json.decode(call.arguments)
+                meant_here = arguments.get("channel_id") in (None, "", channel_id) or channel_id.startswith("dm-")
+                if meant_here and isinstance(body := arguments.get("body"), str) and body.strip():
+                    return without_tags(body)
+        if {call.name for call in step.reply.calls} == {sleep.name} and (text := without_tags(step.reply.text)):
+            return text
+    return ""
