@@ -111,7 +111,7 @@ class Executor:
         finally:
             undone = await asyncio.shield(asyncio.to_thread(_put_right, guards))
         text = output.text()
-        return Ended(text, code, [*notes.after(command, text, code, undone, view)])
+        return Ended(text, code, [*notes.after(command, text, code, undone, view, roots)])
 
     async def _wait_for(self, launch: Launch, output: Output, seconds: float) -> int | None:
         deadline = asyncio.create_task(self._clock.sleep(seconds))

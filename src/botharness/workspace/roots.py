@@ -129,11 +129,20 @@ class Roots(msgspec.Struct, frozen=True, kw_only=True):
             raise Refusal("outside-roots", f"{typed} is outside the folders you may use: {allowed}. {advice}")
         root = max(holding, key=lambda root: (self._is_in_profile(root), root.writable, len(root.path.parts)))
         if write and not root.writable:
-            raise Refusal("read-only", f"You may only read {root.path}. An Assignment with its Grant can change it.")
+            raise Refusal("read-only", self.why_read_only(root))
         place = Place(path, root, None if self._is_in_profile(root) else self.profile.stat())
         if write and not may_ask and self.needs_approval(place):
             raise Refusal("read-only", f"Git would run what is put at {typed}. Use `write`, which asks the Human.")
         return place
+
+    def why_read_only(self, root: Root) -> str:
+        """What to do after trying to change something in it."""
+        if self._is_in_profile(root):
+            return f"{root.path} is read-only. Work on a copy in a folder that you can change."
+        return (
+            f"{root.path} is read-only, and only the Human can make it writable. If it has to change, "
+            "call request_workspace_grant with this path, or say so if you do not have that tool."
+        )
 
     def needs_approval(self, place: Place) -> bool:
         """Blocks."""
