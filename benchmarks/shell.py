@@ -43,7 +43,7 @@ def measure(folder, model):
                 continue
             chat = Chat(host)
             small = milliseconds(chat, model)
-            host.call("grantWriteSet", slug=chat.slug, grantId=chat.grant(repository), enabled=True)
+            chat.grant(repository)
             yield name, small, milliseconds(chat, model), "25 ms"
 
 

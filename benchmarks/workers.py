@@ -22,9 +22,7 @@ TOOLS = {
 
 
 def grant(chat, path):
-    grant_id = chat.host.call("grantCreate", slug=chat.slug, path=path)["grant"]["id"]
-    chat.host.call("grantWriteSet", slug=chat.slug, grantId=grant_id, enabled=True)
-    return grant_id
+    return chat.host.call("grantCreate", slug=chat.slug, path=path)["grant"]["id"]
 
 
 def seconds_a_call(host, model, there, count, make):

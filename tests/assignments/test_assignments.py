@@ -179,10 +179,10 @@ def test_revoking_bites_at_the_next_call_and_a_new_grant_revives_nothing(host, c
     assert not (tmp_path / "project/out.txt").exists()
 
 
-def test_an_assignment_has_its_scratch_folder_and_nothing_else(host, chat, model, tmp_path):
+def test_an_assignment_has_its_scratch_folder_and_no_grant(host, chat, model, tmp_path):
     theirs = Chat(host, "Other").grant(tmp_path / "theirs")
     chat.grant(tmp_path / "mine")
-    outside = call("read", path=str(chat.memory / "SOUL.md")) + call("glob", pattern="*", path=str(tmp_path / "mine"))
+    outside = call("read", path=str(host.home / "token")) + call("glob", pattern="*", path=str(tmp_path / "mine"))
     play(
         model,
         bot=[

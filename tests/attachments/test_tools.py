@@ -118,7 +118,7 @@ def test_a_bot_cannot_use_a_file_from_a_channel_that_it_is_not_in(chat, host, gi
 
 def test_a_saved_copy_is_independent_and_overwrites_nothing(chat, host, given, use, tmp_path):
     ids = given("数据.csv", b"a,b")
-    grant = chat.grant(tmp_path / "work")
+    grant = chat.grant(tmp_path / "work", read_only=True)
     (chat.memory / "out").symlink_to(tmp_path)
     *saved, again, read_only, linked = use(
         call("channel_attachment_save", **ids),

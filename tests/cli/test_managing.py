@@ -80,7 +80,10 @@ def test_grants_take_a_folder_relative_to_the_caller(cli, chat, tmp_path, monkey
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path)
     grant = cli("grant", "add", "atlas", "work", "--write")
-    assert cli("grant", "list", "atlas").splitlines()[1].split() == [grant, "all", str(tmp_path / "work")]
+    assert cli("grant", "list", "atlas").splitlines()[1].split() == [grant, "writable", str(tmp_path / "work")]
+    for flags, access in ((["--read-only"], "read-only"), ([], "writable")):
+        assert cli("grant", "add", "atlas", "work", *flags) == grant
+        assert cli("grant", "list", "atlas").splitlines()[1].split()[1] == access
     assert "empty" in cli("grant", "add", "atlas", "", fails=True)
     assert "worker" in cli("grant", "add", "atlas", "build-box:/srv", fails=True).lower()
     assert "full path" in cli("grant", "add", "atlas", "build-box:~/src", fails=True)

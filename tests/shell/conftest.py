@@ -134,8 +134,8 @@ def project(tmp_path):
 
 @pytest.fixture
 def writable(bot, project):
-    """The project, granted with write for the Orchestrator."""
-    bot.host.call("grantWriteSet", slug=bot.slug, grantId=bot.grant(project), enabled=True)
+    """The project, granted."""
+    bot.grant(project)
     return project
 
 

@@ -42,7 +42,7 @@ def test_a_link_that_stays_inside_the_roots_works(confined, bot):
 
 
 def test_a_grant_is_read_only_until_the_human_turns_on_write_and_gone_once_revoked(confined, bot, host, project):
-    grant = bot.grant(project)
+    grant = bot.grant(project, read_only=True)
     (project / "a.txt").write_text("one\n")
     assert bot.bash("cat a.txt; echo two >> a.txt", workdir=f"{project}/").startswith("one\n")
     assert (project / "a.txt").read_text() == "one\n"
@@ -58,7 +58,7 @@ def test_a_grant_around_the_profile_does_not_expose_it(confined, model, environm
     home = tmp_path / "granted/deep/profile"
     with HostThread(home, environment) as host:
         bot = Bot(host, model, sandbox)
-        host.call("grantWriteSet", slug=bot.slug, grantId=bot.grant(granted.parent), enabled=True)
+        bot.grant(granted.parent)
         result = bot.bash(
             f"echo kept > note; cd {granted}; echo ok > file; cat {home}/token; ls {home}; echo x > {home}/planted;"
             "ln -s ../deep/profile/token link; cat link; mv -T ../deep ../moved 2>&1"
@@ -159,7 +159,7 @@ def test_leaving_the_sandbox_needs_approval_and_a_saved_rule_ends_with_the_permi
     bot.decide("allowed-always-all")
     bot.hears("The Human allowed it")
     assert bot.use("bash", **command) == "[Exit code 0.]"
-    host.call("grantWriteSet", slug=bot.slug, grantId=grant, enabled=True)
+    host.call("grantWriteSet", slug=bot.slug, grantId=grant, enabled=False)
     assert "pending" in bot.use("bash", **command)
     assert (user_home / "outside").read_text() == "x\nx\n"
 

@@ -5,14 +5,14 @@ from botharness.testing import Chat
 from tests.hosts import HostThread
 
 
-def test_write_is_switched_on_for_one_folder_and_a_grant_is_revoked(app, host, chat, tmp_path):
+def test_write_is_switched_off_for_one_folder_and_a_grant_is_revoked(app, host, chat, tmp_path):
     for name in ("报告", "code"):
         chat.grant(tmp_path / name)
     app.open(chat)
-    switch = app.details.get_by_role("listitem", name="报告").get_by_role("switch", name="Bot can edit directly")
+    switch = app.details.get_by_role("listitem", name="报告").get_by_role("switch", name="Bot can change files")
     switch.press("Space")
-    expect(switch).to_be_checked()
-    assert [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]] == [True, False]
+    expect(switch).not_to_be_checked()
+    assert [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]] == [False, True]
     app.button("Revoke 报告").click()
     expect(switch).to_be_hidden()
     assert [each["name"] for each in host.call("grants", slug=chat.slug)["grants"]] == ["code"]

@@ -45,8 +45,8 @@ def test_a_link_that_stays_inside_works(chat, use):
     assert use("read", path="link") == (chat.memory / "MEMORY.md").read_text() == "through"
 
 
-def test_an_orchestrator_reads_a_grant_until_it_is_revoked_and_never_writes_it(host, chat, use, outside):
-    grant, path = chat.grant(outside), str(outside / "secret.txt")
+def test_an_orchestrator_reads_a_read_only_grant_until_it_is_revoked_and_never_writes_it(host, chat, use, outside):
+    grant, path = chat.grant(outside, read_only=True), str(outside / "secret.txt")
     assert use("read", path=path) == "TOP-SECRET"
     assert json.loads(use("write", path=path, content="x"))["error"] == "read-only"
     host.call("grantRevoke", slug=chat.slug, grantId=grant)

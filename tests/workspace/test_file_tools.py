@@ -73,7 +73,7 @@ def test_a_read_only_file_is_left_alone(chat, use):
 def test_sessions_that_edit_one_file_at_once_lose_no_edit(host, model, tmp_path):
     chats, gate = [Chat(host, f"Bot {number}") for number in range(4)], Gate()
     for chat in chats:
-        host.call("grantWriteSet", slug=chat.slug, grantId=chat.grant(tmp_path / "shared"), enabled=True)
+        chat.grant(tmp_path / "shared")
     (file := tmp_path / "shared/a.txt").write_text("<0><1><2><3>")
     model.play(*(gate + call("edit", path=str(file), old=f"<{n}>", new=str(n)) + send("Done") for n in range(4)))
     for chat in chats:

@@ -44,7 +44,7 @@ def _orchestrator_roots(db: Reader, profile: Profile, session: Session) -> Roots
     for grant in active:
         site, path = Address.parse(grant.path)
         for each in (site, *(grants.workers_used(db, grant.id) if site and is_pool(site) else ())):
-            granted[each] = (*granted.get(each, ()), Root(Path(path), writable=grant.orchestrator_write))
+            granted[each] = (*granted.get(each, ()), Root(Path(path), writable=grant.writable))
     return Roots(
         cwd=Root(profile.memory(slug), writable=True),
         others=(Root(profile.scratch(slug), writable=False), *granted.get(None, ())),
@@ -55,19 +55,20 @@ def _orchestrator_roots(db: Reader, profile: Profile, session: Session) -> Roots
 
 
 def _worker_roots(db: Reader, profile: Profile, session: Session) -> Roots:
-    scope = Scope("assignment", "Assignments in scratch folders")
+    scope, writable = Scope("assignment", "Assignments in scratch folders"), True
+    memory = Root(profile.memory(session.owner), writable=False)
     if bound := grants.bound_to(db, session.root_id):
         grant = grants.require_active(db, Slug(session.owner), bound.grant_id)
-        scope = Scope(f"assignment {_revisions([grant])}", f"Assignments in {grant.path}")
+        scope, writable = Scope(f"assignment {_revisions([grant])}", f"Assignments in {grant.path}"), grant.writable
         if site := bound.granted.site:
-            folders = (Root(Path(bound.granted.path), writable=True),)
+            folders = (Root(Path(bound.granted.path), writable),)
             spill = Root(profile.spill(session.owner, session.root_id), writable=False)
             remote = {site: folders, bound.worker or site: folders}
-            return Roots(cwd=spill, profile=profile.home, scope=scope, remote=remote, base=site)
+            return Roots(cwd=spill, others=(memory,), profile=profile.home, scope=scope, remote=remote, base=site)
     unlimited = full_access.is_held_by(db, session)
     return Roots(
-        cwd=Root(folder_of(db, profile, session), writable=True),
-        others=(Root(Path("/"), writable=True),) * unlimited,
+        cwd=Root(folder_of(db, profile, session), writable),
+        others=(memory, *[Root(Path("/"), writable=True)] * unlimited),
         profile=profile.home,
         scope=scope,
         full_access=unlimited,

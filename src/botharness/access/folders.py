@@ -1,10 +1,12 @@
-"""A machine's folders, as a Human names and browses them. These functions block."""
+"""A machine's folders, as a Human names and browses them. The plain functions block."""
 
+import asyncio
 import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from botharness.core.errors import InvalidInput
+from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.workspace.addresses import Address
 
@@ -29,7 +31,7 @@ class RemoteFolders(ABC):
         """With the site's name before each path."""
 
     @abstractmethod
-    async def resolve(self, site: str, path: str) -> Address:
+    async def resolve(self, site: str, path: str, *, or_file: bool) -> Address:
         """Refuses a folder that the worker, or any worker of the pool, does not serve."""
 
 
@@ -38,8 +40,19 @@ def address_of(typed: str) -> Address:
     return Address.parse(typed.strip().strip("\"'"))
 
 
-def resolve(typed: str) -> Path:
-    """Takes `~` and a trailing slash."""
+async def grantable(profile: Profile, remote: RemoteFolders, typed: str, *, or_file: bool = False) -> Address:
+    """The real folder that a Grant of this path would hold."""
+    site, there = address_of(typed)
+    if site:
+        return await remote.resolve(site, there, or_file=or_file)
+    folder = await asyncio.to_thread(resolve, typed, or_file=or_file)
+    if await asyncio.to_thread(lambda: any(map(profile.home.samefile, (folder, *folder.parents)))):
+        raise InvalidInput("The Profile folder holds every Bot's Memory and your keys, and cannot be granted.")
+    return Address(None, str(folder))
+
+
+def resolve(typed: str, *, or_file: bool = False) -> Path:
+    """Takes `~` and a trailing slash. With `or_file`, a file stands for its folder."""
     try:
         path = Path(address_of(typed).path).expanduser()
         if not path.is_absolute():
@@ -49,9 +62,11 @@ def resolve(typed: str) -> Path:
         raise InvalidInput(f"There is no folder {typed}.") from error
     except (OSError, RuntimeError, ValueError) as error:
         raise InvalidInput(f"Cannot open {typed!r}: {error}") from error
-    if not folder.is_dir():
-        raise InvalidInput(f"{folder} is a file. Choose a folder.")
-    return folder
+    if folder.is_dir():
+        return folder
+    if or_file:
+        return folder.parent
+    raise InvalidInput(f"{folder} is a file. Choose a folder.")
 
 
 def listing(typed: str) -> FolderListing:

@@ -1,13 +1,14 @@
 """Workspace Grants: a Human's lasting permission for one Bot to use one folder."""
 
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple, NewType
 
 from botharness.bots import store as bots
 from botharness.bots.store import Slug
 from botharness.core.clock import Timestamp
-from botharness.core.errors import NotFound, Refusal
-from botharness.core.events import Broadcast
+from botharness.core.errors import InvalidInput, NotFound, Refusal
+from botharness.core.events import Broadcast, Event
 from botharness.core.ids import new_id
 from botharness.core.records import Record
 from botharness.core.transaction import Reader, Transaction
@@ -23,10 +24,17 @@ class Grant(Record, frozen=True):
     path: str
     name: str
     created_at: Timestamp
-    #: Whether the Orchestrator may change it too. Assignments always may.
+    #: Whether the Bot may change it. If not, it is read-only for every Session.
     orchestrator_write: bool
     #: Grows with each change of permission.
     revision: int
+
+    @property
+    def writable(self) -> bool:
+        return self.orchestrator_write
+
+    def contains(self, folder: str) -> bool:
+        return Address.parse(self.path).contains(Address.parse(folder))
 
 
 class Binding(NamedTuple):
@@ -47,13 +55,22 @@ class GrantsChanged(Broadcast, frozen=True):
     slug: Slug
 
 
-def create(tx: Transaction, slug: Slug, folder: Path | Address) -> Grant:
-    """Granting a folder that is already granted gives the same Grant."""
+class FolderGranted(Event, frozen=True):
+    """The Human granted a folder, perhaps not for the first time, or made one writable."""
+
+    slug: Slug
+    grant: Grant
+
+
+def create(tx: Transaction, slug: Slug, folder: Address, *, writable: bool) -> Grant:
+    """Granting a folder that is already granted gives the same Grant, with the permission that was chosen now."""
     bots.get(tx, slug)
-    sql = "INSERT OR IGNORE INTO grants (id, bot_slug, path, created_at) VALUES (?, ?, ?, ?)"
-    if tx.execute(sql, (new_id(), slug, str(folder), tx.now)):
-        tx.emit(GrantsChanged(slug))
-    return next(grant for grant in active(tx, slug) if grant.path == str(folder))
+    sql = "INSERT OR IGNORE INTO grants (id, bot_slug, path, orchestrator_write, created_at) VALUES (?, ?, ?, ?, ?)"
+    tx.execute(sql, (new_id(), slug, str(folder), writable, tx.now))
+    grant_id = next(grant.id for grant in active(tx, slug) if grant.path == str(folder))
+    grant = _set_permission(tx, slug, grant_id, writable)
+    tx.emit(FolderGranted(slug, grant))
+    return grant
 
 
 def revoke(tx: Transaction, slug: Slug, grant_id: GrantId) -> None:
@@ -63,12 +80,31 @@ def revoke(tx: Transaction, slug: Slug, grant_id: GrantId) -> None:
     tx.emit(GrantsChanged(slug))
 
 
-def set_orchestrator_write(tx: Transaction, slug: Slug, grant_id: GrantId, enabled: bool) -> Grant:
-    if require_active(tx, slug, grant_id).orchestrator_write != enabled:
-        sql = "UPDATE grants SET orchestrator_write = ?, revision = revision + 1 WHERE id = ?"
-        tx.execute(sql, (enabled, grant_id))
-        tx.emit(GrantsChanged(slug))
+def set_writable(tx: Transaction, slug: Slug, grant_id: GrantId, writable: bool) -> Grant:
+    grant = _set_permission(tx, slug, grant_id, writable)
+    if writable:
+        tx.emit(FolderGranted(slug, grant))
+    return grant
+
+
+def _set_permission(tx: Transaction, slug: Slug, grant_id: GrantId, writable: bool) -> Grant:
+    sql = (
+        "UPDATE grants SET orchestrator_write = ?1, revision = revision + 1 WHERE id = ?2 AND orchestrator_write != ?1"
+    )
+    tx.execute(sql, (writable, require_active(tx, slug, grant_id).id))
+    _require_enforceable(active(tx, slug))
+    tx.emit(GrantsChanged(slug))
     return require_active(tx, slug, grant_id)
+
+
+def _require_enforceable(held: list[Grant]) -> None:
+    """Not every sandbox can keep part of a writable folder read-only, and "read-only" must never be an empty word."""
+    for outer, inner in permutations(held, 2):
+        if outer.writable and not inner.writable and outer.contains(inner.path):
+            raise InvalidInput(
+                f"{inner.path} cannot be read-only inside the writable folder {outer.path}. "
+                "Give both the same permission, or revoke one of them."
+            )
 
 
 def active(db: Reader, slug: Slug) -> list[Grant]:

@@ -33,18 +33,15 @@ def list_grants(db: Reader, /, slug: Slug) -> Grants:
 
 
 @method
-async def grant_create(db: Database, profile: Profile, remote: RemoteFolders, /, slug: Slug, path: str) -> OneGrant:
-    """Grants a folder. The Bot may read it, and its Assignments may change it.
+async def grant_create(
+    db: Database, profile: Profile, remote: RemoteFolders, /, slug: Slug, path: str, read_only: bool = False
+) -> OneGrant:
+    """Grants a folder, writable unless `readOnly`. If it is granted already, that Grant gets this permission.
 
-    One on a worker is `name:/path`, and one on a pool `@name:/path`.
+    One on a worker is `name:/path`, and one on a pool `@name:/path`. It answers the Bot's requests for that folder.
     """
-    site, there = folders.address_of(path)
-    if site:
-        return OneGrant(await db.write(grants.create, slug, await remote.resolve(site, there)))
-    folder = await asyncio.to_thread(folders.resolve, path)
-    if await asyncio.to_thread(lambda: any(map(profile.home.samefile, (folder, *folder.parents)))):
-        raise InvalidInput("The Profile folder holds every Bot's Memory and your keys, and cannot be granted.")
-    return OneGrant(await db.write(grants.create, slug, folder))
+    folder = await folders.grantable(profile, remote, path)
+    return OneGrant(await db.write(grants.create, slug, folder, writable=not read_only))
 
 
 @method
@@ -56,8 +53,8 @@ def grant_revoke(tx: Transaction, /, slug: Slug, grant_id: GrantId) -> Empty:
 
 @method
 def grant_write_set(tx: Transaction, /, slug: Slug, grant_id: GrantId, enabled: bool) -> OneGrant:
-    """Lets the Orchestrator change a granted folder itself, or stops it, from the next tool call on."""
-    return OneGrant(grants.set_orchestrator_write(tx, slug, grant_id, enabled))
+    """Makes a Grant writable, or read-only for every Session of its Bot, from the next tool call on."""
+    return OneGrant(grants.set_writable(tx, slug, grant_id, enabled))
 
 
 @method

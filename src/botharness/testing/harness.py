@@ -78,7 +78,7 @@ class Chat:
     def wait_until_idle(self) -> None:
         wait_for(lambda: self.state() == "idle")
 
-    def grant(self, folder: Path) -> str:
+    def grant(self, folder: Path, *, read_only: bool = False) -> str:
         """Creates the folder if need be, and returns the Grant's id."""
         folder.mkdir(parents=True, exist_ok=True)
-        return str(self.host.call("grantCreate", slug=self.slug, path=str(folder))["grant"]["id"])
+        return str(self.host.call("grantCreate", slug=self.slug, path=str(folder), readOnly=read_only)["grant"]["id"])

@@ -28,8 +28,8 @@ class WorkerFolders(RemoteFolders):
             parent=there.parent and str(Address(site, there.parent)),
         )
 
-    async def resolve(self, site: str, path: str) -> Address:
-        real, *others = set(await self._ask_all(site, Resolve(path)))
+    async def resolve(self, site: str, path: str, *, or_file: bool) -> Address:
+        real, *others = set(await self._ask_all(site, Resolve(path, or_file=or_file)))
         if others or Address.parse(str(address := Address(site, real))) != address:
             raise InvalidInput(f"{path} leads to different folders on the workers of {site}. Give its real path.")
         return address

@@ -75,9 +75,10 @@ class Premises:
         cwd, *others = asked or [Root(self.roots[0], writable=False)]
         return Roots(cwd=cwd, others=tuple(others), profile=self.profile)
 
-    def resolve(self, path: str) -> Path:
+    def resolve(self, path: str, *, or_file: bool = False) -> Path:
         """Blocks. Checked before it is looked at, so that nothing is learnt about other folders."""
-        return folders.resolve(str(self.require_served(Path(os.path.realpath(path.replace("\0", ""))))))
+        served = self.require_served(Path(os.path.realpath(path.replace("\0", ""))))
+        return folders.resolve(str(served), or_file=or_file)
 
 
 class Description(Record, frozen=True):
@@ -98,8 +99,10 @@ class Describe(Errand[Description], frozen=True):
 
 
 class Resolve(Errand[str], frozen=True):
+    or_file: bool = False
+
     async def run(self, roots: Roots, here: Services) -> str:
-        return str(await asyncio.to_thread(here[Premises].resolve, self.path))
+        return str(await asyncio.to_thread(here[Premises].resolve, self.path, or_file=self.or_file))
 
 
 class Browse(Errand[FolderListing], frozen=True):

@@ -1,3 +1,4 @@
+import "./access.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowUp, ChevronRight, Folder } from "lucide-react";
 import { useState } from "react";
@@ -5,6 +6,7 @@ import { queryFor, useWrite } from "../api/queries";
 import type { Bot, Grant } from "../api/types";
 import { useText } from "../i18n/language";
 import { Button, IconButton } from "../ui/Button";
+import { Choice } from "../ui/Choice";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { Loading, Problem } from "../ui/Feedback";
 import { lazy } from "../ui/lazy";
@@ -24,6 +26,7 @@ export default function FolderPicker({ bot, onGranted, onClose }: FolderPickerPr
   const t = useText(text);
   const [opened, setOpened] = useState<string>();
   const [typed, setTyped] = useState<string>();
+  const [permission, setPermission] = useState("writable");
   const listing = useQuery({ ...queryFor("folders", { path: opened }), gcTime: 0, placeholderData: keepPreviousData });
   const grant = useWrite("grantCreate");
   const here = listing.data;
@@ -75,7 +78,15 @@ export default function FolderPicker({ bot, onGranted, onClose }: FolderPickerPr
           {here?.folders.length === 0 && <p className="hint">{t.empty}</p>}
           {here?.truncated && <p className="hint">{t.truncated}</p>}
         </div>
-        <p className="hint">{t.scope}</p>
+        <Choice
+          label={t.permission}
+          value={permission}
+          onChange={(chosen) => setPermission(chosen)}
+          options={[
+            { value: "writable", label: t.writable, detail: t.writableMeans },
+            { value: "read-only", label: t.readOnly, detail: t.readOnlyMeans },
+          ]}
+        />
         <Problem error={grant.error} />
         <DialogActions>
           <Button
@@ -83,7 +94,9 @@ export default function FolderPicker({ bot, onGranted, onClose }: FolderPickerPr
             busy={grant.isPending}
             // The picker starts in the home folder, which one stray click must not give away.
             disabled={!(typed ?? opened)?.trim() || (!typed && opened === `${site}:/`)}
-            onClick={() => grant.mutate({ slug: bot.slug, path }, { onSuccess: granted })}
+            onClick={() =>
+              grant.mutate({ slug: bot.slug, path, readOnly: permission === "read-only" }, { onSuccess: granted })
+            }
           >
             {t.confirm}
           </Button>
