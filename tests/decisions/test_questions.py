@@ -70,10 +70,10 @@ def test_an_answer_that_does_not_fit_leaves_the_card_open(host, chat, model, fir
 
 def test_only_this_bots_active_grant_resolves_a_grant_request(host, chat, model, tmp_path):
     model.play(call("request_workspace_grant", reason="To fix the blog"))
-    chat.ask("fix my blog")
-    chat.ask("yes, approved")
     theirs, revoked = Chat(host, "Other").grant(tmp_path / "theirs"), chat.grant(tmp_path / "old")
     host.call("grantRevoke", slug=chat.slug, grantId=revoked)
+    chat.ask("fix my blog")
+    chat.ask("yes, approved")
     for grant in (theirs, revoked):
         with pytest.raises(Refusal, match="revoked or unknown"):
             host.call("grantRequestResolve", **card_of(chat), grantId=grant)

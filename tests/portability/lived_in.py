@@ -10,6 +10,7 @@ from botharness import host as wiring
 from botharness.backup.export import export
 from botharness.backup.restore import restore
 from botharness.core.profile import Profile
+from botharness.decisions.delivery import PATIENCE
 from botharness.testing import call, send, sleep, wait_for
 from tests.assignments.scripts import listed, play, report
 from tests.attachments.support import upload
@@ -51,6 +52,9 @@ def give_everything(chat, model, folder):
     chat.wait_until_idle()
     approval = approvals(chat)[0]
     host.call("toolApprovalDecide", channelId=chat.channel_id, messageId=approval["id"], outcome="allowed-always-exact")
+    chat.wait_until_idle()
+    if clock := getattr(host, "clock", None):  # The result waits a little for the answer to the other card.
+        clock.advance(PATIENCE.total_seconds())
     wait_for(lambda: "The Human allowed it" in model.requests[-1].text)
     chat.wait_until_idle()
     model.play(sleep())

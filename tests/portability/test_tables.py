@@ -30,7 +30,7 @@ KEPT = """
     model_presets permission_snapshots placements read_positions schedule_firings schedule_outputs schedules
     session_events session_grants session_inputs session_origins session_routes sessions settings shell_jobs
     skill_indexes source_events spend_caps standing_instructions stopped_chains suspensions usage_days usage_to_price
-    wake_policies webhook_deliveries worker_commands
+    held_outcomes upgrade_notices wake_policies webhook_deliveries worker_commands
 """
 #: Each is in a row that goes with its Bot by another key.
 UNLINKED = {"goals.event_id", "schedules.event_id", "webhook_deliveries.event_id"}

@@ -129,6 +129,37 @@ def test_a_folder_request_is_declined_or_answered_with_the_picker(app, chat, mod
     expect(second).to_contain_text(str(folder))
 
 
+def test_a_named_folder_is_granted_with_one_press_and_later_made_writable(app, host, chat, model, tmp_path):
+    def writable():
+        return [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]]
+
+    (folder := tmp_path / "年报").mkdir()
+    asks(model, *[call("request_workspace_grant", reason="The reports", path=str(folder))] * 2)
+    app.open(chat)
+    for count, (button, expected) in enumerate([("Grant read-only", False), ("Make writable", True)], start=1):
+        app.say("Go")
+        expect(card(app, "Folder request").last).to_contain_text(str(folder))
+        press(card(app, "Folder request"), button)
+        expect(app.message("Heard")).to_have_count(count)
+        assert writable() == [expected]
+    expect(card(app, "Folder request").get_by_role("status")).to_have_text(["Granted", "Granted"])
+
+
+def test_another_folder_than_the_one_named_can_be_granted_read_only(app, host, chat, model, tmp_path):
+    (folder := tmp_path / "reports").mkdir()
+    asks(model, call("request_workspace_grant", reason="To look", path="~"))
+    app.open(chat)
+    app.say("Go")
+    expect(card(app, "Folder request")).to_contain_text("your whole home folder")
+    press(card(app, "Folder request"), "Choose another folder")
+    app.type_folder(folder)
+    app.dialog.get_by_role("radio", name="Read-only").click()
+    press(app.dialog, "Grant this folder")
+    expect(app.message("Heard")).to_be_visible()
+    expect(card(app, "Folder request")).to_contain_text(str(folder))
+    assert "It is read-only" in model.requests[-1].input
+
+
 def test_an_allowed_command_that_runs_on_is_stopped_on_its_card(app, chat, model):
     asks(model, call("bash", command="sleep 60", network=True))
     app.open(chat)
@@ -142,7 +173,7 @@ def test_a_change_to_a_git_hook_is_shown_as_a_diff_and_can_be_allowed_for_its_sc
     hook = tmp_path / "project/.git/hooks/pre-commit"
     hook.parent.mkdir(parents=True)
     hook.write_text("make lint\n")
-    host.call("grantWriteSet", slug=chat.slug, grantId=chat.grant(tmp_path / "project"), enabled=True)
+    chat.grant(tmp_path / "project")
     asks(model, *(call("edit", path=str(hook), old=old, new=new) for old, new in [("lint", "test"), ("test", "all")]))
     app.open(chat)
     app.say("Go")

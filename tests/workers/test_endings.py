@@ -65,7 +65,6 @@ def test_a_command_that_waits_for_a_slot_never_runs_once_its_grant_is_revoked(ch
     start_sleeping(chat, model, f"ada:{folder}", "107.07")
     (inner := folder / "inner").mkdir()
     granted = grant(chat, f"ada:{inner}")
-    chat.host.call("grantWriteSet", slug=chat.slug, grantId=granted, enabled=True)
     model.play(call("bash", command="touch late", workdir=f"ada:{inner}"), send("Done"))
     chat.say("Go")
     wait_for(lambda: listed(chat.host)["ada"]["commands"] == 2)
@@ -92,8 +91,7 @@ def test_a_host_that_stops_ends_its_command_and_writes_nothing_late(chat, model,
 
 
 def test_a_command_outlasts_an_outage_of_temporal_that_the_sdk_gives_up_on(chat, model, folder, monkeypatch):
-    granted = grant(chat, there := f"ada:{folder}")
-    chat.host.call("grantWriteSet", slug=chat.slug, grantId=granted, enabled=True)
+    grant(chat, there := f"ada:{folder}")
     result, outages = ActivityHandle.result, [RPCError("tcp connect error", RPCStatusCode.UNAVAILABLE, b"")]
 
     async def interrupted(handle):
@@ -147,7 +145,7 @@ def test_a_command_runs_once_though_it_is_lost_on_the_way_and_then_waits_long_fo
     chat.host.call("workerServerSet", address=fleet.address, patienceSeconds=4)
     start_sleeping(chat, model, there := f"ada:{folder}", "105.05")
     model.play(call("bash", command="echo once >> queued", workdir=there), send("Done"))
-    chat.host.call("grantWriteSet", slug=chat.slug, grantId=grant(chat, there), enabled=True)
+    grant(chat, there)
     chat.say("Now this")
     with ThreadPoolExecutor(1) as thread:  # A browser test may hold this thread's event loop.
         thread.submit(asyncio.run, lose_a_command_of_ada(fleet.address)).result()

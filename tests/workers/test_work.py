@@ -172,6 +172,7 @@ def test_attachments_reach_a_worker_for_an_assignments_commands_or_to_stay(chat,
         source = {"message_id": message["id"], "file_id": big}
         return call("channel_attachment_save", **source, grant_id=granted, destination_path=path)
 
+    chat.host.call("grantWriteSet", slug=chat.slug, grantId=granted, enabled=False)
     assert code(*bot_does(chat, model, save(""))) == "read-only"
     chat.host.call("grantWriteSet", slug=chat.slug, grantId=granted, enabled=True)
     saved, *refused = bot_does(chat, model, save("in/") + save("joined") + save("../out"))
@@ -230,3 +231,16 @@ def test_a_pool_spreads_assignments_and_each_stays_on_its_worker(chat, model, fl
         chat, model, call("read", path=f"bob:{fleet.top}/shared/go") + call("glob", pattern="*", path=pool)
     )
     assert (on_bob, code(on_pool)) == ("[The file is empty.]", "is-a-pool")
+
+
+def test_a_folder_is_asked_for_by_a_file_in_it_and_granted_read_only(chat, model, folder):
+    (folder / "a.txt").write_text("kept")
+    (chat.memory / "MEMORY.md").write_text("Likes tea.")
+    bot_does(chat, model, call("request_workspace_grant", reason="To read it", path=f"ada:{folder}/a.txt"))
+    assert [each["card"]["path"] for each in chat.messages() if "card" in each] == [f"ada:{folder}"]
+    granted = chat.host.call("grantCreate", slug=chat.slug, path=f"ada:{folder}", readOnly=True)["grant"]["id"]
+    settle(chat)
+    steps = call("bash", command="rm a.txt"), call("write", path="a.txt", content="x")
+    *refused, memory = assignment_does(chat, model, granted, *steps, call("read", path=f"{chat.memory}/MEMORY.md"))
+    assert ["only the Human can make it writable" in each for each in refused] == [True, True]
+    assert ((folder / "a.txt").read_text(), memory) == ("kept", "Likes tea.")

@@ -11,7 +11,7 @@ from botharness.core.errors import InvalidInput
 from botharness.core.method import method
 from botharness.core.records import Arguments, Empty, Record
 from botharness.core.transaction import Reader, Transaction
-from botharness.decisions import rules, store
+from botharness.decisions import grant_requests, rules, store
 from botharness.decisions.executor import Executor
 from botharness.decisions.rules import ApprovalRule
 from botharness.decisions.store import Decision, Outcome
@@ -135,9 +135,7 @@ def grant_request_resolve(
     decision = store.get(tx, message_id, channel_id)
     _card(decision, GrantRequestCard)
     grant = grants.require_active(tx, Slug(decision.session.owner), grant_id) if grant_id else None
-    if store.is_open(decision, outcome := Outcome("granted", [grant.path]) if grant else Outcome("rejected")):
-        told = f"The Human granted {grant.path} (grant_id {grant.id})." if grant else "The Human declined."
-        store.decide(tx, decision, outcome, Answered(told))
+    grant_requests.answer(tx, decision, grant)
     return Empty()
 
 

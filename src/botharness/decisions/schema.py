@@ -29,5 +29,25 @@ MIGRATIONS = [
             UNIQUE (bot_slug, fingerprint)
         ) STRICT;
         """,
-    )
+    ),
+    Migration(
+        2,
+        """
+        -- The mail that began the Turn in which an Orchestrator asked. Cards of one Turn share it.
+        ALTER TABLE decisions ADD COLUMN turn TEXT;
+
+        -- Outcomes that wait, until `due_at`, for others to reach the Inbox with.
+        CREATE TABLE held_outcomes (
+            id INTEGER PRIMARY KEY,
+            bot_slug TEXT NOT NULL REFERENCES bots,
+            session_id TEXT NOT NULL REFERENCES sessions,
+            origin TEXT REFERENCES channels ON DELETE SET NULL,
+            among_guests INTEGER NOT NULL,
+            labels TEXT NOT NULL,
+            body TEXT NOT NULL,
+            wakes INTEGER NOT NULL,
+            due_at TEXT NOT NULL
+        ) STRICT;
+        """,
+    ),
 ]

@@ -11,9 +11,10 @@ from botharness.core.ids import derived_id
 from botharness.core.records import Record, to_json
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
+from botharness.decisions import delivery
 from botharness.messaging import desks, destinations, inbox, origins, sending, timeline
 from botharness.messaging.cards import DecisionCard, FailureCard
-from botharness.messaging.records import SYSTEM, BotAuthor, ChannelId, EventId
+from botharness.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.models.interface import Call
 from botharness.sessions import store as sessions
 from botharness.sessions import waits
@@ -87,10 +88,12 @@ def asking(call: ToolCall, card: DecisionCard, summary: str) -> Deferred:
             slug = Slug(session.owner)
             channel_id = destinations.before_human(tx, slug, origin)
             message_id = sending.send(tx, BotAuthor(slug), channel_id, summary, card=card).message.id
+            turn = next((each.id for each in inbox.observed(tx, slug)), None)
             tx.execute(
-                """INSERT INTO decisions (message_id, channel_id, origin, session_id, fingerprint, call, among_guests)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)""",
-                (message_id, channel_id, origin, session.id, fingerprint, to_json(call.call), among_guests),
+                """INSERT INTO decisions
+                   (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+                (message_id, channel_id, origin, session.id, fingerprint, to_json(call.call), among_guests, turn),
             )
             tx.emit(DecisionChanged(slug, channel_id, message_id))
             if session.role == ORCHESTRATOR:
@@ -129,6 +132,7 @@ def decide(tx: Transaction, decision: Decision, outcome: Outcome, resolution: Re
     match resolution:
         case Allowed():
             set_state(tx, decision, "allowed")
+            delivery.keep_holding(tx, decision.session.id)
             tx.emit(CallAllowed(decision.message_id))
         case Answered(text) | Declined(_, text):
             tell_orchestrator(tx, decision, text)
@@ -149,17 +153,7 @@ def set_state(tx: Transaction, decision: Decision, state: State) -> None:
 
 def tell_orchestrator(tx: Transaction, decision: Decision, text: str, *, wakes: bool = True) -> None:
     labels = {"card": decision.message_id, "about": shorten(one_line(decision.summary), 200)}
-    inbox.post(
-        tx,
-        Slug(decision.session.owner),
-        "decision",
-        author=SYSTEM,
-        body=text,
-        labels=labels,
-        channel_id=decision.origin,
-        wakes=wakes,
-        among_guests=decision.among_guests,
-    )
+    delivery.deliver(tx, decision.message_id, text, labels, wakes=wakes)
 
 
 def _is_among_guests(db: Reader, call: ToolCall) -> bool:

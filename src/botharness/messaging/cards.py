@@ -36,10 +36,15 @@ class QuestionCard(Record, frozen=True, tag_field="kind", tag="question"):
 
 
 class GrantRequestCard(Record, frozen=True, tag_field="kind", tag="grant-request"):
-    """Answered with `grantRequestResolve`."""
+    """Answered with `grantRequestResolve`, or by granting the folder."""
 
     session_id: SessionId
     reason: str
+    path: str | None = None
+    #: The Bot could already read `path`, and asks to change it.
+    for_writing: bool = False
+    #: `path` is the home folder, or one above it.
+    holds_home: bool = False
 
 
 DecisionCard = ApprovalCard | QuestionCard | GrantRequestCard

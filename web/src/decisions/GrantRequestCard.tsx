@@ -1,9 +1,12 @@
-import { FolderKey, FolderOpen } from "lucide-react";
+import { FolderKey, FolderOpen, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { useWrite } from "../api/queries";
 import { useBot } from "../bots/useBot";
 import { useText } from "../i18n/language";
 import type { CardProps } from "../shell/features";
 import { Button } from "../ui/Button";
+import { Revealed } from "../ui/Exact";
+import { Notice, Problem } from "../ui/Feedback";
 import { lazy } from "../ui/lazy";
 import { CardFrame } from "./CardFrame";
 import { text } from "./text";
@@ -17,8 +20,19 @@ export function GrantRequestCard({ card, message, channelId }: CardProps<"grant-
   const bot = useBot(author.kind === "bot" ? author.slug : undefined);
   const decision = useDecision("grantRequestResolve", channelId, message.id);
   const [picking, setPicking] = useState(false);
-  const sending = decision.sending !== undefined;
-  const folder = decision.outcome?.answers?.[0];
+  const create = useWrite("grantCreate");
+  const { path, forWriting, holdsHome } = card;
+  const sending = decision.sending !== undefined || create.isPending;
+  const folder = decision.outcome?.answers?.[0] ?? path;
+
+  function grant(readOnly: boolean) {
+    if (!bot || !path) return;
+    create.mutate(
+      { slug: bot.slug, path, readOnly },
+      { onSuccess: (made) => decision.answer({ grantId: made.grant.id }) },
+    );
+  }
+
   return (
     <CardFrame icon={FolderKey} title={t.grantRequest} author={author} sessionId={card.sessionId} decision={decision}>
       <p className="plain-text" dir="auto">
@@ -26,13 +40,37 @@ export function GrantRequestCard({ card, message, channelId }: CardProps<"grant-
       </p>
       {folder && (
         <p className="decision-answer">
-          <code>{folder}</code>
+          <code>
+            <Revealed value={folder} />
+          </code>
         </p>
       )}
+      {decision.open && holdsHome && (
+        <Notice tone="warning" icon={TriangleAlert}>
+          {t.holdsHome}
+        </Notice>
+      )}
+      {decision.open && <Problem error={create.error} />}
       {decision.open && (
         <div className="decision-actions">
-          <Button small variant="primary" icon={FolderOpen} disabled={sending} onClick={() => setPicking(true)}>
-            {t.chooseFolder}
+          {path && (
+            <Button small variant="primary" disabled={sending} onClick={() => grant(false)}>
+              {forWriting ? t.makeWritable : t.grantWritable}
+            </Button>
+          )}
+          {path && !forWriting && (
+            <Button small disabled={sending} onClick={() => grant(true)}>
+              {t.grantReadOnly}
+            </Button>
+          )}
+          <Button
+            small
+            variant={path ? "plain" : "primary"}
+            icon={FolderOpen}
+            disabled={sending}
+            onClick={() => setPicking(true)}
+          >
+            {path ? t.chooseAnother : t.chooseFolder}
           </Button>
           <Button small disabled={sending} onClick={() => decision.answer({})}>
             {t.decline}
