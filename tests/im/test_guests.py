@@ -215,7 +215,8 @@ def test_the_owner_can_type_a_verdict_but_not_on_what_a_chat_app_would_hide(plat
         office.ask(f"allow {plain}", chat=direct)
 
         assert sorted(path.name for path in office.chat.memory.glob("?.md")) == ["a.md"]
-        assert office.said_in(fake.group)[-1].text.strip() == "Saved."
+        host.clock.advance(8)  # The result waits a little for the answer to the other card.
+        office.wait(lambda: office.said_in(fake.group)[-1].text.strip() == "Saved.")
         host.call("imUnbind", identityId=office.identity_id)
 
 

@@ -135,6 +135,7 @@ def test_the_bot_reads_a_workers_folder_and_attaches_a_result(chat, model, folde
     with (folder / "huge").open("wb") as huge:
         huge.truncate(101 * 2**20)
     granted, there = grant(chat, f"ada:{folder}"), f"ada:{folder}"
+    chat.host.call("grantWriteSet", slug=chat.slug, grantId=granted, enabled=False)
     found, imported, *refused = bot_does(
         chat,
         model,
