@@ -64,6 +64,7 @@ FEATURES: dict[str, Feature] = {
         "computer",
         "workers",
         "im",
+        "setup",
         "sessions",
         "activity",
         "center",

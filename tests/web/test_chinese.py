@@ -52,3 +52,11 @@ def test_approvals_failures_and_refusals(chinese, chat, model, tmp_path):
     path.fill(f"{tmp_path}/gone")
     path.press("Enter")
     expect(app.dialog.get_by_role("alert")).to_contain_text(f"文件夹 {tmp_path}/gone 不存在。")
+
+
+def test_a_proposal(chinese, host, chat, model):
+    host.call("mcpServersSave", config=json.dumps({"mcpServers": {"time": {"command": "true"}}}))
+    model.play(call("propose_setting", setting="enable_mcp_server", value="time") + send("I have asked."))
+    chat.ask("Use the time server")
+    expect(chinese.log).to_contain_text("请求批准：开启我的 MCP 服务器 time")
+    expect(chinese.log).to_contain_text("范围：仅限这一次修改")

@@ -25,7 +25,7 @@ from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.waits import Approval, Guard
 
 #: They read nothing private and change nothing. Skills are how the Bot does its job.
-_HARMLESS = frozenset(("sleep", "tool_help", "ask_user_question", "web_search", "skill_search", "skill_read"))
+_HARMLESS = frozenset(("sleep", "tool_help", "manual", "ask_user_question", "web_search", "skill_search", "skill_read"))
 #: Each names a message or a Channel, and is free if that is in the guest's chat.
 _ABOUT_THE_CHAT = frozenset(
     (

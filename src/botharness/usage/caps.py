@@ -1,7 +1,9 @@
 """The daily spend cap: a Bot that has reached it starts no model request until tomorrow."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from botharness.bots import store as bots
 from botharness.bots.store import Slug
@@ -18,6 +20,8 @@ from botharness.sessions.hooks import Hold
 from botharness.sessions.store import Session, Woken
 from botharness.usage import ledger
 from botharness.usage.days import day_of, end_of
+
+Dollars = Annotated[float, Meta(ge=0.01, le=1_000_000)]
 
 
 class Cap(NamedTuple):

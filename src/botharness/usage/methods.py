@@ -95,9 +95,7 @@ def capped_bots(db: Reader, clock: Clock, /) -> CappedBots:
 
 
 @method
-async def spend_cap_set(
-    db: Database, meter: Meter, /, slug: Slug, dollars: Annotated[float, Meta(ge=0.01, le=1_000_000)] | None
-) -> Empty:
+async def spend_cap_set(db: Database, meter: Meter, /, slug: Slug, dollars: caps.Dollars | None) -> Empty:
     """Caps what a Bot and its workers spend in a day, counting what they have spent today. Null removes the cap."""
     await db.write(lambda tx: caps.put(tx, bots.get(tx, slug).slug, dollars))
     if dollars:
