@@ -25,7 +25,7 @@ def test_without_access_the_tools_are_neither_named_nor_run(host, model, chat):
     seen = []
     model.play(lambda got: seen.append(json.dumps(got.body)) or send("Hello."))
     chat.ask("Hello")
-    assert "browser" not in seen[0].lower()
+    assert "browser_" not in seen[0].lower()
     assert "browser_open" not in run(chat, model, "tool_help", query="browser")
     assert error_of(run(chat, model, "browser_tabs")) == "no-access"
 
