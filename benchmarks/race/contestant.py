@@ -66,7 +66,7 @@ class Contestant(ABC):
         command, environment = self.confine(self._command, self._environment)
         log = self.home / "output.log"
         self.events, self._listeners = defaultdict(asyncio.Queue), []
-        self.http = aiohttp.ClientSession(f"http://127.0.0.1:{self.port}", connector=self.connector())
+        self.http = self.client(f"http://127.0.0.1:{self.port}")
         with log.open("ab") as output:
             self.process = await asyncio.create_subprocess_exec(
                 *command, cwd=self.home, env=environment, stderr=output, **self.streams(output)
@@ -89,8 +89,8 @@ class Contestant(ABC):
         assert not self.is_peer or isolation.is_offline(), "A peer must not run where it has a network."
         return command, environment
 
-    def connector(self):
-        return aiohttp.TCPConnector(limit=0)
+    def client(self, url):
+        return aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0))
 
     def streams(self, output):
         return {"stdin": subprocess.DEVNULL, "stdout": output}

@@ -11,9 +11,9 @@ class Hermes(Peer):
     #: Its API server needs aiohttp, which the base install leaves out.
     packages = ("hermes-agent==0.19.0", "aiohttp==3.14.1")
 
-    def configure(self, model_url):
-        model = {"provider": "custom", "default": "mock", "base_url": f"{model_url}/text/v1", "api_key": KEY}
-        settings = {
+    def settings(self, model_url):
+        model = {"provider": "custom", "default": self.model_name, "base_url": f"{model_url}/text/v1", "api_key": KEY}
+        return {
             "model": model | {"context_length": CONTEXT_TOKENS},
             # Each of these would download something while it runs.
             "model_catalog": {"enabled": False},
@@ -21,7 +21,9 @@ class Hermes(Peer):
             # By default it refuses an eleventh turn at once.
             "gateway": {"api_server": {"max_concurrent_runs": 20}},
         }
-        file = write_json(self.home / ".hermes/config.yaml", settings)
+
+    def configure(self, model_url):
+        file = write_json(self.home / ".hermes/config.yaml", self.settings(model_url))
         server = {"API_SERVER_ENABLED": "true", "API_SERVER_KEY": KEY, "API_SERVER_PORT": self.port}
         return [self.folder / "venv/bin/hermes", "gateway", "run"], server | {"HERMES_HOME": file.parent}
 
@@ -37,8 +39,12 @@ class Hermes(Peer):
         """Each request names its session."""
 
     async def turn(self, conversation, question):
+        async for event in self.events_of(conversation, question):
+            yield event.get("delta", "")
+
+    async def events_of(self, conversation, question):
         path = f"/api/sessions/{conversation}/chat/stream"
         async with self.http.post(path, json={"message": question}, raise_for_status=True) as response:
             async for line in response.content:
                 if line.startswith(b"data:"):
-                    yield json.loads(line[5:]).get("delta", "")
+                    yield json.loads(line[5:])

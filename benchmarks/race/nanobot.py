@@ -20,14 +20,16 @@ class Nanobot(Peer):
         shutil.copy(next((self.folder / "litellm").rglob(VOCABULARY)), self.folder / "tiktoken")
         shutil.rmtree(self.folder / "litellm")
 
-    def configure(self, model_url):
-        agent = {"provider": "custom", "model": "mock", "contextWindowTokens": CONTEXT_TOKENS, "langfuseEnabled": False}
-        settings = {
-            "agents": {"defaults": agent},
+    def settings(self, model_url):
+        model = {"provider": "custom", "model": self.model_name, "contextWindowTokens": CONTEXT_TOKENS}
+        return {
+            "agents": {"defaults": model | {"langfuseEnabled": False}},
             "providers": {"custom": {"apiKey": KEY, "apiBase": f"{model_url}/text/v1"}},
             "channels": {"websocket": {"enabled": True, "port": self.port, "tokenIssueSecret": KEY}},
         }
-        write_json(self.home / ".nanobot/config.json", settings)
+
+    def configure(self, model_url):
+        write_json(self.home / ".nanobot/config.json", self.settings(model_url))
         return [self.folder / "venv/bin/nanobot", "gateway"], {"TIKTOKEN_CACHE_DIR": self.folder / "tiktoken"}
 
     async def connect(self):
@@ -35,10 +37,10 @@ class Nanobot(Peer):
         async with self.http.get("/webui/bootstrap", headers=headers, raise_for_status=True) as response:
             token = (await response.json())["token"]
         self._socket = await self.http.ws_connect("/", params={"client_id": "race", "token": token})
-        self.listen((frame.data async for frame in self._socket), _address)
+        self.listen((frame.data async for frame in self._socket), self.address)
 
-    async def new_conversation(self):
-        await self._socket.send_json({"type": "new_chat", "request_id": uuid4().hex})
+    async def new_conversation(self, **options):
+        await self._socket.send_json({"type": "new_chat", "request_id": uuid4().hex} | options)
         return (await self.next_event("attached"))["chat_id"]
 
     async def open(self, conversation):
@@ -46,12 +48,15 @@ class Nanobot(Peer):
         self.reports_interruption = "recovery_state" in await self.next_event("attached")
 
     async def turn(self, conversation, question):
-        message = {"type": "message", "chat_id": conversation, "content": question, "webui": True}
-        await self._socket.send_json(message | {"turn_id": (turn_id := str(uuid4()))})
+        turn_id = await self.send(conversation, question)
         while (event := await self.next_event(turn_id))["event"] != "turn_end":
             if event["event"] == "delta":
                 yield event["text"]
 
+    async def send(self, conversation, question, *, as_web_app=True):
+        message = {"type": "message", "chat_id": conversation, "content": question, "webui": as_web_app}
+        await self._socket.send_json(message | {"turn_id": (turn_id := str(uuid4()))})
+        return turn_id
 
-def _address(event):
-    return "attached" if event["event"] == "attached" else event.get("turn_id")
+    def address(self, event):
+        return "attached" if event["event"] == "attached" else event.get("turn_id")

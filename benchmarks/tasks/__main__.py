@@ -11,12 +11,14 @@ from pathlib import Path
 
 from benchmarks.tasks import results, sandbox, trial
 from benchmarks.tasks.botharness import BotHarness
+from benchmarks.tasks.hermes import Hermes
 from benchmarks.tasks.meter import Limits, Model, ModelUnreachable
+from benchmarks.tasks.nanobot import Nanobot
 from benchmarks.tasks.plain import PlainLoop
 from botharness.models.local.protocol import ModelUnavailable
 from botharness.models.local.server import LocalServer
 
-CONTESTANTS = {"botharness": BotHarness, "plain": PlainLoop}
+CONTESTANTS = {"botharness": BotHarness, "plain": PlainLoop, "nanobot": Nanobot, "hermes": Hermes}
 HALVES = {"tuning": ["tuning"], "held-out": ["held_out"], "both": ["tuning", "held_out"]}
 #: Hermes's prompt alone nearly fills the built-in server's usual context.
 LOCAL_CONTEXT_TOKENS = 32_768

@@ -7,6 +7,8 @@ import aiohttp
 from benchmarks.race.contestant import Contestant
 from benchmarks.tasks import sandbox
 
+#: In place of a peer's own limits on a call, so that it loses no task to a slow machine.
+CALL_SECONDS = 3600
 _MOST_BYTES = 2**16
 
 
@@ -33,8 +35,10 @@ class Entrant(Contestant):
         variables |= {"PATH": "/usr/local/bin:/usr/bin:/bin", "TZ": "UTC", "USER": "user"}
         return self.sandbox.wrap(command, self.programs), variables
 
-    def connector(self):
-        return aiohttp.UnixConnector(str(self.sandbox.contestant_socket))
+    def client(self, url):
+        """With no time limit of its own, as the task has one."""
+        connector = aiohttp.UnixConnector(str(self.sandbox.contestant_socket))
+        return aiohttp.ClientSession(url, connector=connector, timeout=aiohttp.ClientTimeout(), read_bufsize=2**22)
 
     def working_files(self):
         return texts_under(self.sandbox.folder)

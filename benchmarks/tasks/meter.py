@@ -24,7 +24,7 @@ class Model(NamedTuple):
 class Limits(NamedTuple):
     calls: int = 12
     output_tokens: int = 512
-    seconds: float = 1800
+    seconds: float = 3600
 
 
 @dataclass
