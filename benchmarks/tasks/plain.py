@@ -25,6 +25,12 @@ class PlainLoop(Entrant):
     def streams(self, output):
         return {"stdin": PIPE, "stdout": PIPE}
 
+    async def _stop(self):
+        """It ends with its input."""
+        self.process.stdin.close()
+        await super()._stop()
+        await self.process.stdout.read()
+
     async def connect(self):
         """Its input waits in the pipe."""
 
