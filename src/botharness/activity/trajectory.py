@@ -45,6 +45,8 @@ def entry(rows: list[Row], characters: int, *, has_inbox: bool) -> Entry:
             return entries.PromptEntry(seq, at, clip(system), names, clip(recap), trimmed, clip.clipped)
         case log.TurnStarted():
             return entries.TurnStartedEntry(seq, at)
+        case log.Input(text, said_at=str()):
+            return entries.InputEntry(seq, at, [InputPart(clip(text), "human-dm")], clip.clipped)
         case log.Input():
             parts = _parts(event.text, clip) if has_inbox else [InputPart(clip(event.text))]
             return entries.InputEntry(seq, at, parts, clip.clipped)

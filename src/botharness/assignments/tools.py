@@ -21,7 +21,7 @@ from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.text import shorten
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import inbox, loans, origins
 from botharness.messaging.records import EventId
@@ -72,7 +72,7 @@ def create_assignment(
     call: ToolCall,
     profile: Profile,
     /,
-    purpose: str,
+    purpose: Annotated[str, described("The worker's whole brief")],
     folder: str | None = None,
     grant_id: GrantId | None = None,
     key: str | None = None,
@@ -81,7 +81,7 @@ def create_assignment(
     model: str | None = None,
     reasoning_effort: str | None = None,
 ) -> Acknowledged:
-    """Delegate a long job to a background worker, which is told only `purpose`.
+    """Hand a long project over to a background worker.
 
     It works in a granted `folder`, or that of `grant_id`. Without one it gets a scratch folder that you can read. The
     same `key` later continues the same worker. With `after` it starts once those Assignments complete, and gets their

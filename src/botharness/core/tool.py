@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec import Meta
 
 from botharness.core.arguments import fixed
 from botharness.core.errors import InvalidInput
@@ -55,6 +56,11 @@ def tool(
     One that is not `listed` is told of only by a `ToolSource`, to the Sessions that may use it.
     """
     return lambda function: Tool(function, family, effects, listed, rare)
+
+
+def described(text: str) -> Meta:
+    """For `Annotated`: what a model is told of one argument."""
+    return Meta(description=text)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

@@ -1,16 +1,19 @@
 import asyncio
+from typing import Annotated
 
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.text import require_body
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.sessions.toolbox import ToolCall
 from botharness.soul import core_files
 
 
 @tool(effects=True)
-async def remember(call: ToolCall, profile: Profile, secrets: Secrets, /, fact: str) -> str:
-    """Save a fact or preference that you are asked to remember or keep in mind.
+async def remember(
+    call: ToolCall, profile: Profile, secrets: Secrets, /, fact: Annotated[str, described("The fact to remember")]
+) -> str:
+    """Remember (记住) a fact, so as not to forget it. Use it when asked to remember, note or keep something in mind.
 
     It is added to MEMORY.md. To change or remove one, edit that file.
     """

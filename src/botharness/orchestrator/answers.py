@@ -47,7 +47,9 @@ class Answers:
         owed = inbox.observed(tx, slug)
         if any(each.answered for each in owed) and _follows_a_send(history):
             owed = [each for each in owed if not each.answered]
-        if history.text_only and not text:
+        if history.text_only:
+            if text and (channel_id := destination(tx, slug)):
+                self._send(tx, history, channel_id, text)
             return going_nowhere(history.steps[:-1]) or _NO_ANSWER
         expecting, person_waits = _expecting(tx, slug, owed), any(each.person_waits for each in owed)
         if not expecting or (text in _SILENCE and not person_waits):

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from botharness.attachments import store as attachments
 from botharness.attention import hops
 from botharness.bots import store as bots
@@ -84,11 +86,12 @@ class Orchestrator(Role):
             return []
         keepsakes.note_rules(tx, slug, items)
         hops.follow(tx, slug, items)
-        mail = Input(prompt.mail(tx, items, budget.mail_characters), files=self._lend_files(tx, session, items))
+        *mail, last = prompt.mail(tx, items, budget.mail_characters)
+        mail.append(replace(last, files=self._lend_files(tx, session, items)))
         left = inbox.count_pending(tx, slug, desk)
         notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * desks.take_repeats(tx, slug)]
         notes += filter(None, (each.catch_up(tx, desk) for each in self._rooms))
-        return [*notes, mail, *[prompt.more_mail(left)] * bool(left)]
+        return [*notes, *mail, *[prompt.more_mail(left)] * bool(left)]
 
     def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
         """Those of talk that it only overheard are left for the model to ask for."""

@@ -74,7 +74,7 @@ def channel_send(
     mention_human_ids: list[str] | None = None,
     then_sleep: bool = False,
 ) -> Delivered:
-    """Send files by their paths, or a progress update during long work.
+    """Send files as attachments, by path, or post progress during long work.
 
     It goes where you were last addressed, or to `channel_id`. `attachments` may also be file ids. `reply_to` quotes an
     earlier message. A `message_id` of your own is never sent twice. `then_sleep` also ends your Turn.
@@ -122,7 +122,7 @@ def bot_dm_send(
 
 @tool(rare=("not_notified",))
 def sleep(tx: Transaction, call: ToolCall, /, not_notified: list[NotNotified] | None = None) -> Slept:
-    """Stay silent, when there is nothing to say.
+    """Stay silent.
 
     It ends your Turn until something new arrives. `not_notified` says why an inbox item gets no message.
     """

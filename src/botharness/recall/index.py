@@ -29,7 +29,7 @@ class Indexer:
 
 def searchable_text(session: Session, event: LogEvent) -> str:
     match event:
-        case Input(text):
+        case Input(text, said_at=None):
             return _MESSAGE.sub("", text) if session.role == ORCHESTRATOR else text
         case Response(reply):
             calls = (call.arguments for call in reply.calls if call.name not in _UNINDEXED_TOOLS)

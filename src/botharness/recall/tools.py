@@ -5,7 +5,7 @@ from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.records import Record
 from botharness.core.tool import tool
-from botharness.messaging import channels
+from botharness.messaging import channels, inbox
 from botharness.messaging.records import BotAuthor, BridgedAuthor, HumanAuthor
 from botharness.recall import memory_lines, queries, words
 from botharness.recall.methods import Query
@@ -25,8 +25,8 @@ class Recalled(Record, frozen=True):
 
 
 @tool()
-async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Query) -> Recalled:
-    """Search old messages and notes by keyword.
+async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Query) -> Recalled | str:
+    """Search old chat logs and notes.
 
     It covers your Memory, your Channels and your Sessions, and returns excerpts with where each came from: read on with
     `read`, `channel_read` or `session_read`.
@@ -34,11 +34,15 @@ async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Q
     if not words.terms(query):
         raise InvalidInput("Give at least one word to search for.")
     slug = Slug(call.session.owner)
+    in_hand = {each.id for each in db.read(inbox.observed, slug)}
     memory, messages, events = await asyncio.gather(
         asyncio.to_thread(memory_lines.closest, authority.roots(call.session), query, _EACH),
-        db.read_on_thread(queries.messages, query, list[str](db.read(channels.joined_by, slug)), _EACH),
+        db.read_on_thread(queries.messages, query, list[str](db.read(channels.joined_by, slug)), _EACH + len(in_hand)),
         db.read_on_thread(queries.session_events, query, slug, _EACH),
     )
+    messages = [hit for hit in messages if hit[1].id not in in_hand][:_EACH]
+    if not (memory or messages or events):
+        return "Nothing was found. Answer from what you know."
     return Recalled(
         recalled=query,
         memory=memory,

@@ -16,11 +16,17 @@ from botharness.schedules.vocabulary import DAYS, MONTHS, simplified
 
 _ADVICE = "Write it like: in 20 minutes, tomorrow 09:00, 2030-01-31T09:00, every 2 hours, every Monday 08:30, or cron."
 _CRON = r"[\d*/,-]+(?: [\d*/,-]+){2}(?: [\w*/,#-]+){2}"
-_LONGEST = 200
+_LONGEST, _LONGEST_REQUEST = 200, 1000
+#: How long ago the model may have been told the time.
+_THINKING_MINUTES = 5
 _DAY, _WEEK = 24 * 60, 7 * 24 * 60
 _MINUTES_IN = {"s": 1 / 60, "m": 1, "h": 60, "d": _DAY, "w": _WEEK}
 _UNIT = r"(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])"
 _MONTH = f"({'|'.join(MONTHS)})"
+
+_WORDS = "|".join((*DAYS, *MONTHS, r"today\d|every|month|nextweek|next|am|pm|night|oclock|th"))
+_TOKEN = re.compile(r"[\d:.-]+|[^\W\d_]+\d?")
+_RUN = re.compile(rf"(?<![a-z\d'’])(?:(?:\d[\d:.-]*+|(?:{_WORDS}|{_UNIT.replace('(s', '(?:s', 1)})(?![a-z]))\s*+)++")
 
 
 class _Unclear(ValueError):
@@ -36,15 +42,32 @@ def cadence_of(words: str, now: datetime) -> Cadence:
             return Cadence(at=words)
     with suppress(ValueError, OverflowError):
         if len(words) <= _LONGEST:
-            return _Phrase(words, now).cadence()
+            return _Phrase(simplified(words), now).cadence()
     raise InvalidInput(f"{shorten(words, 60)!r} does not say exactly when. {_ADVICE}")
 
 
+def as_asked(words: str, request: str, now: datetime) -> Cadence:
+    """Small models pass on only part of the time that a person named, such as "Monday 8:30" of "every Monday at 8:30",
+    or copy the current time in its place. Then the person's own words count, if they name just one time.
+    """
+    named = []
+    for run in _RUN.findall(simplified(request)) if len(request) <= _LONGEST_REQUEST else ():
+        with suppress(ValueError, OverflowError):
+            named += [(run, _Phrase(run, now).cadence())] * (not run.replace(" ", "").isdigit())
+    if len(named) == 1 and len(words) <= _LONGEST:
+        is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(named[0][0])}
+        if is_part or any(
+            f"{now - timedelta(minutes=ago):%Y-%m-%d %H:%M}" in words for ago in range(_THINKING_MINUTES)
+        ):
+            return named[0][1]
+    return cadence_of(words, now)
+
+
 class _Phrase:
-    """Each part is taken out of the text as it is understood, and nothing may be left."""
+    """Each part is taken out of the text as it is understood, and nothing may be left. It must be `simplified`."""
 
     def __init__(self, words: str, now: datetime) -> None:
-        self._rest, self._now = simplified(words), now
+        self._rest, self._now = words, now
         self._every = bool(self._take(r"\bevery\b"))
         self._date = self._take_date()
         self._days_of_month = self._take(r"\b(\d+)th\b") if self._take(r"\bmonth\b") else None

@@ -1,5 +1,7 @@
 """The Orchestrator's tools for waking itself later."""
 
+from typing import Annotated
+
 import msgspec
 
 from botharness.bots.store import Slug
@@ -9,9 +11,9 @@ from botharness.core.database import Database
 from botharness.core.records import Empty, Record
 from botharness.core.text import NonEmpty, one_line, shorten
 from botharness.core.time_zone import Minutes
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.core.transaction import Reader, Transaction
-from botharness.messaging import origins
+from botharness.messaging import inbox, origins
 from botharness.schedules import commands, history, phrases, store
 from botharness.schedules.cadence import Cadence, Cron, describe, settle
 from botharness.schedules.checker import Checker
@@ -37,13 +39,20 @@ class Scheduled(Record, frozen=True):
 
 
 @tool()
-def set_reminder(tx: Transaction, call: ToolCall, /, text: NonEmpty, when: str) -> str:
-    """Set a reminder or a recurring task. `when` is the time in the user's words.
+def set_reminder(
+    tx: Transaction,
+    call: ToolCall,
+    /,
+    text: Annotated[NonEmpty, described("What to remind of")],
+    when: Annotated[str, described("When, in the user's own words")],
+) -> str:
+    """Remind the user at a later time, once or repeatedly.
 
-    `when` may also be an ISO time or a cron expression. You are woken with `text`, so it must stand alone.
+    `when` may also be an ISO time or a cron expression. You are woken with `text`, which may be any task.
     """
-    now, zone = tx.moment, zones.of_human(tx)
-    cadence = phrases.cadence_of(when, now.astimezone(zone))
+    slug, now = Slug(call.session.owner), tx.moment.astimezone(zones.of_human(tx))
+    asked = [inbox.get(tx, slug, each.id).body for each in inbox.observed(tx, slug) if each.person_waits]
+    cadence = phrases.as_asked(when, asked[0], now) if len(asked) == 1 else phrases.cadence_of(when, now)
     made = _create(tx, call, Changes(title=shorten(one_line(text), _GIST), prompt=text, cadence=cadence))
     return f"Set for {made.next}" + (f", and then {made.when}." if made.when != "once" else ".")
 

@@ -48,7 +48,7 @@ def implied_by(db: Reader, services: Services, session: Session, call: Call, res
 
 @tool()
 async def tool_help(call: ToolCall, db: Database, services: Services, /, query: str) -> str:
-    """Load more tools, by name or topic."""
+    """Load another tool by its name."""
     words, toolbox, notes = re.findall(r"[\w-]+", query.lower()), call.toolbox, []
     if not {*toolbox.tools, *toolbox.names_by_family}.issuperset(words):
         for source in services[list[ToolSource]]:
@@ -60,7 +60,9 @@ async def tool_help(call: ToolCall, db: Database, services: Services, /, query: 
     found = _named(words, families) if is_all_names else _closest(words, families)
     if not (specs := everyday + _with_families(found, families)):
         topics = ", ".join(each.name for each in families)
-        raise Refusal(UNKNOWN_TOOL, " ".join([f"No tool matches. The topics are: {topics}.", *notes]))
+        raise Refusal(
+            UNKNOWN_TOOL, " ".join([f"No tool matches. Go on without one, or try a topic: {topics}.", *notes])
+        )
     call.declare(*specs)
     others = [
         spec.name for each in families if found.intersection(each.names) for spec in each.specs if spec not in specs

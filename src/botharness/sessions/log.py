@@ -44,6 +44,8 @@ class Input(_Event, frozen=True):
     images: tuple[Image, ...] = ()
     #: Paths of the files that came with it. Those that are small enough follow in an `Input` of their own.
     files: tuple[str, ...] = ()
+    #: Set if `text` is a message from the Bot's own Human, with nothing around it: when it was written, for them.
+    said_at: str | None = None
 
 
 class Note(_Event, frozen=True):

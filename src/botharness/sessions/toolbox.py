@@ -16,6 +16,12 @@ from botharness.sessions.store import Session
 from botharness.sessions.waits import Approval
 
 UNKNOWN_TOOL = "unknown-tool"
+#: A small model that is unsure takes the earlier tool, so the order decides much of what it gets done. Measure a change
+#: with `benchmarks.tasks`. Tools that are not named here come last.
+_ORDER = (
+    *("bash", "remember", "write", "edit", "read", "grep", "set_reminder", "web_search", "web_fetch", "glob"),
+    *("channel_send", "sleep", "tool_help", "create_assignment", "recall"),
+)
 
 
 class ToolCall(msgspec.Struct):
@@ -69,7 +75,8 @@ class Outside(Exception):
 class Toolbox:
     def __init__(self, tools: Iterable[Tool]) -> None:
         self.tools = {tool.name: tool for tool in tools}
-        self.everyday = [tool for tool in self.tools.values() if tool.family is None]
+        in_order = dict.fromkeys(name for name in (*_ORDER, *self.tools) if name in self.tools)
+        self.everyday = [self.tools[name] for name in in_order if self.tools[name].family is None]
         self.names_by_family: dict[str, list[str]] = {}
         for tool in self.tools.values():
             if tool.family and tool.listed:
@@ -120,5 +127,10 @@ def spec_of(tool: Tool) -> ToolSpec:
 
 
 def _without_rare(tool: Tool) -> ToolSpec:
-    usual = {name: schema for name, schema in tool.parameters["properties"].items() if name not in tool.rare}
+    """And without limits, which a refusal tells."""
+    usual = {
+        name: {key: value for key, value in schema.items() if key in ("type", "enum", "items", "description")}
+        for name, schema in tool.parameters["properties"].items()
+        if name not in tool.rare
+    }
     return ToolSpec(tool.name, tool.description.partition("\n")[0], tool.parameters | {"properties": usual})

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.sessions.toolbox import ToolCall
 from botharness.shell.command import Command
 from botharness.shell.service import Shell
@@ -15,14 +15,14 @@ async def bash(
     call: ToolCall,
     shell: Shell,
     /,
-    command: str,
-    workdir: str = "",
+    command: Annotated[str, described("The command to run")],
+    workdir: Annotated[str, described("The folder to run it in")] = "",
     network: bool = False,
     timeout_seconds: Annotated[float, Meta(gt=0, le=3600)] = 120,
     git_settings: bool = False,
     unsandboxed: bool = False,
 ) -> str:
-    """Run a shell command.
+    """Run a shell command or script, such as sh, python, git, mv to rename or rm to delete.
 
     It runs in a sandbox with your folders, $TMPDIR and no network, and nothing that it starts outlives it.
     The Human is asked for `network`, `git_settings` (changing Git hooks or config) or `unsandboxed`.

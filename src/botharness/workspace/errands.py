@@ -3,6 +3,7 @@
 import asyncio
 import os
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,6 +18,7 @@ from botharness.workspace.roots import Place, Roots
 from botharness.workspace.sites import Errand
 
 PIECE_BYTES = 1024 * 1024
+_SMALL_FOLDER = 40
 
 
 class Contents(msgspec.Struct, frozen=True):
@@ -32,7 +34,7 @@ class Read(Errand[Contents], frozen=True):
             path = await asyncio.to_thread(naming.existing, roots, self.path)
             place = await asyncio.to_thread(roots.locate, path)
             if await asyncio.to_thread(os.path.isdir, place.path):
-                return Contents(f"[A folder.]\n{await Glob(path or '.', '*', None).run(roots, here)}")
+                return Contents(await asyncio.to_thread(_listing, place))
             return Contents(await files.read_any(place), path if path != self.path else None)
         except Refusal as refusal:
             raise await asyncio.to_thread(naming.with_suggestions, roots, self.path, refusal) from None
@@ -136,6 +138,17 @@ class ReadPiece(Errand[Piece], frozen=True):
         with files.as_refusal(place), files.open_any(place) as file:
             content, status = os.pread(file.fileno(), PIECE_BYTES, self.offset), os.fstat(file.fileno())
         return Piece(content, place.path.name, status.st_size, (status.st_ino, status.st_ctime_ns))
+
+
+def _listing(folder: Place) -> str:
+    """Everything in a small folder, and the top of a large one."""
+    from botharness.workspace import search, walk
+
+    found = list(islice(walk.entries(folder), _SMALL_FOLDER + 1))
+    if len(found) > _SMALL_FOLDER:
+        return f"[The folder {folder.path} has:]\n{search.glob(folder, '*', Path())}"
+    names = [entry.path + "/" * entry.is_folder for entry in found]
+    return "\n".join([f"[The folder {folder.path} has:]", *(names or ["nothing"])])
 
 
 def _searched(roots: Roots, path: str) -> list[Place]:

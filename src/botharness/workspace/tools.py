@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.models.interface import Image
 from botharness.sessions.toolbox import ToolCall, WithImages
 from botharness.workspace import files
@@ -27,14 +27,14 @@ async def read(
     sites: Sites,
     secrets: Secrets,
     /,
-    path: str,
+    path: Annotated[str, described("The path of the file or folder")],
     offset: Positive = 1,
     limit: Positive | None = None,
     column: Positive | None = None,
 ) -> str | WithImages:
-    """Read a file: text, PDF, Word, Excel or a picture.
+    """Read the contents of a file, PDF or picture, or list the files in a folder.
 
-    `offset` and `limit` count lines. Of a folder, it gives the names in it.
+    It also reads Word and Excel files. `offset` and `limit` count lines.
     """
     opened = await sites.run(call.session, Read(path))
     if isinstance(content := opened.content, Image):
@@ -48,8 +48,14 @@ async def read(
 
 
 @tool(effects=True)
-async def write(call: ToolCall, editor: Editor, /, path: str, content: str) -> str:
-    """Create a file, or replace all of its content.
+async def write(
+    call: ToolCall,
+    editor: Editor,
+    /,
+    path: Annotated[str, described("The path of the file to create")],
+    content: Annotated[str, described("The text to write")],
+) -> str:
+    """Create a new file with the given content, or overwrite one.
 
     Missing folders are made.
     """
@@ -57,10 +63,18 @@ async def write(call: ToolCall, editor: Editor, /, path: str, content: str) -> s
 
 
 @tool(effects=True, rare=("replace_all",))
-async def edit(call: ToolCall, editor: Editor, /, path: str, old: NonEmpty, new: str, replace_all: bool = False) -> str:
-    """Replace the exact text `old` with `new` in a file.
+async def edit(
+    call: ToolCall,
+    editor: Editor,
+    /,
+    path: Annotated[str, described("The path of the file")],
+    old: Annotated[NonEmpty, described("The text to replace")],
+    new: Annotated[str, described("The new text")],
+    replace_all: bool = False,
+) -> str:
+    """Fix or change text in an existing file.
 
-    It must occur once, unless `replace_all` is set.
+    `old` must occur exactly once, unless `replace_all` is set.
     """
     changed = await editor.change(call, Change(path, new, old, replace_all))
     return f"Edited {changed.path} in {changed.places} place{'s' * (changed.places > 1)}."
@@ -68,7 +82,7 @@ async def edit(call: ToolCall, editor: Editor, /, path: str, old: NonEmpty, new:
 
 @tool()
 async def glob(call: ToolCall, sites: Sites, /, pattern: NonEmpty = "*", path: str = "") -> str:
-    """List files, by a pattern such as `**/*`.
+    """Match file names against a wildcard pattern.
 
     Without `path`, it looks in all of your folders.
     """
@@ -85,11 +99,11 @@ async def grep(
     sites: Sites,
     secrets: Secrets,
     /,
-    pattern: NonEmpty,
+    pattern: Annotated[NonEmpty, described("The word or regex to search for")],
     path: str = "",
     glob: str | None = None,
 ) -> str:
-    """Find which files contain a text or regular expression.
+    """Search the files to find which file mentions a word.
 
     Without `path`, it looks in all of your folders. `(?i)` ignores case, and `glob` picks the files.
     """

@@ -1,0 +1,15 @@
+from botharness.bots.store import Slug
+from botharness.core.text import shorten
+from botharness.core.transaction import Reader
+from botharness.messaging import channels, names
+from botharness.sessions.hooks import Briefer
+from botharness.sessions.role_names import ORCHESTRATOR
+from botharness.sessions.store import Session
+
+
+class HumanBriefer(Briefer):
+    def briefing(self, db: Reader, session: Session) -> str | None:
+        name = names.of_human(db, channels.dm_id(Slug(session.owner)))
+        return (
+            f"The Human's name: {shorten(name, 64)}" if session.role == ORCHESTRATOR and name != names.UNNAMED else None
+        )
