@@ -17,10 +17,14 @@ class GrantsBriefer(Briefer):
                     f"Your folder is on another machine, where commands know it as {bound.folder.path}. "
                     f"In reports, name its files as {bound.folder}/…"
                 )
-            held = full_access.is_held_by(db, session)
-            return "The Human gave you full access: no sandbox, and any folder. Take care." if held else None
+            if full_access.is_held_by(db, session):
+                return "The Human gave you full access: no sandbox, and any folder. Take care."
+            read_only = {grant.id for grant in grants.active(db, Slug(session.owner)) if not grant.writable}
+            return (
+                "Your folder is read-only. Use $TMPDIR for drafts." if bound and bound.grant_id in read_only else None
+            )
         active = grants.active(db, Slug(session.owner))
         has_remote = any(Address.parse(grant.path).site for grant in active)
-        lines = [f"\n- {grant.path}{'' if grant.orchestrator_write else ' (read-only)'}" for grant in active]
+        lines = [f"\n- {grant.path}{'' if grant.writable else ' (read-only)'}" for grant in active]
         remote = "\nA path like name:/path is on another machine. Give it whole to file tools, and as bash's workdir."
         return "Granted folders:" + ("".join(lines) or " none") + remote * has_remote

@@ -97,6 +97,7 @@ def tool_approval_decide(
     """Answers an approval card. The same answer again does nothing; another is refused as `already-decided`."""
     decision = store.get(tx, message_id, channel_id)
     approval = _card(decision, ApprovalCard).approval
+    outcome = "allowed-once" if approval.once_only and outcome != "rejected" else outcome
     if store.is_open(decision, Outcome(outcome)):
         if outcome.startswith("allowed-always"):
             rules.save(tx, Slug(decision.session.owner), approval, exact=outcome == "allowed-always-exact")

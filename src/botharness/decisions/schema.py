@@ -1,4 +1,17 @@
+import apsw
+import msgspec
+
 from botharness.core.migrations import Migration
+from botharness.core.records import to_json
+from botharness.sessions.upgrade import unwrap
+
+
+def _unwrap_calls(connection: apsw.Connection) -> None:
+    sql = "SELECT message_id, call FROM decisions WHERE call ->> 'name' = 'tool_call'"
+    for message_id, stored in connection.execute(sql).fetchall():
+        call = to_json(unwrap(msgspec.json.decode(str(stored))))
+        connection.execute("UPDATE decisions SET call = ? WHERE message_id = ?", (call, message_id))
+
 
 MIGRATIONS = [
     Migration(
@@ -50,4 +63,5 @@ MIGRATIONS = [
         ) STRICT;
         """,
     ),
+    Migration(2, _unwrap_calls),
 ]

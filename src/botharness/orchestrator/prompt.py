@@ -47,7 +47,7 @@ def more_mail(count: int) -> Note:
 
 
 def mail(db: Reader, items: list[Item], room: int) -> list[Input]:
-    """A plain message in the Human's DM has no tag, as a small model takes any id that it sees for part of the request."""
+    """A plain message in the Human's DM has no tag: a small model takes any id for part of the request."""
     zone, shown = time_zone.of_human(db), []
     for is_plain, run in groupby(items, lambda item: _is_plain(item, room)):
         if is_plain:

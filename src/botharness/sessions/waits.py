@@ -26,6 +26,8 @@ class Approval(Record, frozen=True):
     scope: str
     #: Completes "Always allow …".
     scope_label: str
+    #: No rule is saved for it, even if the answer is "always".
+    once_only: bool = False
 
 
 class Approver(ABC):

@@ -4,14 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from botharness.core.errors import InvalidInput
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
-from botharness.decisions import rules
-from botharness.decisions.rules import RulesChanged
 from botharness.sessions.toolbox import ToolCall
 from botharness.sessions.waits import Approval, Approver
-
-_ONLY_ONCE = "this one change, as I must ask each time"
 
 
 class Change(NamedTuple):
@@ -31,14 +26,13 @@ class Change(NamedTuple):
 
 
 class Proposals:
-    def __init__(self, approver: Approver, events: Events) -> None:
+    def __init__(self, approver: Approver) -> None:
         self._approver = approver
-        events.react(RulesChanged, _drop_standing_rules)
 
     def require(self, call: ToolCall, action: str, detail: str, always: str | None = None) -> None:
         """Returns once the Human has allowed exactly this. Without `always`, no saved rule can answer for them."""
-        label = always or _ONLY_ONCE
-        self._approver.require(call, Approval(action, detail, "text", f"proposal:{label}", label))
+        approval = Approval(action, detail, "text", f"proposal:{always}", always or "", once_only=not always)
+        self._approver.require(call, approval)
 
     def make(self, tx: Transaction, call: ToolCall, change: Change) -> str:
         """Makes the change once it is allowed. The card names the old value, so a newer one means a new card."""
@@ -47,10 +41,3 @@ class Proposals:
         self.require(call, change.action, change.detail, change.always)
         change.apply(tx)
         return f"Changed. {change.detail}"
-
-
-def _drop_standing_rules(tx: Transaction, event: RulesChanged) -> None:
-    """In the transaction that saves such a rule, so that no call ever finds it."""
-    for rule in rules.of(tx, event.slug):
-        if rule.scope_label == _ONLY_ONCE:
-            rules.revoke(tx, event.slug, rule.id)

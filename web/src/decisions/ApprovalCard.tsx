@@ -14,12 +14,13 @@ import { useDecision } from "./useDecision";
 type Outcome = Args<"toolApprovalDecide">["outcome"];
 
 const OUTCOMES: Outcome[] = ["allowed-once", "allowed-always-exact", "allowed-always-all", "rejected"];
+const ONCE: Outcome[] = ["allowed-once", "rejected"];
 
 export function ApprovalCard({ card, message, channelId }: CardProps<"approval">) {
   const t = useText(text);
   const host = useHostWords();
   const decision = useDecision("toolApprovalDecide", channelId, message.id);
-  const { action, detail, format, scopeLabel } = card.approval;
+  const { action, detail, format, scopeLabel, onceOnly } = card.approval;
   const { open, outcome, sending } = decision;
   const stop = useWrite("toolApprovalStop");
   return (
@@ -36,7 +37,7 @@ export function ApprovalCard({ card, message, channelId }: CardProps<"approval">
       <Exact value={detail} diff={format === "diff"} command={format === "command"} />
       {open && (
         <div className="decision-actions">
-          {OUTCOMES.map((choice) => (
+          {(onceOnly ? ONCE : OUTCOMES).map((choice) => (
             <Button
               key={choice}
               small
@@ -62,7 +63,7 @@ export function ApprovalCard({ card, message, channelId }: CardProps<"approval">
           <Problem error={stop.error} />
         </div>
       )}
-      {(open || outcome?.status === "allowed-always-all") && (
+      {((open && !onceOnly) || outcome?.status === "allowed-always-all") && (
         <p className="hint">
           <Revealed value={t.scope(host.phrase(scopeLabel))} />
         </p>
