@@ -25,6 +25,12 @@ class GrantsBriefer(Briefer):
             )
         active = grants.active(db, Slug(session.owner))
         has_remote = any(Address.parse(grant.path).site for grant in active)
-        lines = [f"\n- {grant.path}{'' if grant.writable else ' (read-only)'}" for grant in active]
+        folders = [grant.path + " (read-only)" * (not grant.writable) for grant in active]
         remote = "\nA path like name:/path is on another machine. Give it whole to file tools, and as bash's workdir."
-        return "Granted folders:" + ("".join(lines) or " none") + remote * has_remote
+        if len(folders) == 1:
+            return f"The user's folder is {folders[0]}" + remote * has_remote
+        return (
+            "The user's folders:"
+            + ("".join(f"\n- {each}" for each in folders) or " none granted")
+            + remote * has_remote
+        )

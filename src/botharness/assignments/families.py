@@ -7,4 +7,4 @@ from botharness.sessions.store import Session
 
 class WithoutAssignments(FamilyFilter):
     def useless(self, db: Reader, session: Session) -> tuple[str, ...]:
-        return () if store.has_any(db, Slug(session.owner)) else ("assignments", "sessions")
+        return () if store.has_any(db, Slug(session.owner)) else ("sessions",)

@@ -30,7 +30,7 @@ from botharness.sessions import store as sessions
 from botharness.sessions.hooks import RouteRequested
 from botharness.sessions.inputs import Mode
 from botharness.sessions.store import SessionId
-from botharness.sessions.toolbox import ToolCall
+from botharness.sessions.toolbox import ToolCall, spec_of
 
 _PAGE = 20
 _REPORT_PAGE = 2000
@@ -66,14 +66,31 @@ class Waited(Record, frozen=True):
     activity: Activity
 
 
-@tool(rare=("grant_id", "key", "after", "attachments", "model", "reasoning_effort"))
+@tool()
+def delegate(
+    tx: Transaction,
+    call: ToolCall,
+    profile: Profile,
+    /,
+    task: Annotated[str, described("The worker's whole brief")],
+    folder: str | None = None,
+) -> Acknowledged:
+    """Hand a long project over to a background worker.
+
+    It starts an Assignment in a granted `folder`, named by its path, or else in a scratch folder. Its report wakes you.
+    """
+    started: Acknowledged = create_assignment.function(tx, call, profile, task, folder)
+    call.declare(spec_of(send_assignment_request), spec_of(stop_assignment))
+    return started
+
+
+@tool(family="assignments")
 def create_assignment(
     tx: Transaction,
     call: ToolCall,
     profile: Profile,
     /,
-    purpose: Annotated[str, described("The worker's whole brief")],
-    folder: str | None = None,
+    purpose: str,
     grant_id: GrantId | None = None,
     key: str | None = None,
     after: list[SessionId] | None = None,
@@ -81,14 +98,13 @@ def create_assignment(
     model: str | None = None,
     reasoning_effort: str | None = None,
 ) -> Acknowledged:
-    """Hand a long project over to a background worker.
-
-    It works in a granted `folder`, or that of `grant_id`. Without one it gets a scratch folder that you can read. The
+    """Start a background worker, with more choices than `delegate`. `purpose` is its whole brief. It works in the
+    folder of `grant_id`, which may be the folder's path; without one it gets a scratch folder that you can read. The
     same `key` later continues the same worker. With `after` it starts once those Assignments complete, and gets their
     reports. `attachments` are file ids that it may read.
     """
     slug = Slug(call.session.owner)
-    grant_id = grant_id or (_grant_of(tx, slug, folder) if folder else None)
+    grant_id = grant_id and _grant_of(tx, slug, grant_id)
     if holder := key and store.holding_key(tx, slug, key):
         if after:
             raise InvalidInput("That key continues an existing Assignment, which cannot be given `after`.")
@@ -113,7 +129,7 @@ def create_assignment(
     return Acknowledged(session_id, assignment.activity, str(folder_of(tx, profile, assignment.session)), bool(holder))
 
 
-@tool(rare=("mode", "answer_to", "attachments", "model", "reasoning_effort"))
+@tool(family="assignments")
 def send_assignment_request(
     tx: Transaction,
     call: ToolCall,
@@ -127,8 +143,7 @@ def send_assignment_request(
     model: str | None = None,
     reasoning_effort: str | None = None,
 ) -> Acknowledged:
-    """Correct, answer or resume a background worker.
-
+    """Correct, answer or resume an Assignment.
     `next-step` steers it now, `next-turn` waits for its report, and `context-update` informs it without waking it.
     `answer_to` is the report whose question this answers.
     """
@@ -207,14 +222,14 @@ def stop_assignment(tx: Transaction, call: ToolCall, /, session_id: SessionId) -
 
 
 def _grant_of(db: Reader, slug: Slug, folder: str) -> GrantId:
-    """By its name, its path, or any path inside it."""
+    """By its id, its name, its path, or any path inside it."""
     held = grants.active(db, slug)
     named = [grant for grant in held if folder.strip("/") in (grant.name, grant.id)]
     holding = [grant for grant in held if f"{folder}/".startswith(f"{grant.path.rstrip('/')}/")]
     if found := (named if len(named) == 1 else sorted(holding, key=lambda grant: len(grant.path))):
         return found[-1].id
     listed = ", ".join(grant.path for grant in held) or "none"
-    advice = "Leave folder out for a scratch folder, or use request_workspace_grant."
+    advice = "Name none for a scratch folder, or use request_workspace_grant."
     raise Refusal("invalid-grant", f"{folder} is not one of your folders ({listed}). {advice}")
 
 

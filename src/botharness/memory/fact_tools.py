@@ -13,7 +13,7 @@ from botharness.soul import core_files
 async def remember(
     call: ToolCall, profile: Profile, secrets: Secrets, /, fact: Annotated[str, described("The fact to remember")]
 ) -> str:
-    """Remember (记住) a fact, so as not to forget it. Use it when asked to remember, note or keep something in mind.
+    """Remember (记住) a fact about the user. Use it when told to remember, keep in mind or not forget something.
 
     It is added to MEMORY.md. To change or remove one, edit that file.
     """
@@ -21,4 +21,4 @@ async def remember(
     file = await asyncio.to_thread(core_files.add_fact, profile.memory(call.session.owner), secrets.redact(fact))
     if file.left_out:
         return f"Saved, but {file.name} is now over {file.budget} characters, and its end will be cut. Shorten it."
-    return "Saved."
+    return f"Saved in {file.name}."

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from botharness.attachments import store as attachments
 from botharness.attention import hops
-from botharness.bots import store as bots
 from botharness.bots.store import Slug
 from botharness.core.database import Database
 from botharness.core.profile import Profile
@@ -64,9 +63,8 @@ class Orchestrator(Role):
         return await self._instructions(session, prompt.AMONG_GUESTS, core_files.soul_for_prompt)
 
     async def _instructions(self, session: Session, rules: str, read_files: Callable[[Profile, Slug], str]) -> str:
-        bot = self._db.read(bots.owner_of, session)
-        files = await asyncio.to_thread(read_files, self._profile, bot.slug)
-        return f"{prompt.STANDING_RULES.format(name=bot.identity.display_name)}\n\n{rules}\n\n{files}"
+        files = await asyncio.to_thread(read_files, self._profile, Slug(session.owner))
+        return f"{prompt.STANDING_RULES}\n{rules}\n\n{files}"
 
     def room(self, db: Reader, session: Session) -> str:
         slug = Slug(session.owner)

@@ -20,6 +20,8 @@ from botharness.sessions.store import Session, SessionId
 
 
 class WorkerRoutes(Briefer):
+    declares = ("create_assignment",)
+
     def __init__(self, models: Models, events: Events) -> None:
         self._models = models
         events.react(RouteRequested, self._assign)

@@ -1,10 +1,11 @@
 import asyncio
+from typing import Annotated
 
 from botharness.bots.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.records import Record
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.messaging import channels, inbox
 from botharness.messaging.records import BotAuthor, BridgedAuthor, HumanAuthor
 from botharness.recall import memory_lines, queries, words
@@ -25,8 +26,10 @@ class Recalled(Record, frozen=True):
 
 
 @tool()
-async def recall(db: Database, authority: Authority, call: ToolCall, /, query: Query) -> Recalled | str:
-    """Search old chat logs and notes.
+async def recall(
+    db: Database, authority: Authority, call: ToolCall, /, query: Annotated[Query, described("Keywords")]
+) -> Recalled | str:
+    """Search old chat logs.
 
     It covers your Memory, your Channels and your Sessions, and returns excerpts with where each came from: read on with
     `read`, `channel_read` or `session_read`.

@@ -9,4 +9,4 @@ from botharness.sessions.store import Session
 
 class TimeZoneBriefer(Briefer):
     def briefing(self, db: Reader, session: Session) -> str | None:
-        return f"The Human's time zone: {time_zone.of_human(db).key}" if session.role == ORCHESTRATOR else None
+        return f"Time zone: {time_zone.of_human(db).key}" if session.role == ORCHESTRATOR else None

@@ -6,6 +6,7 @@ looks it up, calls one of its tools, or is told by a refusal to use one.
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -25,7 +26,7 @@ _TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
 
 
 class ToolIndex(Briefer):
-    """Names the tools that are not declared, but only where they are of use."""
+    """Names the tools that are not declared, or their family if it is large, but only where they are of use."""
 
     def __init__(self, toolboxes: Toolboxes, filters: list[FamilyFilter]) -> None:
         self._toolboxes = toolboxes
@@ -34,8 +35,8 @@ class ToolIndex(Briefer):
     def briefing(self, db: Reader, session: Session) -> str | None:
         useless = {family for each in self._filters for family in each.useless(db, session)}
         names = self._toolboxes[session.role].names_by_family
-        listed = ", ".join(name for family in names if family not in useless for name in names[family])
-        return f"More tools, which tool_help loads: {listed}"
+        usable = ([family] if len(tools) > 2 else tools for family, tools in names.items() if family not in useless)
+        return f"tool_help loads more tools: {', '.join(chain(*usable))}"
 
 
 def implied_by(db: Reader, services: Services, session: Session, call: Call, result: Result) -> list[ToolSpec]:

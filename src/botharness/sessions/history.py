@@ -91,7 +91,9 @@ class History:
             self.tools = list({spec.name: spec for spec in (*self.tools, *event.declares)}.values())
             self._tokens = self._counted = 0
         if isinstance(event, Input):
-            self.messages.append(UserMessage(_shown(event), event.images))
+            if event.said_at:  # In a message of its own, where it does not distract a small model.
+                self.messages.append(UserMessage(tagged("host-note", f"It is {event.said_at}.")))
+            self.messages.append(UserMessage(defused(event.text) if event.said_at else event.text, event.images))
             self.steps, self.text_only, self.unopened_files = [], False, event.files
         elif isinstance(event, Response):
             self.messages.append(event.reply)
@@ -116,7 +118,3 @@ class History:
             self.refused = 0
             self.steps = self.steps[-_STEPS_THROUGH_COMPACTION:]
             self.has_new_replies = False
-
-
-def _shown(event: Input) -> str:
-    return f"{tagged('host-note', f'It is {event.said_at}.')}\n{defused(event.text)}" if event.said_at else event.text

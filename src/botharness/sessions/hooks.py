@@ -38,7 +38,7 @@ class PromptPart(ABC):
 
 
 class Briefer(ABC):
-    #: Everyday tools whose rarer arguments it speaks of. They are declared in full once it has something to say.
+    #: Tools that it speaks of. They are declared in full once it has something to say.
     declares: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod

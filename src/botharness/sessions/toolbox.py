@@ -19,8 +19,8 @@ UNKNOWN_TOOL = "unknown-tool"
 #: A small model that is unsure takes the earlier tool, so the order decides much of what it gets done. Measure a change
 #: with `benchmarks.tasks`. Tools that are not named here come last.
 _ORDER = (
-    *("bash", "remember", "write", "edit", "read", "grep", "set_reminder", "web_search", "web_fetch", "glob"),
-    *("channel_send", "sleep", "tool_help", "create_assignment", "recall"),
+    *("bash", "remember", "write", "edit", "read", "grep", "set_reminder", "web_search", "web_fetch"),
+    *("channel_send", "delegate", "recall", "sleep", "tool_help"),
 )
 
 

@@ -267,7 +267,8 @@ def _after_results(tx: Transaction, turn: Turn) -> Note | TurnEnded | None:
 
 
 def _briefing(db: Reader, turn: Turn) -> Note:
-    said = {each: text for each in turn.services[list[Briefer]] if (text := each.briefing(db, turn.session))}
+    """Last come the facts of the most basic features, such as the Bot's name and folders, where a model heeds them."""
+    said = {each: text for each in reversed(turn.services[list[Briefer]]) if (text := each.briefing(db, turn.session))}
     specs = (spec_of(turn.role.toolbox.tools[name]) for each in said for name in each.declares)
     return Note("\n".join(said.values()), declares=tuple(specs))
 

@@ -29,7 +29,7 @@ class SetupBriefer(Briefer):
         sentences = (
             f"You run on BotHarness, with the model {model}." if model else "You run on BotHarness.",
             off and f"Off, but can be turned on: {', '.join(off)}.",
-            'For questions about BotHarness, use the manual tool (tool_help "setup").',
+            'See tool_help "manual".',
         )
         return " ".join(sentence for sentence in sentences if sentence)
 

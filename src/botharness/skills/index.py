@@ -46,7 +46,7 @@ class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
         by_path = _lines(found)
         if by_path != self._db.read(_told, session):
             await self._db.write_when_there_is_room(_remember, session, by_path)
-        return "\n".join(["# Skills", _WRITING, *[_READING] * bool(by_path), *_fitted(by_path.values())])
+        return "\n".join(["# Skills", _WRITING, _READING, *_fitted(by_path.values())]) if by_path else None
 
     async def text_for_side_room(self, session: Session) -> str | None:
         return _by_name(await self._load(session))

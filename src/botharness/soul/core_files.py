@@ -16,6 +16,7 @@ SOUL, PERSONA, MEMORY = "SOUL.md", "PERSONA.md", "MEMORY.md"
 BUDGETS = {SOUL: 16_000, PERSONA: 16_000, MEMORY: 8_000}
 
 _MOST_HEADINGS = 12
+_EMPTY = "(empty)"
 
 
 class LeftOut(Record, frozen=True):
@@ -74,7 +75,8 @@ def usage(memory: Path) -> list[CoreFile]:
 
 def for_prompt(profile: Profile, slug: str) -> str:
     memory = profile.memory(slug)
-    return "\n\n".join(section(memory, name) for name in (soul_name(memory), MEMORY))
+    sections = {name: section(memory, name) for name in (soul_name(memory), MEMORY)}
+    return "\n\n".join(text for name, text in sections.items() if text != f"# {name}\n{_EMPTY}")
 
 
 def soul_for_prompt(profile: Profile, slug: str) -> str:
@@ -92,7 +94,7 @@ def section(memory: Path, name: str) -> str:
             f"\n[{cut.characters} more characters are left out, from line {cut.from_line}{topics}. "
             f"Read them when you need them, and bring the file under {file.budget} characters.]"
         )
-    return f"# {name}\n{text.lstrip() or '(empty)'}"
+    return f"# {name}\n{text.lstrip() or _EMPTY}"
 
 
 def _fitted(memory: Path, name: str) -> tuple[str, CoreFile]:

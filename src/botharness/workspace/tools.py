@@ -80,12 +80,9 @@ async def edit(
     return f"Edited {changed.path} in {changed.places} place{'s' * (changed.places > 1)}."
 
 
-@tool()
+@tool(family="files")
 async def glob(call: ToolCall, sites: Sites, /, pattern: NonEmpty = "*", path: str = "") -> str:
-    """Match file names against a wildcard pattern.
-
-    Without `path`, it looks in all of your folders.
-    """
+    """List the files that match a pattern such as `**/*.md`. Without `path`, it looks in all of your folders."""
     # Starting at the pattern's leading folders is quicker, and lets a pattern be an absolute path.
     folders = re.match(r"[^*?\[{]*/|", pattern)
     start = folders[0] if folders else ""
