@@ -67,6 +67,13 @@ def find_in_prose(pattern: re.Pattern[str], markdown: str) -> Iterator[re.Match[
             yield found
 
 
+def cut_from_prose(pattern: re.Pattern[str], markdown: str) -> tuple[str, list[re.Match[str]]]:
+    """The text without those matches, and the matches."""
+    matches = list(find_in_prose(pattern, markdown))
+    starts, ends = [0, *(each.end() for each in matches)], [*(each.start() for each in matches), len(markdown)]
+    return "".join(markdown[start:end] for start, end in zip(starts, ends, strict=True)), matches
+
+
 def decode(content: bytes, name: str) -> str:
     """Keeps a byte order mark, so that writing the text back changes nothing else."""
     try:

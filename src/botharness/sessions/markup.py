@@ -5,13 +5,17 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
-from botharness.core.text import find_in_prose
+from botharness.core.text import cut_from_prose
 
 _BEFORE_A_NAME = r"(?=[\s/]*(?i:inbox-item|host-note))"
 #: What `defused` shows as `SHOWN`.
 OPENING, SHOWN = f"<{_BEFORE_A_NAME}", "&lt;"
 _OUR_TAGS, _DEFUSED = re.compile(OPENING), re.compile(SHOWN + _BEFORE_A_NAME)
-_WHOLE = re.compile(r"<(host-note|inbox-item|tool_response)\b[^<>]*>\n.*?(?:</\1>|\Z)|<(host-note)>.*?</\2>", re.DOTALL)
+#: One that starts a line may be unfinished. In the middle of a line it must be whole, or it is being talked about.
+_WHOLE = re.compile(
+    r"(?ms)^<(host-note|inbox-item|tool_response)\b[^<>]*+>(?! ).*?(?:</\1>|\Z)"
+    r"|<(host-note|inbox-item|tool_response)\b[^<>]*+>(?! )(?:(?!<\2).)*?</\2>"
+)
 
 
 def defused(text: str) -> str:
@@ -28,9 +32,7 @@ def restored(text: str, original: str) -> str:
 
 def without_tags(text: str) -> str:
     """What a model wrote, less what it copied of the Host's own messages, or made up in their likeness."""
-    for found in reversed(list(find_in_prose(_WHOLE, text))):
-        text = text[: found.start()] + text[found.end() :]
-    return text.strip()
+    return cut_from_prose(_WHOLE, text)[0].strip()
 
 
 def tagged(tag: Literal["inbox-item", "host-note"], text: str, attributes: Mapping[str, str] | None = None) -> str:
