@@ -1,5 +1,6 @@
 """Fixes the slips that models make in a tool's arguments, wherever its JSON Schema leaves one meaning."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +19,16 @@ _TYPES: dict[type, str] = {
 }
 _WRAPPERS = ("arguments", "parameters")
 _NOTHING = ("", "null", "none")
+_COMBINED = ("anyOf", "oneOf", "allOf")
+_WORD = re.compile(r"[A-Za-z][a-z]*")
+_SYNONYMS = (
+    {"path", "file", "filename", "filepath"},
+    {"content", "text", "body", "message", "data", "summary"},
+    {"old", "find", "search"},
+    {"new", "replacement"},
+    {"command", "cmd"},
+    {"when", "time", "at"},
+)
 
 
 def fixed(arguments: dict[str, Any], schema: Schema) -> dict[str, Any]:
@@ -29,8 +40,35 @@ def fixed(arguments: dict[str, Any], schema: Schema) -> dict[str, Any]:
     return _object(arguments, schema)
 
 
+def renamed(given: dict[str, Any], schema: Schema) -> dict[str, Any]:
+    """Gives a required argument that is missing the value of one by a like name, such as `file_path` for `path`.
+
+    Any other unknown argument may be about something else: `encoding` must not become a file's `content`.
+    """
+    unknown = [name for name in given if name not in _properties(schema)]
+    for missing in (name for name in _required(schema) if name not in given):
+        alike = [name for name in unknown if len(given) == 1 or _means(name, missing)]
+        if len(alike) == 1 and (len(given) > 1 or len(_required(schema)) == 1):
+            unknown.remove(alike[0])
+            given = {missing if name == alike[0] else name: value for name, value in given.items()}
+    return given
+
+
+def as_object(schema: Schema) -> Schema:
+    """Providers refuse a whole request in which one tool's arguments are anything but a plain object."""
+    parts = [part for key in _COMBINED for part in _listed(schema.get(key)) if isinstance(part, dict)]
+    properties = {name: each for part in (*parts, schema) for name, each in _properties(part).items()}
+    plain = {key: value for key, value in schema.items() if key not in (*_COMBINED, "$schema")}
+    return plain | {"type": "object", "properties": properties}
+
+
+def _means(name: str, argument: str) -> bool:
+    words = {word.lower().removesuffix("s") for word in _WORD.findall(name)}
+    return any(argument in group and words & group for group in (*_SYNONYMS, {argument}))
+
+
 def _object(given: dict[str, Any], schema: Schema) -> dict[str, Any]:
-    properties, required = _properties(schema), schema.get("required") or ()
+    properties, required = _properties(schema), _required(schema)
     return {
         name: _value(value, properties.get(name))
         for name, value in given.items()
@@ -46,7 +84,8 @@ def _means_absent(value: object, schema: object) -> bool:
         is_allowed = value in schema["enum"] if isinstance(schema.get("enum"), list) else "string" in types
         return value.strip().lower() in _NOTHING and not is_allowed
     if type(value) in (int, float) and value == 0:
-        return schema.get("exclusiveMinimum") == 0 or schema.get("minimum") == 1
+        above = schema.get("exclusiveMinimum")  # In old drafts, a boolean.
+        return (above == 0 and above is not False) or schema.get("minimum") == 1
     return value in (None, [], {}) and _TYPES[type(value)] not in types
 
 
@@ -88,8 +127,15 @@ def _branch(schema: Schema, kind: str) -> Schema:
 
 
 def _options(schema: Schema) -> list[Schema]:
-    options = schema.get("anyOf") or schema.get("oneOf")
-    return [each if isinstance(each, dict) else {} for each in options] if isinstance(options, list) else []
+    return [each if isinstance(each, dict) else {} for each in _listed(schema.get("anyOf") or schema.get("oneOf"))]
+
+
+def _required(schema: Schema) -> list[Any]:
+    return _listed(schema.get("required"))
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def _properties(schema: Schema) -> dict[str, object]:

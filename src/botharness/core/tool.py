@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Meta
 
-from botharness.core.arguments import fixed
+from botharness.core.arguments import fixed, renamed
 from botharness.core.errors import InvalidInput
 from botharness.core.operation import Operation
 
@@ -33,9 +33,7 @@ class Tool(Operation):
         given = fixed(arguments, self.parameters)
         # Models fill in an argument that they mean to leave out, with something empty.
         given = {name: value for name, value in given.items() if name in required or value not in (None, "")}
-        missing, unknown = [name for name in required if name not in given], given.keys() - names.keys()
-        if len(missing) == len(unknown) == 1:  # Such as file_path for path.
-            given = fixed({missing[0] if name in unknown else name: given[name] for name in given}, self.parameters)
+        given = fixed(renamed(given, self.parameters), self.parameters)
         try:
             return msgspec.convert(given, self.arguments, strict=False)
         except msgspec.ValidationError as error:
