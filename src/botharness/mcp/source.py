@@ -5,21 +5,27 @@ from contextlib import suppress
 from typing import Any
 
 from botharness.bots.store import Slug
+from botharness.core.arguments import as_object
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.records import to_json
 from botharness.core.services import Lifecycle
+from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 from botharness.mcp import names, store
 from botharness.mcp.servers import Servers
 from botharness.mcp.store import Server
 from botharness.mcp.tools import mcp_call
+from botharness.models import schemas
 from botharness.models.interface import ToolSpec
 from botharness.sessions.hooks import Briefer, Family, ToolSource
 from botharness.sessions.store import Session
 
 #: How long after its start `tool_help` waits for a server whose tools are not known yet. It goes on starting.
 HELP_SECONDS = 10
+#: A declared tool is in every later request.
+_LONGEST_DESCRIPTION, _LONGEST_SCHEMA = 4000, 16_000
 
 
 class McpBriefer(Briefer):
@@ -78,15 +84,10 @@ def _enabled(db: Reader, session: Session) -> list[Server]:
 
 
 def _specs(server: Server) -> list[ToolSpec]:
-    return [
-        ToolSpec(names.declared(server.name, each.name), each.description, _as_object(each.parameters))
-        for each in server.tools or ()
-    ]
+    return [_declared(server, each) for each in server.tools or ()]
 
 
-def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
-    """Providers refuse a whole request in which one tool's arguments are anything but a plain object."""
-    plain = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf", "allOf", "$schema")}
-    parts = [part for key in ("anyOf", "oneOf", "allOf") for part in schema.get(key, ()) if isinstance(part, dict)]
-    properties = {name: each for part in (*parts, schema) for name, each in (part.get("properties") or {}).items()}
-    return plain | {"type": "object", "properties": properties}
+def _declared(server: Server, tool: ToolSpec) -> ToolSpec:
+    name, description = names.declared(server.name, tool.name), shorten(tool.description, _LONGEST_DESCRIPTION)
+    spec = ToolSpec(name, description, as_object(tool.parameters))
+    return spec if len(to_json(spec.parameters)) <= _LONGEST_SCHEMA else schemas.simplified(spec)

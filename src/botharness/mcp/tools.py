@@ -3,7 +3,7 @@ from typing import Any
 import msgspec
 
 from botharness.bots.store import Slug
-from botharness.core.arguments import fixed
+from botharness.core.arguments import as_object, fixed
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.tool import tool
@@ -27,14 +27,15 @@ async def mcp_call(
     arguments: dict[str, Any] | None = None,
 ) -> WithImages:
     """Run a tool of an MCP server that the Human enabled for you. The Human may first be asked to allow it."""
-    slug, name, arguments = Slug(call.session.owner), server.removeprefix(names.PREFIX), arguments or {}
+    slug, arguments = Slug(call.session.owner), arguments or {}
+    name = db.read(_meant, slug, server.removeprefix(names.PREFIX))
     # Listing first spares the Human a card for a tool that is not there, and replaces a server that died while idle.
     known = await servers.tools(db.read(_enabled, slug, name))
     called = names.declared(name, tool)
     if not (found := next((each for each in known if names.declared(name, each.name) == called), None)):
         listed = ", ".join(each.name for each in known)
         raise Refusal(UNKNOWN_TOOL, f"The MCP server {name} has no tool {tool!r}. It has: {listed}.")
-    tool, arguments = found.name, fixed(arguments, found.parameters)
+    tool, arguments = found.name, fixed(arguments, as_object(found.parameters))
     current = db.read(_enabled, slug, name)  # The Human may have changed it while it started.
     approval = Approval(
         action=f"run {tool} on the MCP server {name}",
@@ -45,6 +46,11 @@ async def mcp_call(
     )
     approver.require(call, approval)
     return await servers.call(current, tool, arguments)
+
+
+def _meant(db: Reader, slug: Slug, name: str) -> str:
+    """A server may be declared under another name than its own."""
+    return next((each for each in store.enabled_for(db, slug) if names.of_server(each) == names.of_server(name)), name)
 
 
 def _enabled(db: Reader, slug: Slug, name: str) -> Server:

@@ -10,21 +10,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from botharness.models import schemas
 from botharness.models.interface import Message, ModelError, Reply, Request, ToolMessage, UserMessage
 
 _UNSEEN = "\n[An image is left out here, because this model did not accept it.]"
 _SHORT_ID = re.compile(r"[a-zA-Z0-9]{9}")
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 _ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal|mmproj", re.IGNORECASE)
+_ABOUT_TOOLS = re.compile(r"schema|grammar|\btools\b|function_?declarations|\$ref", re.IGNORECASE)
 _ABOUT_REASONING = re.compile(r"signature|encrypted|thinking`? block|reasoning.*item|item.*reasoning", re.IGNORECASE)
 
 
 def fitted(request: Request, author: str, *, short_ids: bool, refused: frozenset[int]) -> Request:
-    """`refused` holds the fingerprints of the images and opaque reasoning that this model would not take."""
+    """`refused` holds the fingerprints of the images, opaque reasoning and tools that this model would not take."""
     fitting = request.memo.setdefault((author, short_ids, refused), _Fitting(author, short_ids, refused))
     for message in request.messages[fitting.seen :]:
         fitting.add(message)
-    return replace(request, messages=fitting.messages, memo=fitting.memo)
+    tools = [schemas.simplified(spec) if hash(spec.name) in refused else spec for spec in request.tools]
+    return replace(request, messages=fitting.messages, tools=tools, memo=fitting.memo)
 
 
 class _Fitting:
@@ -80,18 +83,23 @@ def short_id(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()[:9]
 
 
-def suspects(messages: Sequence[Message], error: ModelError) -> set[int]:
-    """The fingerprints of what may have caused `error` and can be done without.
+def suspects(request: Request, error: ModelError, refused: set[int]) -> set[int]:
+    """The fingerprints of what may have caused `error` and can be done without, besides those already `refused`.
 
     The images are blamed, not the model, so that one damaged file does not leave a sighted model blind.
     """
     if error.code in ("model-auth", "model-balance", "model-busy", "context-overflow"):
         return set()
-    if not error.transient and _ABOUT_REASONING.search(error.message) and (signed := set(_signed(messages))):
+    if not error.transient and _ABOUT_REASONING.search(error.message) and (signed := set(_signed(request.messages))):
         return signed
-    if error.code == "model-refused" or _ABOUT_IMAGES.search(error.message):
-        return {hash(image) for message in messages if not isinstance(message, Reply) for image in message.images}
-    return set()
+    names = [spec.name for spec in request.tools if schemas.is_foreign(spec) and hash(spec.name) not in refused]
+    tools = {hash(name) for name in [name for name in names if name in error.message] or names}
+    if tools and _ABOUT_TOOLS.search(error.message):
+        return tools
+    images = {hash(image) for each in request.messages if not isinstance(each, Reply) for image in each.images}
+    if error.code == "model-refused":
+        return images or tools
+    return images if _ABOUT_IMAGES.search(error.message) else set()
 
 
 def _plain(name: str) -> str:

@@ -54,6 +54,8 @@ class Models(Lifecycle):
         self._vendors = Vendors()
         self._dialects: Dialects = {}
         self._refused: dict[str, set[int]] = {}
+        #: Models whose unfinished text may be reasoning, which only a later tag gives away.
+        self._think_unmarked: set[str] = set()
 
     @property
     def route(self) -> Route | None:
@@ -100,7 +102,10 @@ class Models(Lifecycle):
         try:
             model = await self._model(route, api_key)
             self.windows.refuse_truncation(route, request)
-            reply = await self._respond_fitted(model, route, request, on_progress)
+            watcher = _calls_only(on_progress) if route.author in self._think_unmarked else on_progress
+            reply = await self._respond_fitted(model, route, request, watcher)
+            if markup.unopened_thought(reply.text):
+                self._think_unmarked.add(route.author)
             return markup.separated(reply, [tool.name for tool in request.tools])
         except Refusal as refusal:
             error = self._presentable(refusal)
@@ -140,7 +145,7 @@ class Models(Lifecycle):
         return model
 
     async def _respond_fitted(self, model: Model, route: Route, request: Request, on_progress: OnProgress) -> Reply:
-        """An image or a signature that the model refuses would fail every later request too, so it is left out."""
+        """An image, signature or schema that the model refuses would fail every later request, so it is left out."""
         short_ids = provider_named(route.provider).dialect.short_ids
         refused = self._refused.get(route.author, set())
         while True:
@@ -148,7 +153,7 @@ class Models(Lifecycle):
             try:
                 reply = await model.respond(fitted, on_progress)
             except ModelError as error:
-                if error.usage or not (suspects := history.suspects(fitted.messages, error)):
+                if error.usage or not (suspects := history.suspects(fitted, error, refused)):
                     raise
                 refused = refused | suspects
             else:
@@ -181,3 +186,7 @@ def _save(tx: Transaction, provider: Provider, address: str | None, route: Route
         _SAVED_ADDRESSES.set(tx, _SAVED_ADDRESSES.get(tx) | {provider.id: address})
     tx.emit(RouteChosen())
     tx.emit(ModelsChanged())
+
+
+def _calls_only(on_progress: OnProgress) -> OnProgress:
+    return lambda calls, _=(): on_progress(calls)

@@ -71,6 +71,8 @@ class Asker:
             self._set_status(Status("blocked", code="no-model", message="Choose a model in Settings."))
             return await asyncio.Future()  # Choosing one interrupts this.
         history, budget = self._turn.history, self._turn.budget
+        if self._turn.is_outdated and (prompt := await self._turn.opening_prompt()):
+            return prompt  # The upgrade found a call open, which had to get its result first.
         if history.unopened_files:
             return await self._turn.role.open_files(self._turn.session, history.unopened_files, budget)
         try:

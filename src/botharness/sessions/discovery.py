@@ -10,6 +10,7 @@ from itertools import chain
 
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.records import to_json
 from botharness.core.services import Services
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
@@ -20,7 +21,7 @@ from botharness.sessions.store import Session
 from botharness.sessions.toolbox import UNKNOWN_TOOL, Toolboxes, ToolCall, spec_of
 
 #: Of a larger family, such as a big MCP server, only the tools that are asked for are declared.
-_LARGEST_WHOLE = 20
+_LARGEST_WHOLE, _LONGEST_WHOLE = 20, 30_000
 _MOST_MATCHES, _MOST_FAMILIES = 8, 2
 _TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
 
@@ -81,7 +82,8 @@ def _with_families(names: Collection[str], families: Sequence[Family]) -> list[T
     specs: list[ToolSpec] = []
     for family in families:
         if named := [spec for spec in family.specs if spec.name in names]:
-            specs += family.specs if len(family.specs) <= _LARGEST_WHOLE else named
+            is_small = len(family.specs) <= _LARGEST_WHOLE and len(to_json(family.specs)) <= _LONGEST_WHOLE
+            specs += family.specs if is_small else named
     return specs
 
 

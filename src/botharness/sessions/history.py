@@ -16,6 +16,8 @@ from botharness.sessions.store import MAIN_ROOM, Session
 
 #: So that a model that goes round in circles is noticed even if each round fills its window.
 _STEPS_THROUGH_COMPACTION = 20
+#: Providers refuse a request with more than 128 tools. The first, which are the everyday ones, and the latest stay.
+_FIRST_TOOLS, _LATEST_TOOLS = 32, 96
 
 
 class Step(msgspec.Struct):
@@ -88,7 +90,8 @@ class History:
     def _apply(self, event: LogEvent) -> None:
         self.last = event
         if isinstance(event, Note | Result) and event.declares:
-            self.tools = list({spec.name: spec for spec in (*self.tools, *event.declares)}.values())
+            tools = list({spec.name: spec for spec in (*self.tools, *event.declares)}.values())
+            self.tools = tools[:_FIRST_TOOLS] + tools[_FIRST_TOOLS:][-_LATEST_TOOLS:]
             self._tokens = self._counted = 0
         if isinstance(event, Input):
             if event.said_at:  # In a message of its own, where it does not distract a small model.

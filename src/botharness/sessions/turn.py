@@ -11,12 +11,13 @@ import msgspec
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Event
+from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
 from botharness.sessions import discovery, inputs, repeats, store, waits
-from botharness.sessions.budget import Budget
+from botharness.sessions.budget import Budget, tokens_in
 from botharness.sessions.calls import OUTCOME_UNKNOWN, WORKER_LOST, PreparedCall, refused
 from botharness.sessions.compaction import portable
 from botharness.sessions.history import History
@@ -69,11 +70,17 @@ class Turn(msgspec.Struct):
     services: Services
     budget: Budget = msgspec.field(default_factory=Budget)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the prompt has to be replaced, and can be: not between a call and its result."""
+        prompt = self.history.prompt
+        return not (prompt and prompt.version == PROMPT_VERSION) and not self.history.open_call
+
     async def opening_prompt(self) -> Prompt | None:
         """None if the one in the log stands. A side room is sent no notes of what changes, so it gets a new one."""
         history = self.history
         begun = history.prompt or Prompt("", [])
-        is_outdated = begun.version != PROMPT_VERSION and not history.open_call
+        is_outdated = self.is_outdated
         may_be_stale = history.room != MAIN_ROOM and isinstance(history.last, TurnEnded)
         if begun.system and not (is_outdated or may_be_stale):
             return None
@@ -85,7 +92,10 @@ class Turn(msgspec.Struct):
         return msgspec.structs.replace(fresh, recap=begun.recap, summary=begun.summary, carried=carried)
 
     async def fresh_prompt(self, carried: Sequence[Message]) -> Prompt:
-        """Tools that were declared along the way stay so, if the messages that are carried over speak of them."""
+        """Tools that were declared along the way stay so, if the messages that are carried over speak of them.
+
+        Those that would take over a quarter of the window do not, as no compaction could then make room.
+        """
         session, hooks = self.session, self.services[list[PromptPart]]
         briefing = self.services[Database].read(_briefing, self)
         if self.history.room == MAIN_ROOM:
@@ -96,8 +106,10 @@ class Turn(msgspec.Struct):
         system = "\n\n".join(filter(None, (*parts, briefing.text)))
         usual = {spec.name: spec for spec in (*self.role.toolbox.visible(), *briefing.declares)}
         declared = self.history.tools if self.history.prompt and self.history.prompt.version == PROMPT_VERSION else []
-        in_use = {spec.name: spec for spec in declared if spec.name not in usual and _mentions(carried, spec.name)}
-        tools = [*usual.values(), *in_use.values()]
+        in_use = [spec for spec in declared if spec.name not in usual and _mentions(carried, spec.name)]
+        while tokens_in(to_json(in_use)) > self.budget.window // 4:
+            del in_use[0]
+        tools = [*usual.values(), *in_use]
         return Prompt(self.services[Secrets].redact(system), tools, version=PROMPT_VERSION)
 
 
