@@ -64,8 +64,8 @@ class Intake(Lifecycle):
             await _remove(folder)
         return kept
 
-    async def discard(self, file_id: FileId) -> None:
-        if await self._db.write(_forget, file_id):
+    async def discard(self, file_id: FileId, imported_by: Slug | None = None) -> None:
+        if await self._db.write(_forget, file_id, imported_by):
             await _remove(self._home / file_id)
 
 
@@ -82,9 +82,9 @@ def _record(
     return arrived
 
 
-def _forget(tx: Transaction, file_id: FileId) -> bool:
+def _forget(tx: Transaction, file_id: FileId, imported_by: Slug | None) -> bool:
     try:
-        return bool(tx.execute("DELETE FROM attachments WHERE id = ? AND imported_by IS NULL", (file_id,)))
+        return bool(tx.execute("DELETE FROM attachments WHERE id = ? AND imported_by IS ?", (file_id, imported_by)))
     except apsw.ConstraintError:  # A message refers to it.
         return False
 

@@ -9,7 +9,7 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.im import outbox, reach, relay, threads
 from botharness.im.events import Route
 from botharness.im.grants import ServiceGrant
-from botharness.messaging import inbox, message_ids, sending
+from botharness.messaging import attached, inbox, message_ids, sending
 from botharness.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.sessions.toolbox import ToolCall
 
@@ -37,10 +37,12 @@ def send(
     request_id: str | None = None,
 ) -> Queued:
     channel_id = threads.ensure(tx, grant, route.thread_id)
-    event_id = message_ids.for_send(tx, call.session, request_id, channel_id, None, body, *files)
+    event_id = message_ids.for_send(
+        tx, call.session, request_id, channel_id, None, body, *attached.fingerprints(tx, files)
+    )
     if _answered_another(tx, event_id, route):
         event_id = EventId(derived_id(event_id, route.reply_to))
-    author = BotAuthor(grant.slug)
+    author, files = BotAuthor(grant.slug), attached.as_first_sent(tx, event_id, files)
     sent = sending.send(tx, author, channel_id, body, message_id=event_id, attachments=files, admit=False)
     if sent.is_repeat:
         return Queued(channel_id, event_id, "Already sent; it was not sent again.")

@@ -63,6 +63,18 @@ def of_event(db: Reader, event_id: EventId) -> list[Attachment]:
     return [Attachment(*row) for row in db.rows(sql, (event_id,))]
 
 
+def fingerprints(db: Reader, file_ids: Sequence[FileId]) -> list[str]:
+    """The same for two copies of one file."""
+    sql = "SELECT sha256 || name FROM attachments WHERE id = ?"
+    return [db.value(sql, (file_id,)) or file_id for file_id in file_ids]
+
+
+def as_first_sent(db: Reader, event_id: EventId, file_ids: Sequence[FileId]) -> Sequence[FileId]:
+    """A file is copied each time that it is sent by its path, and a send that is repeated must still be the same."""
+    first = [each.file_id for each in of_event(db, event_id)]
+    return first if fingerprints(db, first) == fingerprints(db, file_ids) else file_ids
+
+
 def link(tx: Transaction, event_seq: int, attachments: Sequence[Attachment]) -> None:
     for position, attachment in enumerate(attachments):
         tx.execute("INSERT INTO event_files VALUES (?, ?, ?)", (event_seq, position, attachment.file_id))

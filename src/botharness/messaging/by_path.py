@@ -10,7 +10,6 @@ from botharness.attachments.intake import Intake
 from botharness.attachments.store import Attachment, FileId
 from botharness.bots.store import Slug
 from botharness.core.database import Database
-from botharness.core.errors import Refusal
 from botharness.core.services import Services
 from botharness.core.transaction import Transaction
 from botharness.messaging import attached
@@ -43,10 +42,9 @@ def with_file_ids(
             for path in paths:
                 made[path] = (await take_in(services, session, path)).file_id
             return await services[Database].write(command, [made.get(file, FileId(file)) for file in files])
-        except Refusal:
-            for file_id in made.values():
-                await services[Intake].discard(file_id)
-            raise
+        finally:
+            for file_id in made.values():  # Those that a message has stay.
+                await services[Intake].discard(file_id, Slug(session.owner))
 
     raise Outside(work)
 

@@ -18,6 +18,7 @@ from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import (
+    attached,
     by_path,
     channels,
     destinations,
@@ -176,7 +177,9 @@ def _deliver(
 ) -> Delivered:
     slug, reply_to = Slug(call.session.owner), reply_to or None
     targets = (each.bot_slug or each.human_id for each in spans)
-    event_id = message_ids.for_send(tx, call.session, own_id, channel_id, reply_to, body, *files, *targets)
+    content = body, *attached.fingerprints(tx, files), *targets
+    event_id = message_ids.for_send(tx, call.session, own_id, channel_id, reply_to, *content)
+    files = attached.as_first_sent(tx, event_id, files)
     sent = sending.send(
         tx, BotAuthor(slug), channel_id, body, message_id=event_id, reply_to=reply_to, attachments=files, mentions=spans
     )
