@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from botharness.attachments import store as attachments
+from botharness.attachments.store import FileId
 from botharness.bots.store import Slug
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader
@@ -60,7 +61,6 @@ class Visit(NamedTuple):
 class GuestGuard(Guard):
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._attachments = attachments.home(profile)
 
     def objection(self, db: Reader, call: ToolCall, arguments: msgspec.Struct) -> Approval | None:
         if call.session.role != ORCHESTRATOR or call.tool in _HARMLESS:
@@ -92,8 +92,11 @@ class GuestGuard(Guard):
 
     def _stays_within(self, db: Reader, slug: Slug, visit: Visit, tool: str, given: dict[str, Any]) -> bool:
         if tool == "read":
+            # By its exact path, as a file that is not found is answered with those of a like name elsewhere.
             path = Path(given["path"])
-            return path.parent.parent == self._attachments and _is_file_of(db, visit, path.parent.name, unsent=False)
+            file = attachments.find(db, FileId(path.parent.name))
+            is_exact = file and path == attachments.path_of(self._profile, file)
+            return bool(is_exact) and _is_file_of(db, visit, path.parent.name, unsent=False)
         if tool not in _ABOUT_THE_CHAT or given.get("mention_bot_ids") or given.get("access") == "edit-original":
             return False
         files = [given["file_id"]] if tool == "bridge_reply_file" else given.get("attachments", ())

@@ -189,8 +189,10 @@ def unanswered(db: Reader, slug: Slug) -> list[Observed]:
 
 
 def mark_answered(tx: Transaction, slug: Slug, channel_id: ChannelId) -> None:
-    sql = f"UPDATE {BY_STATE} SET answered = 1 WHERE state = 'observed' AND bot_slug = ? AND channel_id = ?"
-    tx.execute(sql, (slug, channel_id))
+    """What came from no Channel is answered in the Human's DM."""
+    sql = f"""
+        UPDATE {BY_STATE} SET answered = 1 WHERE state = 'observed' AND bot_slug = ? AND coalesce(channel_id, ?) = ?"""
+    tx.execute(sql, (slug, channels.dm_id(slug), channel_id))
 
 
 def mark_reminded(tx: Transaction, slug: Slug) -> None:

@@ -9,7 +9,7 @@ from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import channels, destinations, inbox
 from botharness.messaging.records import ChannelId
-from botharness.models.interface import Call, Reply
+from botharness.models.interface import Call, Reply, ToolMessage
 from botharness.orchestrator import prompt
 from botharness.orchestrator.tools import channel_send, sleep
 from botharness.sessions.budget import Budget
@@ -44,13 +44,11 @@ class Answers:
 
     def after_text(self, tx: Transaction, history: History) -> Note | TurnEnded:
         slug, text = Slug(history.session.owner), without_tags(history.steps[-1].reply.text)
-        owed = inbox.observed(tx, slug)
-        if any(each.answered for each in owed) and _follows_a_send(history):
-            owed = [each for each in owed if not each.answered]
         if history.text_only:
             if text and (channel_id := destination(tx, slug)):
                 self._send(tx, history, channel_id, text)
             return going_nowhere(history.steps[:-1]) or _NO_ANSWER
+        owed = _owed(tx, slug, history)
         expecting, person_waits = _expecting(tx, slug, owed), any(each.person_waits for each in owed)
         if not expecting or (text in _SILENCE and not person_waits):
             return _DONE
@@ -86,7 +84,11 @@ class Answers:
         done = PreparedCall.of(self._services, history.session, call, room=Budget().result_characters).start(tx)
         assert not isinstance(done, PreparedCall), "only files take a send outside the transaction"
         if isinstance(done, Deferred):
-            done.arrange(tx)
+            try:
+                with tx.atomic():
+                    done.arrange(tx)
+            except Refusal as refusal:
+                return refusal
             return None
         return Refusal(done.error, msgspec.json.decode(done.content)["message"]) if done.error else None
 
@@ -104,22 +106,51 @@ def _after_being_told(db: Reader, slug: Slug) -> ChannelId:
     return left[0] if len(left) == 1 else destination(db, slug) or channels.dm_id(slug)
 
 
-def _follows_a_send(history: History) -> bool:
-    """Then the text is a remark about the send, such as "Done.", to those who got it."""
-    earlier = (each for each in reversed(history.messages[:-1]) if isinstance(each, Reply))
-    calls = next((names for each in earlier if (names := {call.name for call in each.calls} - {sleep.name})), set())
-    return calls <= set(_SENDS) and not any(result.error for step in history.steps[-2:] for result in step.results)
+def _owed(db: Reader, slug: Slug, history: History) -> list[inbox.Observed]:
+    """Text that directly follows a send is a remark about it, such as "Done.", to those who got that send."""
+    items = inbox.observed(db, slug)
+    if not any(each.answered for each in items) or (sent := _latest_sends(history)) is None:
+        return items
+    return [
+        each
+        for each in items
+        if not (each.answered and (each.reminded or (each.channel_id or channels.dm_id(slug)) in sent))
+    ]
+
+
+def _latest_sends(history: History) -> str | None:
+    """Their results, which name their Channels. None if the model has done other work since, or one was refused."""
+    results: list[str] = []
+    sent: list[str] = []
+    for message in reversed(history.messages):
+        if isinstance(message, ToolMessage):
+            results.append(message.content)
+        elif isinstance(message, Reply):
+            if not {call.name for call in message.calls} <= {*_SENDS, sleep.name}:
+                if not sent:
+                    return None
+                break
+            sent += results * any(call.name in _SENDS for call in message.calls)
+            results = []
+    return None if any(result.error for step in history.steps[-2:] for result in step.results) else "".join(sent)
 
 
 def _unsent_answer(history: History, channel_id: ChannelId) -> str:
     """The latest that was meant to be read there: the body of a refused send, or text with nothing but `sleep`."""
     for step in reversed(history.steps):
         for call, result in zip(step.reply.calls, step.results, strict=False):
-            if call.name == channel_send.name and result.error:
-                arguments = msgspec.json.decode(call.arguments)
-                meant_here = arguments.get("channel_id") in (None, "", channel_id) or channel_id.startswith("dm-")
-                if meant_here and isinstance(body := arguments.get("body"), str) and body.strip():
-                    return without_tags(body)
+            if call.name == channel_send.name and not result.error:
+                return ""  # It got a send through in the end, so it has said what it meant to.
+            if call.name == channel_send.name and (body := _body_meant_for(channel_id, call)):
+                return body
         if {call.name for call in step.reply.calls} == {sleep.name} and (text := without_tags(step.reply.text)):
             return text
     return ""
+
+
+def _body_meant_for(channel_id: ChannelId, send: Call) -> str:
+    """An argument that the tool does not know may have named another Channel. The Human may hear anything."""
+    arguments = msgspec.json.decode(send.arguments)
+    is_plain = arguments.keys() <= channel_send.parameters["properties"].keys()
+    meant_here = channel_id.startswith("dm-") or (is_plain and arguments.get("channel_id") in (None, "", channel_id))
+    return without_tags(body) if meant_here and isinstance(body := arguments.get("body"), str) else ""

@@ -24,6 +24,8 @@ from botharness.sessions.status import StatusSet, Streamed
 
 #: Each update carries the whole text, so they are spaced out. A response quicker than this has no draft at all.
 _UPDATE_SECONDS = 0.04
+#: And further apart, by as much again, for each so many characters.
+_SLOWER_AFTER = 10_000
 _FINAL_TEXT = -1
 
 #: The characters of a JSON string, up to its end or to an escape that is not yet whole.
@@ -78,7 +80,8 @@ class Drafts:
             writing = self._writing.setdefault(slug, _Writing(event))
             writing.streamed = event
             if writing.update is None:
-                writing.update = asyncio.get_running_loop().call_later(_UPDATE_SECONDS, self._show, slug, writing)
+                pause = _UPDATE_SECONDS * (1 + sum(len(each.body) for each in writing.shown.values()) // _SLOWER_AFTER)
+                writing.update = asyncio.get_running_loop().call_later(pause, self._show, slug, writing)
 
     def _on_message(self, event: MessagePlaced) -> None:
         author = event.message.author
