@@ -5,6 +5,8 @@ import errno
 
 from botharness.access.authority import folder_of
 from botharness.assignments import commands, mail, store
+from botharness.assignments.store import ReportState
+from botharness.assignments.worker_tools import report_to_orchestrator
 from botharness.bots import store as bots
 from botharness.core.database import Database
 from botharness.core.errors import StorageUnavailable
@@ -59,9 +61,16 @@ class AssignmentRole(Role):
         if inputs.would_steer(tx, session.id):
             return None  # It has not seen a correction, so the work is not done.
         if report := without_tags(history.steps[-1].reply.text):
-            mail.report(tx, store.of(tx, session), "completed", shorten_middle(report, _LONGEST_REPORT), False)
+            assignment = store.of(tx, session)
+            state: ReportState = "waiting-human" if assignment.open_ask and _has_asked(history) else "completed"
+            mail.report(tx, assignment, state, shorten_middle(report, _LONGEST_REPORT), False)
             return TurnEnded("done")
         return TurnEnded("failed", "no-report", "It wrote no report.") if history.is_second_text else _NOTHING_WRITTEN
 
     def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
         commands.end_turn(tx, store.of(tx, session), ending)
+
+
+def _has_asked(history: History) -> bool:
+    """Whether a report was its last step before this text. If that asked something, the text only says it waits."""
+    return any(call.name == report_to_orchestrator.name for step in history.steps[-2:] for call in step.reply.calls)

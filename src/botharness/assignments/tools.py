@@ -1,5 +1,6 @@
 """The Orchestrator's tools for delegating."""
 
+import posixpath
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
@@ -31,6 +32,7 @@ from botharness.sessions.hooks import RouteRequested
 from botharness.sessions.inputs import Mode
 from botharness.sessions.store import SessionId
 from botharness.sessions.toolbox import ToolCall, spec_of
+from botharness.workspace.addresses import Address
 
 _PAGE = 20
 _REPORT_PAGE = 2000
@@ -222,10 +224,12 @@ def stop_assignment(tx: Transaction, call: ToolCall, /, session_id: SessionId) -
 
 
 def _grant_of(db: Reader, slug: Slug, folder: str) -> GrantId:
-    """By its id, its name, its path, or any path inside it."""
-    held = grants.active(db, slug)
-    named = [grant for grant in held if folder.strip("/") in (grant.name, grant.id)]
-    holding = [grant for grant in held if f"{folder}/".startswith(f"{grant.path.rstrip('/')}/")]
+    """By its id, its name or its path, or by any path inside it."""
+    held, path = grants.active(db, slug), posixpath.normpath(folder)
+    named = [
+        grant for grant in held if path.removeprefix("/") == grant.name or path.split("/")[0] in (grant.name, grant.id)
+    ]
+    holding = [grant for grant in held if Address.parse(grant.path).contains(Address.parse(path))]
     if found := (named if len(named) == 1 else sorted(holding, key=lambda grant: len(grant.path))):
         return found[-1].id
     listed = ", ".join(grant.path for grant in held) or "none"
