@@ -10,8 +10,8 @@ from PIL import Image
 from botharness.testing import Chat, Gate, call, fail, send, text, wait_for
 from tests.attachments.support import download, stored, upload
 from tests.hosts import HostThread
-from tests.models.vendor_fakes import VENDORS, environment
-from tests.models.wire import Wire
+from tests.models.vendor_fakes import VENDORS
+from tests.models.vendor_hosts import at_vendor
 from tests.portability.commands import run
 from tests.portability.lived_in import bring_back, purge
 from tests.support import files_with, lay_out
@@ -74,8 +74,7 @@ def test_a_picture_is_shown_once_through_a_restart(host, chat, model):
 
 @pytest.mark.parametrize("vendor", VENDORS, ids=lambda vendor: vendor.id)
 def test_a_picture_reaches_each_vendor(home, clock, vendor):
-    with Wire() as wire, HostThread(home, environment(vendor, wire.url), clock) as host:
-        wire.check = vendor.check
+    with at_vendor(vendor, home, clock) as (wire, host):
         wire.play(vendor.answer("A cat."))
         assert ask_with(Chat(host), {"cat.png": png()}) == ["A cat."]
         assert "image/" in json.dumps(wire.last)

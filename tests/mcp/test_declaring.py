@@ -10,10 +10,9 @@ import pytest
 
 from botharness.mcp import names
 from botharness.testing import Chat, call, fail, text, wait_for
-from tests.hosts import HostThread
 from tests.mcp.support import install
-from tests.models.vendor_fakes import VENDORS, environment
-from tests.models.wire import Wire
+from tests.models.vendor_fakes import VENDORS
+from tests.models.vendor_hosts import at_vendor
 from tests.sessions.windows import WINDOW, small_host
 from tests.support import decide
 
@@ -96,7 +95,7 @@ def test_a_schema_that_the_provider_refuses_is_simplified_and_the_bot_goes_on(ch
 def test_odd_schemas_break_no_vendors_sdk(home, clock, serve, vendor):
     odd = {"a": {"$ref": "#/$defs/gone"}, "b": {"$ref": "#"}, "c": True, "d": {"type": "array", "items": [{}]}}
     odd |= {"e": {"type": "object", "properties": ["x"]}, "f": {"anyOf": None}}
-    with Wire() as wire, HostThread(home, environment(vendor, wire.url), clock) as host:
+    with at_vendor(vendor, home, clock) as (wire, host):
         chat = Chat(host)
         serve(chat, "shop", {"odd": {"type": "object", "properties": odd}})
         wire.play(vendor.answer(calls=[("tool_help", '{"query":"mcp__shop"}')]), vendor.answer("Found."))
