@@ -8,7 +8,7 @@ from benchmarks.race.contestant import Contestant
 from benchmarks.tasks import sandbox
 
 #: In place of a peer's own limits on a call, so that it loses no task to a slow machine.
-CALL_SECONDS = 3600
+CALL_SECONDS = 86_400
 _MOST_BYTES = 2**16
 
 
