@@ -3,14 +3,15 @@
 import asyncio
 import itertools
 import json
-import re
 from collections import defaultdict, deque
 from contextlib import suppress
 from typing import Any
 
+from botharness.bots.store import Slug
 from botharness.demo import small_talk
 from botharness.demo.scenes import Mail, Scene, Step, use
 from botharness.demo.story import ENGINEER, WRITER, Story
+from botharness.messaging.channels import dm_id
 from botharness.orchestrator.prompt import STOPPED
 from botharness.testing import Answer, Gate, ModelRequest, raw, text
 
@@ -20,7 +21,6 @@ _CHARACTERS_PER_PIECE = 8
 _MOST_PIECES = 80
 _CHARACTERS_PER_TOKEN = 4
 
-_NAME = re.compile(r"You are (.+?), a lasting colleague")
 _NO_MORE = "This Assignment follows a script, which has ended."
 
 
@@ -59,29 +59,32 @@ class Director:
         if request.is_assignment:
             actor = self._assignments[call_id] = self._assignment(request)
             step = actor.next_step(result) or use("report_to_orchestrator", state="failed", summary=_NO_MORE)
-        elif request.tools and (named := _NAME.search(request.text)):
-            step = self._orchestrator(named[1], request).next_step(result) or use("sleep")
+        elif request.tools and (name := request.bot_name):
+            step = self._orchestrator(name, request).next_step(result) or use("sleep")
         else:
             return text("We have been talking in a scripted demo.")  # A summary, or a test of the connection.
         return self._streamed(call_id, step, request.size)
 
     def _assignment(self, request: ModelRequest) -> _Actor:
-        if answered := [message["tool_call_id"] for message in request.messages if message["role"] == "tool"]:
-            return self._assignments.pop(answered[-1], None) or _Actor()
+        if answered := _last_call_id(request):
+            return self._assignments.pop(answered, None) or _Actor()
         actor = _Actor()
         actor.scenes.append(self._story.mend())
         return actor
 
     def _orchestrator(self, name: str, request: ModelRequest) -> _Actor:
-        if STOPPED.text in request.input:
-            self._orchestrators.pop(name, None)
-        actor = self._orchestrators[name]
-        # What came before a Stop is not to be taken up again.
-        for mail in Mail.within(request.input.rpartition(STOPPED.text)[2]):
-            if (name, mail.labels["id"]) not in self._seen:
-                self._seen.add((name, mail.labels["id"]))
-                actor.scenes.append(self._story.scene_for(name, mail) or self._aside(name, mail))
-        return actor
+        # A plain message in the Human's DM names neither itself nor its Channel.
+        dm = {"channel": dm_id(Slug(slug))} if (slug := self._story.slugs.get(name)) else {}
+        for place, item in enumerate(request.items):
+            if (key := (name, item.get("id") or f"{_last_call_id(request)}/{place}")) in self._seen:
+                continue
+            self._seen.add(key)
+            if item["kind"] not in ("host-note", "attachment"):
+                mail = Mail(dm | item, item["body"])
+                self._orchestrators[name].scenes.append(self._story.scene_for(name, mail) or self._aside(name, mail))
+            elif item["body"] == STOPPED.text:  # What came before a Stop is not to be taken up again.
+                self._orchestrators.pop(name, None)
+        return self._orchestrators[name]
 
     def _aside(self, name: str, mail: Mail) -> Scene:
         if not mail.is_from_human:
@@ -108,6 +111,10 @@ class Director:
         gate = Gate()
         asyncio.get_running_loop().call_later(seconds * self._pace, gate.open)
         return gate
+
+
+def _last_call_id(request: ModelRequest) -> str | None:
+    return next((each["tool_call_id"] for each in reversed(request.messages) if each["role"] == "tool"), None)
 
 
 def _call_delta(call: dict[str, Any]) -> Answer:

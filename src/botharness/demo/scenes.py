@@ -1,15 +1,10 @@
 """What a script is made of. A scene yields one tool call at a time, and is sent that call's real result."""
 
-import html
-import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from botharness.core.text import fence_for
-
-_ITEM = re.compile(r"<inbox-item ([^>]*)>\n(.*?)\n</inbox-item>", re.DOTALL)
-_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 
 
 class Step(NamedTuple):
@@ -26,13 +21,6 @@ class Mail:
 
     labels: dict[str, str]
     body: str
-
-    @classmethod
-    def within(cls, text: str) -> list["Mail"]:
-        return [
-            cls({name: html.unescape(value) for name, value in _ATTRIBUTE.findall(head)}, body)
-            for head, body in _ITEM.findall(text)
-        ]
 
     @property
     def kind(self) -> str:

@@ -1,11 +1,19 @@
 """A request as the scripted model received it."""
 
-from collections.abc import Mapping
+import html
+import re
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
 import msgspec
+
+from botharness.orchestrator.prompt import STANDING_RULES
+
+_TAGGED = re.compile(r"<(inbox-item|host-note)([^>]*)>\n(.*?)\n</\1>", re.DOTALL)
+_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_BOT_NAME = re.compile(re.escape(STANDING_RULES).replace(re.escape("{name}"), "(.+?)"))
 
 
 class ModelRequest:
@@ -20,6 +28,12 @@ class ModelRequest:
     def is_assignment(self) -> bool:
         return "report_to_orchestrator" in self.tools
 
+    @property
+    def bot_name(self) -> str | None:
+        """Of the Bot whose Orchestrator asks. None for a worker or a summary."""
+        found = _BOT_NAME.search(_content(self.messages[0]))
+        return found[1] if found else None
+
     @cached_property
     def text(self) -> str:
         """The content of every message."""
@@ -29,6 +43,11 @@ class ModelRequest:
     def input(self) -> str:
         """What the model has been told since it last answered."""
         return "\n".join(self._unanswered("user"))
+
+    @property
+    def items(self) -> list[dict[str, str]]:
+        """An Orchestrator's `input`, as `items_in` gives it."""
+        return [item for message in self._unanswered("user") for item in items_in(message)]
 
     @property
     def results(self) -> list[str]:
@@ -54,6 +73,17 @@ class ModelRequest:
     def _unanswered(self, role: str) -> list[str]:
         newest_first = takewhile(lambda message: message["role"] != "assistant", reversed(self.messages))
         return [_content(message) for message in newest_first if message["role"] == role][::-1]
+
+
+def items_in(message: str) -> Iterator[dict[str, str]]:
+    """Each inbox item's attributes and `body`, in order. A note from the Host is of the `kind` host-note.
+
+    A plain message in the Human's DM is shown without a tag, so it has no `id` or `channel`.
+    """
+    for tag, head, body in _TAGGED.findall(message):
+        yield {"kind": tag, **{name: html.unescape(value) for name, value in _ATTRIBUTE.findall(head)}, "body": body}
+    if plain := _TAGGED.sub("", message).strip():
+        yield {"kind": "human-dm", "body": plain}
 
 
 def _content(message: dict[str, Any]) -> str:
