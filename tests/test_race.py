@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.race import course, results
-from benchmarks.race.botharness import TwoCalls
+from benchmarks.race.botharness import BotHarness
 
 BRIEF = course.Plan(
     restarts=1, samples=1, pause_seconds=0, history=2, conversations=2, turns_each=2, rounds=1, idle_seconds=0
@@ -11,7 +11,7 @@ BRIEF = course.Plan(
 
 
 def test_the_host_runs_the_whole_course_and_answers_after_a_kill(tmp_path, capsys):
-    figures = asyncio.run(course.race([us := TwoCalls()], BRIEF, tmp_path))
+    figures = asyncio.run(course.race([us := BotHarness()], BRIEF, tmp_path))
 
     assert figures[us].after_kill == "answered"
     assert 0 < figures[us].ready < figures[us].first_reply

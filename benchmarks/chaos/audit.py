@@ -31,6 +31,7 @@ def totals(evidence):
         "Requests acknowledged": len(evidence.requests),
         "… from Slack": len(evidence.slack_channels),
         "Replies": len(replies),
+        "… that were final text": sum(reply.is_final_text for reply in replies),
         "Failure rows, each retried": cards["failure"],
         "Assignments": len(evidence.assignments),
         "Schedule firings": sum(each.verb == "end" and each.tag.startswith(("tick", "remind")) for each in replies),

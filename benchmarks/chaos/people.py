@@ -35,7 +35,9 @@ class Request:
 class People:
     def __init__(self, host, slack, provider, seed):
         self.host, self.slack, self._provider, self._seed = host, slack, provider, seed
-        self.chats = [Chat(host, name) for name in ("One", "Two", "Three")]
+        chats = {name: Chat(host, name) for name in ("One", "Two", "Three")}
+        provider.dms = {name: chat.channel_id for name, chat in chats.items()}
+        self.chats = list(chats.values())
         self._slugs = [chat.slug for chat in self.chats]
         self.group_id = host.call("channelCreate", name="Team", members=self._slugs)["channel"]["id"]
         for slug in self._slugs:

@@ -2,6 +2,7 @@
 
 It remembers nothing, and no two of its messages are alike. So an item that the Host shows twice is answered twice,
 and one that the Host drops never. Each request of a person is `do <tag>`, where a tag is `<kind>-<number>`.
+A message that has a Turn to itself, and needs no tool, is answered by final text. The others are answered by sends.
 """
 
 import itertools
@@ -10,14 +11,17 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from botharness.orchestrator.prompt import AGAIN, SET_ASIDE
 from botharness.testing import Answer, Gate, call, fail, raw, send, sleep, text
+from botharness.testing.requests import items_in
 
 TAG = re.compile(r"\b(?:ask|note|job|run|jobrun|remind|relay|slack|tick)-\d+")
 #: Each approved command adds its tag to a file of this name, in the folder that it runs in.
 EFFECTS = "effects.txt"
+#: Ends each reply that is the model's final text.
+AS_TEXT = " (final text)"
 
-_ITEM = re.compile(r"<inbox-item (.*?)>\n(.*?)\n</inbox-item>", re.DOTALL)
-_SET_ASIDE, _AGAIN = "belongs to another conversation", "repeat nothing that you had done"
+_ASKING = ("human-dm", "group-mention", "outside-dm")
 _DONE = re.compile(r"for:([\w-]+)")
 #: The chance of each, for one request.
 _FAULTS = {"429": 0.02, "500": 0.02, "cut stream": 0.03, "stall": 0.005, "402": 0.005}
@@ -30,12 +34,14 @@ class Reply(NamedTuple):
     item_id: str
     slug: str
     message_id: str
+    is_final_text: bool
 
 
 def reply_in(message):
     found = re.search(r"(ok|end) (\S+) (\S+) for:(\S+) #", message["body"])
-    is_reply = found and message["author"]["kind"] == "bot"
-    return Reply(*found.groups(), message["author"]["slug"], message["id"]) if is_reply else None
+    if found and message["author"]["kind"] == "bot":
+        return Reply(*found.groups(), message["author"]["slug"], message["id"], message["body"].endswith(AS_TEXT))
+    return None
 
 
 class Provider:
@@ -45,6 +51,8 @@ class Provider:
         self.faults = Counter()
         #: The Channel that stands for each request's conversation in Slack.
         self.channels = {}
+        #: By a Bot's name, since a message in its DM does not name the Channel.
+        self.dms = {}
         self._rng = rng
         self._serial = itertools.count()
 
@@ -64,21 +72,33 @@ class Provider:
         return part + Gate() if fault == "stall" else fail(int(fault))
 
     def _orchestrate(self, request):
-        answer, mail = _calls_to_repeat(request), request.input.rpartition(_SET_ASIDE)[2]
+        answer, items = _calls_to_repeat(request), request.items
+        is_alone = not answer.parts and _has_a_turn_to_itself(request)
+        mail = list(itertools.takewhile(lambda item: item["body"] != SET_ASIDE.text, reversed(items)))[::-1]
         # The Host says when mail may be a repeat, and only then does the model look back.
-        is_warned = _AGAIN in mail
+        is_warned = any(item["body"] == AGAIN.text for item in mail)
         done = set(_DONE.findall(json.dumps(_own_words(request)))) if is_warned else set()
-        for head, body in _ITEM.findall(mail):
-            item = dict(re.findall(r'(\w+)="([^"]*)"', head))
-            if not (is_warned and item["id"] in done) and (tag := TAG.search(f"{body} {head}")):
-                done.add(item["id"])
-                answer += self._deal_with(item, body, tag[0])
+        for shown in mail:
+            if shown["kind"] == "host-note" or not (found := TAG.search(" ".join([shown["body"], *shown.values()]))):
+                continue
+            # A request in a DM is shown without its id, which is its tag.
+            item = {"id": (tag := found[0]), "channel": self.dms[request.bot_name]} | shown
+            if is_warned and item["id"] in done:
+                continue
+            done.add(item["id"])
+            if is_alone and _needs_only_words(item, tag):
+                return self._deal_with(item, tag, as_text=True)
+            answer += self._deal_with(item, tag, as_text=False)
         return answer + sleep()
 
-    def _deal_with(self, item, body, tag):
+    def _deal_with(self, item, tag, as_text):
+        body = item["body"]
+
         def say(verb, detail="-", **more):
             words = f"{verb} {tag} {detail} for:{item['id']} #{next(self._serial)}"
-            return send(words, channel_id=item["channel"], then_sleep=False, **more)
+            return (
+                text(words + AS_TEXT) if as_text else send(words, channel_id=item["channel"], then_sleep=False, **more)
+            )
 
         match item["kind"], tag.partition("-")[0]:
             case "assignment-lifecycle", _ if item["state"] != "completed":
@@ -89,7 +109,7 @@ class Provider:
                 return say("end")
             case "group-mention", "relay" if item["from"] != "human":
                 return say("end")
-            case kind, _ if kind not in ("human-dm", "group-mention", "outside-dm"):
+            case kind, _ if kind not in _ASKING:
                 return Answer()
             case _, "note":
                 return call("write", path=f"notes/{int(tag[5:]) % 20}.md", content=tag) + say("ok")
@@ -110,7 +130,21 @@ def _work(request):
     tag = TAG.search(request.messages[1]["content"])[0]
     if not (results := [message["content"] for message in request.messages if message["role"] == "tool"]):
         return _command(tag) if tag.startswith("jobrun") else call("write", path="result.txt", content=tag)
-    return call("report_to_orchestrator", state="completed", summary=f"{tag} {results[0]}")
+    report = f"{tag} {results[0]}"
+    return text(report) if int(tag[-1]) % 2 else call("report_to_orchestrator", state="completed", summary=report)
+
+
+def _needs_only_words(item, tag):
+    """Another Bot is reached only by a send."""
+    is_result = item["kind"] in ("assignment-report", "decision", "schedule")
+    return is_result or (item["kind"] in _ASKING and tag.startswith(("ask", "slack")))
+
+
+def _has_a_turn_to_itself(request):
+    """Whether the last Turn ended with the model's last answer, and one item has come since."""
+    results = request.results
+    has_ended = not results or ('"sleeping":true' in results[-1] and not any('{"error"' in each for each in results))
+    return has_ended and sum(item["kind"] != "host-note" for item in request.items) == 1
 
 
 def _command(tag):
@@ -133,7 +167,9 @@ def _calls_to_repeat(request):
 
     None of them came from Slack, so they wait while the Turn is for a conversation there.
     """
-    if "".join(re.findall(r'<inbox-item [^>]*channel="([^"]*)"', request.text)[-1:]).startswith("im-"):
+    items = (item for each in request.messages if each["role"] == "user" for item in items_in(each["content"]))
+    channels = [item.get("channel", "dm") for item in items if "channel" in item or item["kind"] == "human-dm"]
+    if "".join(channels[-1:]).startswith("im-"):
         return Answer()
     results = {message["tool_call_id"]: message["content"] for message in request.messages if message["role"] == "tool"}
     calls = (made for message in request.messages for made in message.get("tool_calls", ()))

@@ -41,7 +41,7 @@ def obliging(request):
         return report()
     if "sleep" not in request.tools:
         return text("Done.")
-    return send("Noted.") if 'kind="human-dm"' in request.input else sleep()
+    return text("Noted.") if any(item["kind"] == "human-dm" for item in request.items) else sleep()
 
 
 class Scene:
@@ -64,7 +64,7 @@ class Scene:
             host.call("handAccessSet", slug=slug, hand=hand, access=True)
         git(self.chat.memory, "remote", "add", "origin", f"{world.github.web_url}/fuzz/notes.git")
         office.ask("Hello from a chat app", files={"notes": b"tea"})
-        from_chat_app = re.findall(r'<inbox-item id="([^"]+)"', world.model.requests[0].text)
+        from_chat_app = [item["id"] for item in world.model.requests[0].items if "id" in item]
         file = upload(host, "notes.txt", b"tea")
         message = self.chat.say("Always be brief", attachments=[file])
         self.chat.wait_until_idle()
@@ -109,6 +109,8 @@ class Scene:
             "ref": ["e1", "e2", "e3", "e4"],
             "key": ["Enter", "Control+a"],
             "old": ["tea"],
+            "when": ["in 10 hours", "every Monday at 9", "明天早上八点", "2061-03-01T09:00", "0 0 30 2 *"],
+            "value": ["on", "off", "UTC", "kitchen", "5"],
         }
         self._learnt = defaultdict(lambda: deque(maxlen=4))
         self.chat.wait_until_idle()

@@ -8,7 +8,7 @@ import uvloop
 
 from benchmarks.kit import scratch
 from benchmarks.race import course, isolation, results
-from benchmarks.race.botharness import BotHarness, TwoCalls
+from benchmarks.race.botharness import BotHarness
 from benchmarks.race.deepseek import DeepSeek
 from benchmarks.race.hermes import Hermes
 from benchmarks.race.nanobot import Nanobot
@@ -16,7 +16,6 @@ from benchmarks.race.openclaw import OpenClaw
 
 CONTESTANTS = {
     "botharness": BotHarness,
-    "two-calls": TwoCalls,
     "nanobot": Nanobot,
     "hermes": Hermes,
     "deepseek": DeepSeek,

@@ -12,8 +12,6 @@ from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Contestant
 
 class BotHarness(Contestant):
     title = "BotHarness"
-    #: The model sends its answer and ends the Turn in one call.
-    style = "one-call"
 
     def __init__(self, route="compatible"):
         self.route = route
@@ -23,7 +21,7 @@ class BotHarness(Contestant):
         compileall.compile_dir(Path(botharness.__file__).parent, quiet=1)
 
     def configure(self, model_url):
-        url = f"{model_url}/{self.style}"
+        url = f"{model_url}/text"
         variables = {
             "compatible": {
                 "BOTHARNESS_MODEL": f"compatible:{self.model_name}",
@@ -72,9 +70,3 @@ class BotHarness(Contestant):
             answer = await response.json()
         assert answer["ok"], answer
         return answer["value"]
-
-
-class TwoCalls(BotHarness):
-    title = "BotHarness, two calls"
-    #: The model sends its answer, reads the result, and only then calls `sleep`.
-    style = "two-calls"

@@ -19,7 +19,7 @@ def require_support():
     if not (shutil.which("unshare") and _ip() and subprocess.run(offline(["true"]), check=False).returncode == 0):
         sys.exit(
             "Peers run only in a network namespace, and none can be made here. That takes Linux, `unshare`, `ip`, and "
-            "root or unprivileged user namespaces. To time BotHarness alone, name it: botharness two-calls"
+            "root or unprivileged user namespaces. To time BotHarness alone, name it: botharness"
         )
 
 

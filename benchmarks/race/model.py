@@ -4,7 +4,6 @@ It searches a request's bytes and builds no object of its history, so a long req
 """
 
 import asyncio
-import itertools
 import json
 import re
 import socket
@@ -32,7 +31,6 @@ class Request(msgspec.Struct):
 
 class Model:
     def __init__(self):
-        self._call_ids = itertools.count(1)
         #: By question, the sizes of the requests with tools. Those without are chores, such as naming a conversation.
         self._sizes = {}
         self._latest = b""
@@ -40,11 +38,11 @@ class Model:
 
     def app(self):
         app = web.Application(client_max_size=2**28)
-        app.router.add_post("/{style}/v1/chat/completions", self._chat_completions)
-        app.router.add_post("/{style}/v1/messages", self._anthropic)
-        app.router.add_get("/{style}/v1/models", _fixed({"object": "list", "data": [{"id": "mock"}]}))
+        app.router.add_post("/text/v1/chat/completions", self._chat_completions)
+        app.router.add_post("/text/v1/messages", self._anthropic)
+        app.router.add_get("/text/v1/models", _fixed({"object": "list", "data": [{"id": "mock"}]}))
         # Without this, Hermes repeats five probes for the kind of server on every turn.
-        app.router.add_get("/{style}/version", _fixed({"version": "1.0.0"}))
+        app.router.add_get("/text/version", _fixed({"version": "1.0.0"}))
         app.router.add_post("/race/hold", self._hold)
         app.router.add_get("/race/sizes/{number}", self._report_sizes)
         app.router.add_get("/race/latest", self._report_latest)
@@ -61,7 +59,7 @@ class Model:
         return web.Response(body=self._latest)
 
     async def _decide(self, http):
-        """The request, its size in tokens, and the answer: text, or for BotHarness a tool's name and arguments."""
+        """The request, its size in tokens, and the answer."""
         body = await http.read()
         request = msgspec.json.decode(body, type=Request)
         number = max(map(int, re.findall(rb"Question (\d+):", body)), default=0)
@@ -70,19 +68,11 @@ class Model:
             self._latest = body
         if number == self._holding:
             await asyncio.Future()
-        said, style = answer(number), http.match_info["style"]
-        if request.tools and style != "text":
-            is_sent = said.encode() in body
-            said = ("sleep", {}) if is_sent else ("channel_send", {"body": said, "then_sleep": style == "one-call"})
-        return request, len(body) // 4, said
+        return request, len(body) // 4, answer(number)
 
     async def _chat_completions(self, http):
         request, tokens, said = await self._decide(http)
         message, finish = {"role": "assistant", "content": said}, "stop"
-        if isinstance(said, tuple):
-            function = {"name": said[0], "arguments": json.dumps(said[1])}
-            call = {"index": 0, "id": f"call_{next(self._call_ids)}", "type": "function", "function": function}
-            message, finish = {"role": "assistant", "tool_calls": [call]}, "tool_calls"
         head = {"id": "chatcmpl", "object": "chat.completion", "created": 0, "model": "mock"}
         usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
         if not request.stream:
@@ -97,17 +87,15 @@ class Model:
         return _events([*(f"data: {json.dumps(head | chunk)}" for chunk in chunks), "data: [DONE]"])
 
     async def _anthropic(self, http):
-        _, tokens, (name, arguments) = await self._decide(http)
+        _, tokens, said = await self._decide(http)
         usage = {"input_tokens": tokens, "output_tokens": 10}
         message = {"id": "msg", "type": "message", "role": "assistant", "model": "claude", "content": []}
-        call = {"type": "tool_use", "id": f"toolu_{next(self._call_ids)}", "name": name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
         events = {
             "message_start": {"message": message | {"usage": usage}},
-            "content_block_start": {"index": 0, "content_block": call},
-            "content_block_delta": {"index": 0, "delta": delta},
+            "content_block_start": {"index": 0, "content_block": {"type": "text", "text": ""}},
+            "content_block_delta": {"index": 0, "delta": {"type": "text_delta", "text": said}},
             "content_block_stop": {"index": 0},
-            "message_delta": {"delta": {"stop_reason": "tool_use"}, "usage": usage},
+            "message_delta": {"delta": {"stop_reason": "end_turn"}, "usage": usage},
             "message_stop": {},
         }
         return _events(f"event: {kind}\ndata: {json.dumps({'type': kind, **rest})}" for kind, rest in events.items())

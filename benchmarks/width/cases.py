@@ -251,7 +251,12 @@ TOOLS = {
     "bridge_reply_file": lambda s: heard(s) | {"file_id": s.attached["file_id"]},
     "bridge_attachment_save": lambda s: heard(s) | {"name": "tea.txt"},
     "tool_help": {"query": "schedule"},
-    "tool_call": {"name": "todo_read"},
+    "set_reminder": lambda s: s.without_schedules() or {"when": "in 10 hours"},
+    "remember": lambda s: {"fact": s.name},
+    "manual": {"query": "grant a folder"},
+    "propose_setting": {"setting": "description", "value": "Keeps the diary."},
+    "propose_model": lambda s: s.after("modelPlanClear", slug=s.slug) | {"model": "default"},
+    "propose_bot": {"persona": "Keeps the books."},
     "report_to_orchestrator": {"state": "progress"},
 }
 

@@ -138,10 +138,14 @@ class Samples:
     def section_id(self):
         return self.call("sectionCreate", name=self.name)["section"]["id"]
 
+    def without_schedules(self):
+        """They have a limit."""
+        for (old,) in self.host.query("SELECT id FROM schedules WHERE bot_slug = ?", self.slug):
+            self.call("scheduleDelete", slug=self.slug, scheduleId=old)
+
     @property
     def schedule_id(self):
-        for (old,) in self.host.query("SELECT id FROM schedules WHERE bot_slug = ?", self.slug):  # They have a limit.
-            self.call("scheduleDelete", slug=self.slug, scheduleId=old)
+        self.without_schedules()
         self.call("scheduleCreate", slug=self.slug, title=self.title, prompt=self.prompt, cadence=self.cadence)
         return self.latest("schedules")
 

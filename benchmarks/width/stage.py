@@ -12,7 +12,7 @@ import psutil
 
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
-from botharness.testing import Gate, ScriptedModel, call, send, sleep, text, wait_for
+from botharness.testing import Gate, ScriptedModel, call, sleep, text, wait_for
 from tests.hosts import HostProcess, bare_environment
 
 PATIENCE = 60
@@ -122,7 +122,7 @@ class Stage:
             return self.thought + sleep()
         if "Ask." in request.input:
             return call("bash", command="true", network=True)
-        return send(ANSWER) if "Reply." in request.input else sleep()
+        return text(ANSWER) if "Reply." in request.input else sleep()
 
 
 @contextmanager

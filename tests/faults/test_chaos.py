@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import pytest
 
-from benchmarks.chaos.audit import findings
+from benchmarks.chaos.audit import findings, totals
 from benchmarks.chaos.run import run
 
 pytestmark = pytest.mark.timeout(240)
@@ -18,6 +18,7 @@ def evidence(tmp_path_factory):
 def test_kills_and_provider_faults_lose_nothing_and_double_nothing(evidence):
     assert findings(evidence) == []
     assert evidence.counts["… with work in flight"]
+    assert 0 < totals(evidence)["… that were final text"] < totals(evidence)["Replies"]
 
 
 def first_by(kind, evidence):
