@@ -21,7 +21,7 @@ def steps_of(chat, **args):
 def test_a_turn_shows_its_input_each_call_with_its_result_and_its_ending(chat, model):
     model.play(
         text("Noting it.") + call("write", path="a.md", content="one\ntwo\n") + call("read", path="missing.md"),
-        call("tool_call", name="edit", arguments={"path": "a.md", "old": "one\ntwo", "new": "one\n2"}),
+        call("edit", path="a.md", old="one\ntwo", new="one\n2"),
         send("Done."),
     )
     chat.ask("Keep <b>this</b>")

@@ -6,16 +6,14 @@ from collections import defaultdict, deque
 
 from botharness.testing import Chat, sleep, wait_for
 
-ITEM = re.compile(r"<inbox-item ([^>]*)>\n(.*?)\n</inbox-item>", re.DOTALL)
-
 
 def items(request):
     """The mail that a request adds, each with its attributes and its body."""
-    return [dict(re.findall(r'(\w+)="([^"]*)"', head), body=body) for head, body in ITEM.findall(request.input)]
+    return [item for item in request.items if item["kind"] != "host-note"]
 
 
 def name_in(request):
-    return "worker" if request.is_assignment else re.match(r"You are (\w+)", request.text)[1]
+    return "worker" if request.is_assignment else request.bot_name
 
 
 def span(body, label, **target):

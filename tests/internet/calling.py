@@ -8,7 +8,7 @@ from botharness.testing import call, sleep
 def start(chat, model, name, /, **arguments):
     """Has the Bot make one call. Returns the list that will get its result."""
     results = []
-    model.play(call("tool_call", name=name, arguments=arguments), lambda got: results.extend(got.results) or sleep())
+    model.play(call(name, **arguments), lambda got: results.extend(got.results) or sleep())
     chat.say("Go on.")
     return results
 

@@ -27,9 +27,9 @@ class Asker:
     def __call__(self, *messages, **options):
         return self.start(*messages, **options).result()
 
-    def start(self, *messages, route=None, tools=(READ,), schema=None):
-        request = Request(system="Be brief.", messages=messages or [UserMessage("hi")], tools=tools, schema=schema)
-        return self.run(self.models.respond(route or self.models.route, request, self._on_calls))
+    def start(self, *messages, route=None, tools=(READ,), **options):
+        request = Request(system="Be brief.", messages=messages or [UserMessage("hi")], tools=tools, **options)
+        return self.run(self.models.respond(route or self.models.route, request, self._on_progress))
 
     def window(self):
         async def read():
@@ -40,7 +40,7 @@ class Asker:
     def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
-    def _on_calls(self, calls):
+    def _on_progress(self, calls, text=()):
         self.drafts.append([call.arguments for call in calls])
 
 

@@ -33,7 +33,7 @@ def test_a_turn_is_one_trace_of_its_requests_and_tools_with_no_content(home, mod
         "OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{collector.server_port}/",
         "OTEL_EXPORTER_OTLP_HEADERS": "authorization=Bearer%20collector-key",
     }
-    write = call("tool_call", name="write", arguments={"path": f"{PRIVATE}.md", "content": PRIVATE})
+    write = call("write", path=f"{PRIVATE}.md", content=PRIVATE)
     model.play(fail(503, PRIVATE), write + call(PRIVATE), send(PRIVATE))
     with HostThread(home, environment, clock) as host:
         chat = Chat(host)

@@ -52,7 +52,7 @@ def test_the_example_is_built_installed_and_run(tmp_path, home, model):
         "GATEWAY_BASE_URL": model.environment["BOTHARNESS_BASE_URL"],
         "GATEWAY_API_KEY": "key-of-the-gateway",
     }
-    counting = call("tool_call", name="count_words", arguments={"text": "to be or not"})
+    counting = call("count_words", text="to be or not")
     model.play(counting, lambda request: send(f"It has {request.results[0]}."))
     with HostProcess(home, environment):
         printed = run_example(examples("extending.md", "sh"), "sh", tmp_path, BOTHARNESS_HOME=home)

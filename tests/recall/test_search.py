@@ -65,7 +65,7 @@ def test_recall_covers_a_bots_own_memory_channels_and_sessions_and_no_other_bots
         (each.memory / "MEMORY.md").write_text("padding\n" * 2000 + f"桂林 hotel {mark}")
         play(model, bot=[delegate()], worker=[report(summary=f"桂林 flights {mark}")])
         each.ask(f"桂林 trip {mark}", messageId=mark)
-    search = call("tool_call", name="recall", arguments={"query": "桂林"})
+    search = call("recall", query="桂林")
     model.play(search, search + call("channel_read", message_id="MINE", limit=1), send("End"))
     chat.ask("where was it?")
     recalled, read = map(json.loads, model.requests[-1].results)

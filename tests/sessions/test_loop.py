@@ -31,18 +31,16 @@ def test_the_prompt_only_grows_at_its_end_whatever_changes(host, chat, model, cl
         assert news in model.requests[-1].input
 
 
-def test_hidden_tools_are_named_described_and_run_either_way(chat, model):
-    model.play(
-        call("tool_help", query="assignments"),
-        call("tool_call", name="list_assignments", arguments={}) + call("list_assignments"),
-        send("End"),
-    )
+@pytest.mark.parametrize("first_call", [call("tool_help", query="schedules"), call("bot_schedule_list")])
+def test_hidden_tools_are_named_and_run_whether_or_not_they_were_looked_up(chat, model, first_call):
+    model.play(first_call, call("bot_schedule_list"), send("End"))
     chat.ask("go")
-    first, helped, ran = model.requests
-    assert "list_assignments" in first.text
-    assert "list_assignments" not in first.tools
-    assert {"list_assignments", "stop_assignment"} <= {tool["name"] for tool in json.loads(helped.results[0])}
-    assert ran.results == ["[]", "[]"]
+    first, declared, ran = model.requests
+    assert "bot_schedule_list" in first.text
+    assert "bot_schedule_list" not in first.tools
+    assert {"bot_schedule_list", "bot_schedule_delete"} <= set(declared.tools)
+    assert "error" not in declared.results[0]
+    assert ran.results == ["[]"]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +54,6 @@ def test_hidden_tools_are_named_described_and_run_either_way(chat, model):
         (call("channel_send", body=" "), "invalid-input"),
         (call("no_such_tool"), "unknown-tool"),
         (call("report_to_orchestrator", state="completed", summary="x"), "unknown-tool"),
-        (call("tool_call", name="report_to_orchestrator"), "unknown-tool"),
     ],
 )
 def test_a_bad_call_goes_back_to_the_model(chat, model, bad, code):
@@ -76,12 +73,13 @@ def test_a_turn_does_not_end_on_a_failure_that_the_model_has_not_seen(chat, mode
     assert chat.ask("save it") == ["Saved", "Sorry, it was not"]
 
 
-@pytest.mark.parametrize(("repeated", "requests"), [(call("read", path="nope"), 3), (send("x", then_sleep=False), 11)])
+@pytest.mark.parametrize(("repeated", "requests"), [(call("read", path="nope"), 4), (send("x", then_sleep=False), 12)])
 def test_a_model_that_repeats_itself_is_stopped_with_a_row(chat, model, repeated, requests):
     model.script = lambda _: repeated
     chat.ask("go")
     assert [row["card"]["code"] for row in chat.messages("system")] == ["repeated-call"]
     assert len(model.requests) == requests
+    assert model.requests[-1].tools == [], "The last asks for text alone."
 
 
 def test_stop_ends_a_turn_at_once_and_the_next_one_works(host, chat, model):
@@ -143,7 +141,7 @@ def test_a_lasting_fault_leaves_one_row_and_retry_answers_the_kept_input(host, c
     "cycle",
     [
         (call("edit", path="SOUL.md", old="no", new="x"), call("read", path="SOUL.md")),
-        (send("x", then_sleep=False), text("x")),
+        (send("x", then_sleep=False), call("glob", pattern="*")),
     ],
 )
 def test_a_model_that_alternates_between_two_dead_ends_is_stopped_too(chat, model, cycle):
