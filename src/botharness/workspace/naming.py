@@ -10,7 +10,6 @@ from itertools import islice
 from pathlib import Path
 
 from botharness.core.errors import Refusal
-from botharness.workspace import walk
 from botharness.workspace.roots import Roots
 
 _MOST_LOOKED_AT, _MOST_SUGGESTED = 2000, 3
@@ -69,6 +68,8 @@ def _may_be_read(roots: Roots, path: Path) -> bool:
 
 
 def _named(roots: Roots, name: str) -> Iterator[str]:
+    from botharness.workspace import walk
+
     for root in (*roots.granted, roots.cwd):
         with suppress(Refusal):
             for entry in islice(walk.entries(roots.locate(str(root.path))), _MOST_LOOKED_AT):
