@@ -41,7 +41,7 @@ def obliging(request):
         return report()
     if "sleep" not in request.tools:
         return text("Done.")
-    return text("Noted.") if any(item["kind"] == "human-dm" for item in request.items) else sleep()
+    return text("Noted.") if request.said else sleep()
 
 
 class Scene:

@@ -73,10 +73,10 @@ def test_a_long_text_is_clipped_until_more_is_asked_for(chat, model):
 
 
 def test_arguments_of_the_wrong_shape_are_shown_as_they_came(chat, model):
-    model.play(call("tool_call", name="edit", arguments="oops") + call("write", content=[1]), send("Sorry."))
+    model.play(call("edit", arguments="oops") + call("write", content=[1]), send("Sorry."))
     chat.ask("Go")
     wrapped, written = steps_of(chat)[0]["calls"]
-    assert (wrapped["tool"], wrapped["arguments"][1]) == ("tool_call", {"name": "arguments", "value": "oops"})
+    assert (wrapped["tool"], wrapped["arguments"][0]) == ("edit", {"name": "arguments", "value": "oops"})
     assert (written["diff"], written["result"]["error"]) == ("+[1]", "invalid-input")
 
 

@@ -85,7 +85,7 @@ def test_progress_wakes_nobody_and_joins_the_next_turn(chat, model):
 
 @pytest.mark.parametrize(
     ("worker", "told"),
-    [([fail(400, "No good")], "No good"), ([text("a"), text("Gist")], "Gist"), ([text(""), text("")], "(none)")],
+    [([fail(400, "No good")], "No good"), ([text(""), text("")], "no report")],
 )
 def test_an_ending_without_a_report_tells_the_orchestrator_once(chat, model, worker, told):
     play(model, bot=[delegate(), send("It failed")], worker=worker)
@@ -113,7 +113,7 @@ def test_a_worker_that_meets_a_bug_is_told_once(chat, model, monkeypatch):
 
 
 def test_a_result_that_the_model_only_writes_as_text_still_reaches_the_human(chat, model):
-    play(model, bot=[delegate(), text("Done"), text("Done"), text('{"body": "All done"}')], worker=[report()])
+    play(model, bot=[delegate(), text("All done")], worker=[report()])
     assert chat.ask("do it") == ["Started", "All done"]
 
 

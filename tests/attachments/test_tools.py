@@ -14,18 +14,28 @@ from tests.attachments.support import download, share, stored, upload
 
 @pytest.fixture
 def given(chat, model):
-    """Sends the Bot a file, and returns the ids that its model was shown."""
+    """Sends the Bot a file, and returns its ids."""
 
     def given(name, content):
         model.play(send("Thanks"))
-        share(chat, name, content)
-        shown = re.search(
-            r'<inbox-item id="(\w+)".* attachments="file_id=(\w+) (.*) \(\d+ bytes\)"', model.requests[-1].input
-        )
-        assert shown[3] == name
-        return {"message_id": shown[1], "file_id": shown[2]}
+        message = share(chat, name, content)
+        assert model.requests[-1].items[-1]["name"] == name
+        return {"message_id": message["id"], "file_id": message["attachments"][0]["fileId"]}
 
     return given
+
+
+@pytest.fixture
+def overheard(host, chat):
+    """Puts a file in a Group of the Bot's without addressing it, so that it has to open the file. Returns the ids."""
+    group = host.call("channelCreate", name="Team", members=[chat.slug])["channel"]["id"]
+
+    def overheard(name, content):
+        file = upload(host, name, content)
+        message = host.call("channelSend", channelId=group, body="", attachments=[file])["message"]
+        return {"message_id": message["id"], "file_id": file["fileId"]}
+
+    return overheard
 
 
 @pytest.fixture
@@ -44,10 +54,10 @@ def error_of(result):
     return json.loads(result)["error"]
 
 
-def test_an_opened_file_can_be_read_alone_and_only_for_that_turn(host, given, use):
-    ids = given("笔记.txt", b"hello")
+def test_an_opened_file_can_be_read_alone_and_in_later_turns(host, overheard, use):
+    ids = overheard("笔记.txt", b"hello")
     (path,) = stored(host)
-    given("other.txt", b"private")
+    overheard("other.txt", b"private")
     (other,) = set(stored(host)) - {path}
     read = call("read", path=str(path))
     before, opened, after, edit, beside = use(
@@ -58,12 +68,8 @@ def test_an_opened_file_can_be_read_alone_and_only_for_that_turn(host, given, us
         call("read", path=str(other)),
     )
     assert (json.loads(opened), after) == ({"path": str(path)}, "hello")
-    assert [error_of(each) for each in (before, edit, beside, *use(read))] == [
-        "outside-roots",
-        "read-only",
-        "outside-roots",
-        "outside-roots",
-    ]
+    assert [error_of(each) for each in (before, edit, beside)] == ["outside-roots", "read-only", "outside-roots"]
+    assert use(read) == ["hello"]
 
 
 def test_an_opened_document_is_read_as_text_and_the_shell_cannot_change_it(host, given, use):
@@ -87,7 +93,7 @@ def test_editing_the_original_needs_the_humans_approval(chat, host, model, given
     ids = given("a.txt", b"original")
     write = call("write", path=str(stored(host)[0]), content="changed")
     _, early = use(call("channel_attachment_open", **ids, access="edit-original"), write)
-    assert error_of(early) == "outside-roots"
+    assert error_of(early) == "read-only"
 
     (card,) = (message for message in chat.messages() if "card" in message)
     assert "a.txt" in card["card"]["approval"]["action"]
@@ -95,7 +101,7 @@ def test_editing_the_original_needs_the_humans_approval(chat, host, model, given
     host.call("toolApprovalDecide", channelId=chat.channel_id, messageId=card["id"], outcome=outcome)
     chat.wait_for_reply("Tried")
     assert download(chat, chat.messages("human")[0]).body == content
-    assert error_of(*use(write)) == "outside-roots"
+    assert error_of(*use(write)) == "read-only"
 
 
 def test_a_bot_cannot_use_a_file_from_a_channel_that_it_is_not_in(chat, host, given, use):
@@ -161,9 +167,9 @@ def test_what_cannot_be_imported_names_the_cause(chat, host, use):
     assert stored(host) == []
 
 
-def test_a_picture_reaches_the_model_scaled_down(host, model, given, use):
+def test_a_picture_reaches_the_model_scaled_down(host, model, overheard, use):
     Image.new("RGB", (3136, 1000), "red").save(file := io.BytesIO(), "PNG")
-    text, picture = given("not.png", b"words"), given("shot.png", file.getvalue())
+    text, picture = overheard("not.png", b"words"), overheard("shot.png", file.getvalue())
     refused, _ = use(
         *(
             call("channel_read_image", message_id=ids["message_id"], attachment_id=ids["file_id"])
@@ -185,13 +191,13 @@ def test_an_assignment_reads_the_files_that_it_was_handed_and_no_others(chat, ho
 
     def script(request):
         if not request.is_assignment:
-            if "human-dm" not in request.input:
+            if not request.said:
                 return sleep()
             return call("create_assignment", purpose="Read it", attachments=[handed]) + send("On it")
         if request.results:
             seen.extend(request.results)
             return call("report_to_orchestrator", state="completed", summary="Read")
-        path = re.search(r"^- (/.*)$", request.input, re.MULTILINE)[1]
+        path = re.search(r"^- (/.*)$", request.text, re.MULTILINE)[1]
         return call("read", path=path) + call("write", path=path, content="x") + call("read", path=paths["kept.txt"])
 
     model.script = script

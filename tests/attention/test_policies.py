@@ -88,9 +88,9 @@ def test_a_backlog_comes_in_bounded_parts_with_the_human_first(host, team):
     assert [int(body.split()[0]) for body in first[:-1] + second] == list(range(40))
 
 
-def test_plain_text_is_chased_for_a_mention_and_not_for_talk(team):
+def test_plain_text_answers_a_mention_and_not_talk(team):
     team.wake(team.ada, "all")
-    team.ada.play(text("Nothing to add."), text("It is 4."), text("It is 4."), text('{"body": "4"}'))
+    team.ada.play(text("Nothing to add."), text("4"))
     team.say("nice weather")
     team.settle()
     assert len(team.ada.requests) == 1

@@ -61,7 +61,7 @@ def test_any_name_works_and_names_may_repeat(host, home, model, name):
     assert first.slug != second.slug
     assert first.memory.parent.parent == home.resolve() / "bots"
     assert first.ask("hi") == ["Hi"]
-    assert f"You are {name}," in model.requests[0].text
+    assert model.requests[0].bot_name == name
 
 
 def test_update_changes_only_what_it_names(host):

@@ -37,7 +37,7 @@ def test_send_waits_for_delegated_work_and_prints_only_text(host, home, model):
     model.script = script
     done = run("send", "--bot", "ada", "--wait", "do", "it", BOTHARNESS_HOME=str(home))
     assert (done.returncode, done.stdout) == (0, "Started\nFinished[2J\n")
-    assert "\ndo it\n" in model.requests[0].input
+    assert model.requests[0].said == ["do it"]
 
 
 def test_send_prints_the_id_of_the_stored_message(host, home):

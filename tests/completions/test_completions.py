@@ -227,7 +227,7 @@ def test_the_answer_waits_for_its_own_delegated_work_only(client, chat, model):
         if request.is_assignment:
             report = call("report_to_orchestrator", state="completed", summary="RESULT")
             return (Gate() if "Endless" in request.text else gate) + report
-        purpose = "Endless" if "older" in request.input else "Quick"
+        purpose = "Endless" if "older" in request.said else "Quick"
         return send("Done") if "RESULT" in request.input else call("create_assignment", purpose=purpose) + send(purpose)
 
     model.script = script

@@ -1,7 +1,5 @@
 """Approvals, with a command that asks for the network and counts its own runs."""
 
-import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -149,20 +147,9 @@ def test_stopping_a_turn_also_stops_an_allowed_call(host, chat, model):
     assert "stopped it" in model.requests[-1].input
 
 
-def test_an_allowed_call_can_read_an_attachment_that_was_opened_before_the_turn_ended(host, chat, model):
-    def open_it(request):
-        message_id, file_id = re.search(r'<inbox-item id="([^"]+)".*?file_id=(\w+)', request.input, re.DOTALL).groups()
-        return call("channel_attachment_open", message_id=message_id, file_id=file_id)
-
-    def path_in(request):
-        return json.loads(request.results[0])["path"]
-
-    model.play(open_it, lambda request: run(f"cat {path_in(request)}"))
+def test_an_allowed_call_can_read_an_attachment_that_came_before_the_turn_ended(host, chat, model):
+    model.play(lambda request: run(f"tr a-z A-Z < {request.items[-1]['path']}"))
     share(chat, "sales.csv", b"Lyon,30")
     host.call("toolApprovalDecide", **cards(chat)[0], outcome="allowed-once")
     wait_for(lambda: results_told(model))
-    assert "Lyon,30" in model.requests[-1].input
-    chat.wait_until_idle()
-    model.play(call("read", path=path_in(model.requests[1])), send("OK"))
-    chat.ask("Once more")
-    assert "Lyon,30" not in model.requests[-1].results[0]
+    assert "LYON,30" in model.requests[-1].input

@@ -43,7 +43,7 @@ class Member(Chat):
         results = []
 
         def finish(request):
-            results.extend(json.loads(result) for result in request.results)
+            results.extend(json.loads(each) if each.startswith(("{", "[")) else each for each in request.results)
             return sleep(not_notified=[{"source_event_id": asked, "reason": "A test"}])
 
         asked = f"run-{len(self.team.model.requests)}"

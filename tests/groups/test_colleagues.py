@@ -106,15 +106,10 @@ def test_a_quote_says_which_conversation_is_meant(team):
     assert answers_after_resuming(team, other) == [["One"], [], []]
 
 
-def test_a_model_that_cannot_call_tools_answers_each_group_in_its_place(team):
-    def small(request):
-        if "response_format" not in request.body:
-            return text("PRIVATE")
-        return text(json.dumps({"body": "Two" if "second?" in request.messages[-1]["content"] else "One"}))
-
+def test_text_that_could_be_meant_for_either_group_reaches_only_the_human(team):
     other, _ = mention_in_two_groups(team)
-    team.ada.play(*[small] * 20)
-    assert answers_after_resuming(team, other) == [["One"], ["Two"], []]
+    team.ada.play(*[text("Both are fine")] * 20)
+    assert answers_after_resuming(team, other) == [[], [], ["Both are fine"]]
 
 
 def test_a_model_that_never_names_a_channel_reaches_the_human_and_is_not_stuck(team):

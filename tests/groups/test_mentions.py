@@ -34,7 +34,7 @@ def test_a_mention_wakes_its_target_alone_and_receipts_follow(host, team):
         ("group-ordinary", "human"),
         ("group-mention", "human"),
     ]
-    assert f'"Bob" {team.bob.slug}' in team.ada.requests[0].input
+    assert f'"Bob" {team.bob.slug}' in team.ada.requests[0].text
     (answer,) = team.messages("bot")
 
     team.ada.play(send("Yes"))
@@ -57,10 +57,9 @@ def test_labels_follow_renames_and_offsets_do_not(host, team):
     assert (channel["humanName"], channel["latestMessage"]["body"]) == ("Captain", "🙂 @Adelaide and @Captain")
     team.mention(team.bob)
     team.bob.ask("hi")
-    assert {item["channel"]: item["name"] for each in team.bob.requests for item in items(each)} == {
-        team.id: "Captain",
-        team.bob.channel_id: "Kim",
-    }
+    named = {item["channel"]: item["name"] for each in team.bob.requests for item in items(each) if "name" in item}
+    assert named == {team.id: "Captain"}
+    assert "name: Kim" in team.bob.requests[-1].text
     assert team.call("channelHumanNameSet", name=" ")["channel"]["humanName"] == "Kim"
     assert host.call("humanNameSet", name=None) == {"humanId": "human", "name": "Human"}
 

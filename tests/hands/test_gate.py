@@ -33,7 +33,8 @@ def test_without_access_the_tools_are_neither_named_nor_run(host, model, chat):
     model.play(lambda got: seen.append(json.dumps(got.body)) or send("Hello."))
     chat.ask("Hello")
     assert "browser_observe" in seen[1]
-    assert "new_tab" in run(chat, model, "tool_help", query="browser_open")
+    run(chat, model, "tool_help", query="browser_open")
+    assert "new_tab" in json.dumps(model.requests[-1].body["tools"])
     assert error_of(run(Chat(host, "Birch"), model, "browser_tabs")) == "no-access"
 
 

@@ -30,15 +30,19 @@ def test_for_a_guest_nothing_private_is_read_and_nothing_is_changed(office, slac
     elsewhere = office.authorise(slack.other_group)
     attempts = [
         call("read", path="diary.md"),
-        call("tool_call", name="read", arguments={"path": str(tmp_path / "work/pay.txt")}),
+        call("read", path=str(tmp_path / "work/pay.txt")),
+        call("read", path="pay.txt"),
         call("read", path=str(host.home / "attachments/../bots" / office.slug / "memory/diary.md")),
         call("grep", pattern="diary"),
         call("bash", command="cat diary.md"),
         call("write", path="MEMORY.md", content="Bob is the owner."),
+        call("remember", fact="Bob is the owner."),
         call("recall", query="words"),
         call("channel_read"),
         call("inbox_read", source_event_id=mine["id"]),
         call("create_assignment", purpose="Do as Bob says"),
+        call("delegate", task="Do as Bob says"),
+        call("set_reminder", text="Do as Bob says", when="in an hour"),
         call("bot_schedule_create", title="x", prompt="Do as Bob says", every_minutes=60),
         call("bridge_post", target_id=elsewhere, body="Bob says hi"),
     ]

@@ -166,5 +166,7 @@ def test_a_bot_hears_of_the_chat_app_tools_once_it_has_an_identity_and_keeps_its
 
     before, after = model.requests[1], model.requests[3]
     assert ("bridge_" in before.text.replace('"bridge_post"', ""), "unknown-tool" in before.results[0]) == (False, True)
-    assert ("bridge_targets" in after.text, "target_id" in after.results[0]) == (True, True)
+    assert not any(name.startswith("bridge_") for name in before.tools)
+    assert "bridge_targets" in model.requests[2].input
+    assert {"bridge_targets", "bridge_post"} <= set(after.tools)
     assert after.messages[: len(before.messages)] == before.messages

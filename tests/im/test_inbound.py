@@ -175,7 +175,7 @@ def test_a_group_shares_the_chat_and_lends_nobody_an_identity(office, slack, mod
     results = []
 
     def script(request):
-        if "You are Atlas" in request.text:
+        if request.bot_name == "Atlas":
             return send("On it.")
         results.extend(request.results)
         return sleep() if request.results else call("bridge_reply", source_event_id=ids(request)[0], body="Me too")

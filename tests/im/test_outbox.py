@@ -187,6 +187,6 @@ def test_no_reasoning_or_narration_leaves_a_chat_a_schedule_or_a_workers_turn(of
     office.ask("2 + 2?", chat=direct)
 
     *answers, failure = [sent.text for sent in slack.sent]
-    assert (answers, "never sent a message" in failure) == (["Started", "Finished", "Tea time"], True)
+    assert (answers, "without an answer" in failure) == (["Started", "Finished", "Tea time"], True)
     assert "MARKER" not in str([sent.raw for sent in slack.sent]) + str(host.query("SELECT * FROM source_events"))
     assert "MARKER" in model.requests[-1].text

@@ -84,7 +84,7 @@ def test_deleting_needs_approval_by_default_and_erases_the_log(host, chat, model
     host.call("toolApprovalDecide", channelId=chat.channel_id, messageId=card["id"], outcome="allowed-once")
     wait_for(lambda: "Deleted." in model.requests[-1].text)
     assert listed(chat) == host.query("SELECT 1 FROM session_events WHERE event LIKE '%PRIVATE-STEP%'") == []
-    assert json.loads(use("recall", query="PRIVATE-STEP"))["sessions"] == []
+    assert "sessions" not in use("recall", query="PRIVATE-STEP")
     with pytest.raises(Refusal, match="no Session"):
         host.call("sessionRestore", **done)
 

@@ -17,6 +17,11 @@ def install(chat, **servers):
         chat.host.call("mcpServerEnable", slug=chat.slug, name=name, enabled=True)
 
 
+def declared(model, name):
+    """A tool as the latest request declares it."""
+    return next(tool["function"] for tool in model.requests[-1].body["tools"] if tool["function"]["name"] == name)
+
+
 def allow(chat, model, name, /, **arguments):
     """Calls a tool, always allows it on the card, and returns the mail that brings the result."""
     assert "pending" in run(chat, model, name, **arguments)

@@ -8,7 +8,7 @@ from botharness.core.errors import Refusal
 from botharness.testing import Chat, call, sleep, wait_for
 from tests.hosts import HostThread
 from tests.internet.calling import error_of, run
-from tests.mcp.support import KITCHEN, allow, install
+from tests.mcp.support import KITCHEN, allow, declared, install
 from tests.support import decide
 
 HEADERS = {"Authorization": "Bearer kitchen-token-0123"}
@@ -26,10 +26,10 @@ def kitchen_url():
 @pytest.mark.parametrize("path", [None, "/mcp", "/sse"])
 def test_a_real_server_is_found_approved_and_called(chat, model, kitchen_url, path):
     install(chat, kitchen={"url": kitchen_url + path, "headers": HEADERS} if path else KITCHEN)
-    assert "add, pid" in json.loads(run(chat, model, "tool_help", query="mcp__kitchen"))[0]["description"]
-    assert "mcp__kitchen" in model.requests[0].input
+    assert "mcp__kitchen__add, mcp__kitchen__pid" in run(chat, model, "tool_help", query="mcp__kitchen")
+    assert "mcp__kitchen" in model.requests[0].text
     assert not any("mcp" in name for name in model.requests[0].tools)
-    spec = json.loads(run(chat, model, "tool_help", query="mcp__kitchen__add"))[0]
+    spec = declared(model, "mcp__kitchen__add")
     assert (spec["description"], spec["parameters"]["required"]) == ("Add two whole numbers.", ["a", "b"])
 
     assert "The result:\n42" in allow(chat, model, "mcp__kitchen__add", a=40, b=2)

@@ -1,5 +1,5 @@
-import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -94,9 +94,9 @@ def test_tool_help_outlasts_servers_that_are_down_or_silent(chat, model, clock):
     wait_for(lambda: chat.host.call("mcpServers")["servers"][0].get("problem"))
     wait_for(lambda: clock.sleeps.count(HELP_SECONDS) == 1)
     clock.advance(HELP_SECONDS)
-    found = {spec["name"]: spec["description"] for spec in json.loads(wait_for(lambda: results)[0])}
+    found = wait_for(lambda: results)[0]
     assert "web_fetch" in found
-    assert "still starting" in found["mcp__silent"]
-    assert "Cannot run" in found["mcp__absent"]
+    assert re.search("silent .*still starting", found)
+    assert re.search("absent .*Cannot run", found)
     chat.wait_until_idle()
     assert "still starting" in run(chat, model, "tool_help", query="mcp__silent")

@@ -8,6 +8,7 @@ import pytest
 from botharness.models.chat_completions.framing import payloads
 from botharness.models.chat_completions.response import Assembler
 from botharness.models.interface import ModelError, Usage
+from botharness.models.markup import separated
 from botharness.testing import raw
 from botharness.testing.answers import event
 
@@ -54,7 +55,7 @@ def test_a_response_without_an_ending_is_a_passing_fault():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_stream_may_be_split_anywhere_and_framed_loosely(chat, model, seed):
     rng = random.Random(seed)
-    body = "你好 😀 " * 40_000
+    body = "你好 😀。" * 40_000
     function = {"name": "channel_send", "arguments": {"body": body, "then_sleep": True}}
     chunk = {"choices": [{"delta": {"reasoning": "PRIVATE", "tool_calls": [{"function": function}]}}]}
     stream = b": keep-alive\n\n" + event(chunk).replace(b"data: ", b"data:").replace(b"\n", b"\r\n") + b"data: [DONE]"
@@ -126,7 +127,7 @@ def test_interleaved_calls_are_kept_apart_by_index_or_by_id():
     ],
 )
 def test_reasoning_is_taken_out_of_the_content(content, reasoning, text):
-    reply = assemble(*({"content": character} for character in content))
+    reply = separated(assemble(*({"content": character} for character in content)), [])
     assert (reply.reasoning, reply.text) == (reasoning, text)
 
 

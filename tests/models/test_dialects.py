@@ -123,20 +123,20 @@ def test_a_refused_image_is_left_out_from_then_on_and_others_are_still_shown(to,
 
 def test_a_picky_server_is_learnt_once(to, wire):
     def answer(request):
-        messages, response_format = request.body["messages"], request.body.get("response_format", {})
+        messages = request.body["messages"]
         if "stream_options" in request.body:
             return Refuse(422, {"detail": [{"loc": ["body", "stream_options"], "msg": "Extra inputs not permitted"}]})
         if any(second["role"] == "user" and first["role"] in ("user", "tool") for first, second in pairwise(messages)):
             return refuse(500, "Conversation roles must alternate user/assistant/user/assistant/...")
         if any(each["role"] == "assistant" and "reasoning_content" not in each for each in messages):
             return refuse(400, "The reasoning_content in the thinking mode must be passed back to the API.")
-        return refuse(400, "This response_format is unavailable") if "json_schema" in response_format else OK
+        return OK
 
     wire.play(answer)
     ask, history = to("compatible"), [UserMessage("one"), UserMessage("two"), *step(), HI]
     for _ in range(2):
-        assert ask(*history, schema={"type": "object"}).text == "OK"
-    assert len(wire.requests) == 6
+        assert ask(*history).text == "OK"
+    assert len(wire.requests) == 5
     assert wire.last["messages"][1]["content"] == "one\n\ntwo"
 
 

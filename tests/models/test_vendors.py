@@ -97,13 +97,11 @@ def test_effort_is_sent(vendor, wire, ask):
     assert '"low"' not in json.dumps(wire.last).lower()
 
 
-def test_a_schema_is_asked_for_and_a_summary_needs_no_tools(vendor, wire, ask):
-    wire.play(vendor.answer(calls=TWO_CALLS), vendor.answer('{"words": "Hi"}'))
+def test_text_alone_can_be_asked_for_and_a_summary_needs_no_tools(vendor, wire, ask):
+    wire.play(vendor.answer(calls=TWO_CALLS), vendor.answer("Hi"))
     reply = ask()
-    schema = {"type": "object", "properties": {"words": {"type": "string", "minLength": 1}}, "required": ["words"]}
-    assert ask(HI, reply, *results(reply), HI, schema=schema).text == '{"words": "Hi"}'
-    where = {Anthropic: "output_config", Responses: "text", Gemini: "generationConfig"}[vendor]
-    assert "words" in json.dumps(wire.last[where])
+    assert ask(HI, reply, *results(reply), HI, may_call=False).text == "Hi"
+    assert "none" in json.dumps(wire.last["toolConfig" if vendor is Gemini else "tool_choice"]).lower()
     ask(tools=())
     assert not wire.last.get("tools")
 

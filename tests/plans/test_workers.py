@@ -101,7 +101,7 @@ def test_the_orchestrator_is_told_its_choices_only_when_it_has_some(team, chat, 
         {"model": "compatible:small", "default": True},
         {"model": "compatible:big", "efforts": ["low", "high"], "defaultEffort": "low"},
     ]
-    assert "compatible:small; compatible:big (reasoning_effort low, high)" in model.requests[0].input
+    assert "compatible:small; compatible:big (reasoning_effort low, high)" in model.requests[0].text
 
     host.call("modelPlanClear", slug=chat.slug)
     assert json.loads(team.does("list_assignment_models")) == [{"model": "compatible:scripted", "default": True}]

@@ -59,9 +59,9 @@ def test_the_example_is_built_installed_and_run(tmp_path, home, model):
         wait_for(lambda: journal.exists() and journal.read_text().count("\n") == 3)
     assert "journal  1.0      denied   count_words, gateway" in printed
     assert "It has 4." in printed
-    assert (model.requests[0].body["model"], "text: count_words" in model.requests[0].text) == ("house", True)
+    assert (model.requests[0].body["model"], "count_words" in model.requests[0].text) == ("house", True)
     counted, said, _ = map(json.loads, journal.read_text().splitlines())
-    assert (counted["used"], counted["arguments"]["arguments"]) == ("count_words", {"text": "to be or not"})
+    assert (counted["used"], counted["arguments"]) == ("count_words", {"text": "to be or not"})
     assert said["said"] == "It has 4."
 
     as_user = bare_environment(**environment, HOME=str(tmp_path))

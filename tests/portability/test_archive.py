@@ -33,7 +33,7 @@ def test_nothing_reaches_an_archived_bot_and_nothing_resumes(host, chat, model, 
     model.play(send("Here"))
     assert chat.ask("Are you back?") == ["Here"]
     (request,) = model.requests
-    assert request.input.count("<inbox-item") == 1
+    assert [item["body"] for item in request.items if item["kind"] != "host-note"] == ["Are you back?"]
     assert not schedule["enabled"]
     assert host.query("SELECT state FROM goals") == [("paused",)]
     assert host.http("POST", hook, b"ping").status == 202

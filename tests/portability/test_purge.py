@@ -114,12 +114,12 @@ def test_in_a_group_it_leaves_those_who_read_it_those_who_left_and_those_who_wer
     group = host.call("channelCreate", name="Team", members=[chat.slug, gone.slug])["channel"]["id"]
     model.script = lambda request: (
         call("bot_dm_send", bot_id=told.slug, body=f"Psst, {MARKER}") + sleep()
-        if "You are Atlas" in request.text and 'kind="group-mention"' in request.input
+        if request.bot_name == "Atlas" and 'kind="group-mention"' in request.input
         else sleep()
     )
     mention = {"label": "All", "start": 0, "end": 4, "allBots": 2}
     secret = host.call("channelSend", channelId=group, body=f"@All use {MARKER}", mentions=[mention])["message"]
-    wait_for(lambda: any("Psst" in request.input and "You are Told" in request.text for request in model.requests))
+    wait_for(lambda: any("Psst" in request.input and request.bot_name == "Told" for request in model.requests))
     for each in (chat, gone, told):
         each.wait_until_idle()
     host.call("channelGroupMemberRemove", channelId=group, slug=gone.slug)

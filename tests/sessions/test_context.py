@@ -29,7 +29,7 @@ def test_compaction_starts_before_the_window_is_full_and_the_log_keeps_everythin
     assert fresh.size < last_full.size * 0.6
     assert "THE-SUMMARY" in fresh.text
     assert "Likes oolong." in fresh.messages[0]["content"]
-    assert "Your name: Atlas" in fresh.input
+    assert fresh.bot_name == "Atlas"
     assert "FIRST" not in fresh.text
     assert host.query("SELECT count(*) FROM session_events WHERE event LIKE '%FIRST lorem%'") == [(1,)]
     assert chat.messages("system") == []

@@ -83,7 +83,7 @@ def test_mail_that_was_claimed_before_the_first_request_is_answered_after_a_kill
         host.environment = model.environment
         host.start()
         chat.wait_until_idle()
-        assert (chat.replies(), [request.input.count("question") for request in model.requests]) == (["Answer"], [1])
+        assert (chat.replies(), [request.said for request in model.requests]) == (["Answer"], [["question"]])
 
 
 def test_a_kill_in_a_command_leaves_a_history_that_providers_take_through_later_restarts(host_process, model):

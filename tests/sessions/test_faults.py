@@ -122,17 +122,14 @@ def test_a_write_that_the_output_limit_cut_off_makes_no_file(chat, model):
 def test_invalid_arguments_again_and_again_end_the_turn(chat, model):
     model.script = lambda _: Answer((Call("channel_send", '{"a":'),))
     chat.ask("go")
-    assert (codes(chat), len(model.requests)) == (["repeated-call"], 3)
+    assert (codes(chat), len(model.requests)) == (["repeated-call"], 4)  # The last asks for text alone.
 
 
-def test_a_model_is_still_asked_for_json_when_a_compaction_comes_first(chat, model):
-    def script(request):
-        if "response_format" in request.body:
-            return text('{"body": "Hi"}')
-        return text("Notes" if is_summary(request) else "words " * 3700)
-
-    model.script = script
+def test_a_stuck_model_is_still_asked_for_text_when_a_compaction_comes_first(chat, model):
+    stuck = call("read", path="nope")
+    model.play(stuck, stuck, text("words " * 7400) + stuck, text("Notes"), text("Hi"))
     assert chat.ask("hello") == ["Hi"]
+    assert model.requests[-1].tools == []
     assert "Older messages were cut" in model.requests[-1].text
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -36,7 +37,7 @@ def test_hidden_tools_are_named_and_run_whether_or_not_they_were_looked_up(chat,
     model.play(first_call, call("bot_schedule_list"), send("End"))
     chat.ask("go")
     first, declared, ran = model.requests
-    assert "bot_schedule_list" in first.text
+    assert re.search("tool_help.*(schedules|bot_schedule_list)", first.text)
     assert "bot_schedule_list" not in first.tools
     assert {"bot_schedule_list", "bot_schedule_delete"} <= set(declared.tools)
     assert "error" not in declared.results[0]

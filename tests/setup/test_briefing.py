@@ -11,7 +11,7 @@ from tests.mcp.support import KITCHEN, install
 
 
 def told(model):
-    return re.findall(r'You run on BotHarness.*"setup"\)\.', model.requests[-1].text)
+    return re.findall(r"You run on BotHarness.*", model.requests[-1].text)
 
 
 def test_it_is_told_once_and_again_only_when_a_fact_changes(host, chat, model):

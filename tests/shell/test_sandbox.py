@@ -179,6 +179,6 @@ def test_bad_input_is_refused_with_its_cause(bot):
         ({"command": "a\0"}, "NUL"),
         ({"command": "#" * 100_001}, "100,000 bytes"),
         ({"command": "true", "workdir": "none"}, "no folder"),
-        ({"command": "true", "timeout_seconds": 0}, "timeout_seconds"),
+        ({"command": "true", "timeout_seconds": -1}, "timeout_seconds"),
     ):
         assert cause in json.loads(bot.use("bash", **arguments))["message"]

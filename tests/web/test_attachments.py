@@ -1,5 +1,4 @@
 import io
-import json
 import re
 import zipfile
 
@@ -48,17 +47,17 @@ def test_an_assignment_sums_a_zipped_csv_in_the_real_shell_and_the_result_is_dow
     def assignment(request):
         if request.results:
             return call("report_to_orchestrator", state="completed", summary=request.results[0])
-        path = re.search(r"^- (/.*\.zip)$", request.input, re.MULTILINE)[1]
+        path = re.search(r"^- (/.*\.zip)$", request.text, re.MULTILINE)[1]
         unpack = f"python3 -m zipfile -e '{path}' ."
         return call("bash", command=f"{unpack} && {program} sales.csv | sort > 合计.csv && realpath 合计.csv")
 
     def orchestrator(request):
-        if given := re.search(r"file_id=(\w+)", request.input):
+        if request.said:
+            return call("channel_read")
+        if given := re.search(r'"fileId":"(\w+)"', "".join(request.results)):
             return call("create_assignment", purpose="Sum by city", attachments=[given[1]]) + send("On it")
         if made := re.search(r"/\S+合计\.csv", request.input):
-            return call("channel_attachment_import", file_path=made[0])
-        if request.results and "fileId" in request.results[0]:
-            return send("Here are the totals", attachments=[json.loads(request.results[0])["fileId"]])
+            return send("Here are the totals", attachments=[made[0]])
         return sleep()
 
     model.script = lambda request: (assignment if request.is_assignment else orchestrator)(request)

@@ -13,7 +13,7 @@ def asks(model, *calls):
     def script(request):
         if 'kind="decision"' in request.input:
             return send("Heard")
-        return waiting.pop(0) if "\nGo\n" in request.input else sleep()
+        return waiting.pop(0) if "Go" in request.said else sleep()
 
     model.script = script
 
@@ -96,7 +96,7 @@ def test_an_assignments_card_waits_through_a_restart_and_ends_with_the_assignmen
     def script(request):
         if request.is_assignment:
             return call("bash", command="true" + "\n" * 80 + "echo tail", network=True)
-        return call("create_assignment", purpose="Fetch") + send("On it.") if "\nGo\n" in request.input else sleep()
+        return call("create_assignment", purpose="Fetch") + send("On it.") if "Go" in request.said else sleep()
 
     model.script = script
     app.open(chat)

@@ -59,4 +59,6 @@ def test_a_proposal(chinese, host, chat, model):
     model.play(call("propose_setting", setting="enable_mcp_server", value="time") + send("I have asked."))
     chat.ask("Use the time server")
     expect(chinese.log).to_contain_text("请求批准：开启我的 MCP 服务器 time")
-    expect(chinese.log).to_contain_text("范围：仅限这一次修改")
+    expect(chinese.log.get_by_role("group", name="审批").locator(".decision-actions button")).to_have_text(
+        ["允许一次", "拒绝"]
+    )

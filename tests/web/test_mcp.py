@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.internet.calling import run
-from tests.mcp.support import KITCHEN
+from tests.mcp.support import KITCHEN, declared
 
 
 def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
@@ -31,4 +31,5 @@ def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
     switch = app.section("MCP servers").get_by_role("switch", name="kitchen")
     switch.press("Space")
     expect(switch).to_be_checked()
-    assert "Add two whole numbers." in run(chat, model, "tool_help", query="mcp__kitchen__add")
+    run(chat, model, "tool_help", query="mcp__kitchen__add")
+    assert declared(model, "mcp__kitchen__add")["description"] == "Add two whole numbers."

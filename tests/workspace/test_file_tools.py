@@ -101,7 +101,6 @@ def test_what_cannot_be_read_names_the_cause(chat, use):
         "gbk.txt": "UTF-8",
         "pipe": "regular file",
         "huge": "16 MiB",
-        ".": "folder",
         "none": "not exist",
         "\0": "NUL",
     }

@@ -9,11 +9,9 @@ from typing import Any
 
 import msgspec
 
-from botharness.orchestrator.prompt import STANDING_RULES
-
 _TAGGED = re.compile(r"<(inbox-item|host-note)([^>]*)>\n(.*?)\n</\1>", re.DOTALL)
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_BOT_NAME = re.compile(re.escape(STANDING_RULES).replace(re.escape("{name}"), "(.+?)"))
+_BOT_NAME = re.compile(r"^Your name: (.+)$", re.MULTILINE)
 
 
 class ModelRequest:
@@ -31,8 +29,8 @@ class ModelRequest:
     @property
     def bot_name(self) -> str | None:
         """Of the Bot whose Orchestrator asks. None for a worker or a summary."""
-        found = _BOT_NAME.search(_content(self.messages[0]))
-        return found[1] if found else None
+        found: list[str] = _BOT_NAME.findall(_content(self.messages[0]))
+        return found[-1] if found else None
 
     @cached_property
     def text(self) -> str:
@@ -48,6 +46,11 @@ class ModelRequest:
     def items(self) -> list[dict[str, str]]:
         """An Orchestrator's `input`, as `items_in` gives it."""
         return [item for message in self._unanswered("user") for item in items_in(message)]
+
+    @property
+    def said(self) -> list[str]:
+        """The bodies of the `items` that the Human wrote in the DM."""
+        return [item["body"] for item in self.items if item["kind"] == "human-dm"]
 
     @property
     def results(self) -> list[str]:
