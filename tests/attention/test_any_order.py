@@ -10,9 +10,10 @@ from collections import defaultdict
 import pytest
 
 from botharness.testing import Gate, call, sleep, wait_for
-from tests.groups.team import ITEM, name_in
+from tests.groups.team import items, name_in
 
 MODES = ("all", "digest", "mentions", "silent")
+ITEM = re.compile(r"<inbox-item ([^>]*)>\n(.*?)\n</inbox-item>", re.DOTALL)
 TOKEN = re.compile(r"tok\d+x")
 
 
@@ -30,7 +31,7 @@ class World:
         team.model.script = self.answer
 
     def answer(self, request):
-        if not ITEM.search(request.input):
+        if not items(request):
             return sleep()
         dice = random.Random(request.input.count("tok") + len(request.messages))
         group = dice.choice(self.groups)

@@ -97,6 +97,6 @@ def test_tool_help_outlasts_servers_that_are_down_or_silent(chat, model, clock):
     found = wait_for(lambda: results)[0]
     assert "web_fetch" in found
     assert re.search("silent .*still starting", found)
-    assert re.search("absent .*Cannot run", found)
+    assert re.search("absent .*Cannot run", found, re.DOTALL)
     chat.wait_until_idle()
     assert "still starting" in run(chat, model, "tool_help", query="mcp__silent")

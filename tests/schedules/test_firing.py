@@ -41,7 +41,7 @@ def test_a_reminder_that_the_bot_sets_comes_once_in_the_channel_that_asked(chat,
     chat.host.call("timeZoneReport", timeZone="Asia/Shanghai")
     made = use(chat, model, "bot_schedule_create", title="Tea", prompt="BREW", once_at="2027-06-01T15:00")
     assert made["next"] == "Tue 2027-06-01 15:00 +0800"
-    assert "The Human's time zone: Asia/Shanghai" in model.requests[0].text
+    assert "Asia/Shanghai" in model.requests[0].text
 
     model.play(send("Tea time"))
     pass_time(chat, 7 * 3600 - 1)

@@ -54,7 +54,7 @@ def test_an_assignment_sums_a_zipped_csv_in_the_real_shell_and_the_result_is_dow
     def orchestrator(request):
         if request.said:
             return call("channel_read")
-        if given := re.search(r'"fileId":"(\w+)"', "".join(request.results)):
+        if given := re.search(r"file_id=(\w+)", "".join(request.results)):
             return call("create_assignment", purpose="Sum by city", attachments=[given[1]]) + send("On it")
         if made := re.search(r"/\S+合计\.csv", request.input):
             return send("Here are the totals", attachments=[made[0]])

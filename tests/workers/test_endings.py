@@ -78,11 +78,13 @@ def test_a_command_that_waits_for_a_slot_never_runs_once_its_grant_is_revoked(ch
 
 def test_a_host_that_stops_ends_its_command_and_writes_nothing_late(chat, model, folder, monkeypatch):
     start_sleeping(chat, model, f"ada:{folder}", "106.06")
-    late = []
+    assert chat.host.query("SELECT * FROM worker_commands")
     with monkeypatch.context() as patch:
-        patch.setattr(Link, "cancel", lambda *_: late.append("a cancellation, and then a write") or asyncio.sleep(0))
+        patch.setattr(Link, "cancel", lambda *_: asyncio.sleep(0.1, True))
         chat.host.stop()
-    assert late == []  # It would meet the database as that closes.
+    assert (
+        chat.host.query("SELECT * FROM worker_commands") == []
+    )  # A late write would meet the database as that closes.
     wait_for(lambda: not is_running("106.06"))
     chat.host.start()
     settle(chat)

@@ -121,7 +121,7 @@ class Fleet(Lifecycle):
             with suppress(Refusal):
                 await chore
 
-        # Sessions end after this does. What they leave is cancelled before it begins, and the next Host finds it.
+        # A chore that comes once this has closed is cancelled before it begins, and the next Host finds its command.
         self._chores.spawn(attempt()).add_done_callback(lambda _: chore.close())
 
     async def _cancel(self, link: "Link", activity_id: str) -> None:
