@@ -24,6 +24,7 @@ NOT_TIMED = {
     "botReadinessConfirm": "Needs a restored Profile",
     "imSendResolve toolApprovalStop": "Needs a call that is caught midway",
     "group_join_decide": "Needs a second scripted Bot; `channelGroupJoinDecide` runs the same command",
+    "propose_model": "Needs a second model; `modelPlanSet` makes the same change",
 }
 #: These read or rewrite the whole database, so they are left to `--slow`.
 SLOW = (
@@ -255,7 +256,6 @@ TOOLS = {
     "remember": lambda s: {"fact": s.name},
     "manual": {"query": "grant a folder"},
     "propose_setting": {"setting": "description", "value": "Keeps the diary."},
-    "propose_model": lambda s: s.after("modelPlanClear", slug=s.slug) | {"model": "default"},
     "propose_bot": {"persona": "Keeps the books."},
     "report_to_orchestrator": {"state": "progress"},
 }
