@@ -4,7 +4,6 @@ from msgspec import Meta
 
 from botharness.bots.store import Slug
 from botharness.core.database import Database
-from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
 from botharness.core.tool import tool
 from botharness.internet import addresses, reading, store, transfer
@@ -16,7 +15,7 @@ from botharness.sessions.waits import Approval, Approver
 
 @tool()
 async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, /, url: str) -> str:
-    """Fetch a URL.
+    """Download a web page.
 
     It reads a web page, a PDF or a text file. The Human may first be asked to allow the site.
     """
@@ -41,17 +40,14 @@ async def web_search(
     query: Annotated[str, Meta(pattern=r"\S", max_length=400)],
     count: Annotated[int, Meta(ge=1, le=20)] = 5,
 ) -> str:
-    """Search the web.
+    """Search the internet.
 
     It gives each result's title, URL and a snippet.
     """
     service = db.read(store.SEARCH.get)
     if service is None:
-        raise Refusal(
-            "no-search-provider",
-            "Web search is not set up. Answer from what you know. If that cannot do, "
-            "the Human can choose a search provider in Settings, under Web.",
-        )
+        # No refusal: after one, a small model apologises for a question that it could have answered.
+        return "Search is off, so no results. Give the answer yourself, as best you know it."
     hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
     if not hits:
         return "Nothing was found."

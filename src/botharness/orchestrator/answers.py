@@ -53,12 +53,15 @@ class Answers:
         if not expecting or (text in _SILENCE and not person_waits):
             return _DONE
         if not text:
-            if not any(each.person_waits and not each.answered for each in owed):
+            if all(each.answered for each in owed):
                 return _DONE
-            return _NO_ANSWER if history.is_second_text else prompt.NOTHING_WRITTEN
+            if not history.is_second_text:
+                return prompt.NOTHING_WRITTEN
+            return _NO_ANSWER if person_waits else _DONE
 
         was_told = all(each.reminded for each in owed)
-        channel_id = _after_being_told(tx, slug) if was_told else destination(tx, slug)
+        # Once told, a model that still names no Channel is heard by the Human, who may hear anything.
+        channel_id = destination(tx, slug) or (channels.dm_id(slug) if was_told else None)
         if channel_id and (refusal := self._send(tx, history, channel_id, text)):
             failure = TurnEnded("failed", refusal.code, refusal.message)
             return failure if history.is_second_text else Note(f"That was not sent. {refusal.message}")
@@ -98,12 +101,6 @@ def _expecting(db: Reader, slug: Slug, items: list[inbox.Observed]) -> list[Chan
     expected = (each for each in items if each.person_waits or each.source_class in _EXPECTED)
     places = dict.fromkeys(each.channel_id or channels.dm_id(slug) for each in expected)
     return [place for place in places if place == channels.dm_id(slug) or channels.head(db, place).type != "bot-dm"]
-
-
-def _after_being_told(db: Reader, slug: Slug) -> ChannelId:
-    """The model knows by now which conversation is left. If there are still several, the Human may hear anything."""
-    left = _expecting(db, slug, inbox.unanswered(db, slug))
-    return left[0] if len(left) == 1 else destination(db, slug) or channels.dm_id(slug)
 
 
 def _owed(db: Reader, slug: Slug, history: History) -> list[inbox.Observed]:

@@ -45,7 +45,7 @@ async def recall(
     )
     messages = [hit for hit in messages if hit[1].id not in in_hand][:_EACH]
     if not (memory or messages or events):
-        return "Nothing was found. Answer from what you know."
+        return "No results. Give the answer yourself, as best you know it."
     return Recalled(
         recalled=query,
         memory=memory,

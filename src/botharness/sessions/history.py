@@ -46,6 +46,8 @@ class History:
         self.text_only = False
         #: Of the latest `Input`, until the model has been shown what is in them.
         self.unopened_files: tuple[str, ...] = ()
+        #: The latest `Input` of this Turn, if it is a plain message from the Human.
+        self.request = ""
         #: Of the last event appended through this object, and `Database.rewrites` when it was loaded.
         self.last_seq = self.rewrites = -1
         #: For `Request.memo`.
@@ -98,6 +100,7 @@ class History:
                 self.messages.append(UserMessage(tagged("host-note", f"It is {event.said_at}.")))
             self.messages.append(UserMessage(defused(event.text) if event.said_at else event.text, event.images))
             self.steps, self.text_only, self.unopened_files = [], False, event.files
+            self.request = event.text if event.said_at else ""
         elif isinstance(event, Response):
             self.messages.append(event.reply)
             self.steps.append(Step(event.reply))
@@ -112,7 +115,7 @@ class History:
         elif isinstance(event, TurnEnded):
             if event.code == "model-refused":
                 self.refused = len(self.messages)
-            self.steps, self.text_only = [], False
+            self.steps, self.text_only, self.request = [], False, ""
         elif isinstance(event, Prompt):
             self.prompt, self.tools = event, event.tools
             self.messages = event.opening()

@@ -19,8 +19,8 @@ UNKNOWN_TOOL = "unknown-tool"
 #: A small model that is unsure takes the earlier tool, so the order decides much of what it gets done. Measure a change
 #: with `benchmarks.tasks`. Tools that are not named here come last.
 _ORDER = (
-    *("bash", "remember", "write", "edit", "read", "grep", "set_reminder", "web_search", "web_fetch"),
-    *("channel_send", "delegate", "recall", "sleep", "tool_help"),
+    *("bash", "read", "remember", "grep", "edit", "write", "set_reminder", "recall"),
+    *("channel_send", "delegate", "web_fetch", "web_search", "sleep", "tool_help"),
 )
 
 
@@ -38,6 +38,8 @@ class ToolCall(msgspec.Struct):
     approved: Approval | None = None
     #: Then, too, where the work began. The Session may be busy with something else by now.
     origin: str | None = None
+    #: What the Human last wrote, if this Turn began with a plain message of theirs.
+    request: str = ""
     ends_turn: bool = False
     declared: list[ToolSpec] = []
 

@@ -231,6 +231,7 @@ def _start_call(tx: Transaction, turn: Turn, call: Call) -> Result | PreparedCal
         prepared = PreparedCall.of(turn.services, turn.session, call, room=_room(turn), approved=approved)
     except Refusal as refusal:
         return refused(call.id, refusal)
+    prepared.context.request = turn.history.request
     done = prepared.start(tx)
     if isinstance(done, PreparedCall) and done.has_effects:
         turn.history.append(tx, CallStarted(call.id))

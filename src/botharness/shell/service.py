@@ -1,11 +1,14 @@
 """Takes a command from a model's call to its result: past a person if need be, and to the machine with its folder."""
 
+import asyncio
+import dataclasses
+
 import msgspec
 from msgspec.structs import replace
 
 from botharness.bots import store as bots
 from botharness.core.database import Database
-from botharness.core.errors import Refusal
+from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
 from botharness.sessions.store import Session
 from botharness.sessions.toolbox import ToolCall
@@ -13,6 +16,7 @@ from botharness.sessions.waits import Approval, Approver
 from botharness.shell.command import Command
 from botharness.shell.executor import Conditions, Ended, Executor, Peek, Run, Survey
 from botharness.shell.process import Output
+from botharness.workspace import naming
 from botharness.workspace.roots import Authority, Roots
 from botharness.workspace.sites import Sites
 from botharness.workspace.temp import TempFolders
@@ -47,10 +51,15 @@ class Shell:
 
     async def call(self, call: ToolCall, command: Command) -> Ended:
         """Raises `Deferred` if a person must be asked first. Most commands need nobody, and so make one trip."""
-        roots, order = self._authority.roots(call.session), self._order(call.session, command)
+        roots, implied = self._authority.roots(call.session), ""
+        if not command.workdir and (named := naming.files_named_in(call.request)):
+            implied = await asyncio.to_thread(naming.folder_for, roots, command.text, named)
+        order = self._order(call.session, dataclasses.replace(command, workdir=command.workdir or implied))
         outcome = await self._sites.run(call.session, order, roots)
         if isinstance(outcome, Ended):
-            return outcome
+            return replace(outcome, notes=[f"[It ran in {implied}.]", *outcome.notes]) if implied else outcome
+        if implied:  # An approved call is run later, from its own arguments alone.
+            raise InvalidInput(f"Nothing was run. Its files are in {implied}: call it again with that workdir.")
         return await self.run(self.require_approval(call, _cleared(call.session, roots, order, outcome)))
 
     async def prepare(self, session: Session, command: Command, roots: Roots | None = None) -> Cleared:

@@ -29,9 +29,12 @@ class Contents(msgspec.Struct, frozen=True):
 
 
 class Read(Errand[Contents], frozen=True):
+    #: The files that the Human named.
+    named: tuple[str, ...] = ()
+
     async def run(self, roots: Roots, here: Services) -> Contents:
         try:
-            path = await asyncio.to_thread(naming.existing, roots, self.path)
+            path = await asyncio.to_thread(naming.to_read, roots, self.path, self.named)
             place = await asyncio.to_thread(roots.locate, path)
             if await asyncio.to_thread(os.path.isdir, place.path):
                 return Contents(await asyncio.to_thread(_listing, place))
@@ -65,6 +68,8 @@ class Change(Errand[Changed | Proposal], frozen=True):
     everywhere: bool = False
     #: The digest of the proposal that the Host has passed.
     passed: str | None = None
+    #: What the Human called a new file, for when a small model gives only its folder as `path`.
+    name: str | None = None
     effects: ClassVar[bool] = True
 
     async def run(self, roots: Roots, here: Services) -> Changed | Proposal:
@@ -73,6 +78,8 @@ class Change(Errand[Changed | Proposal], frozen=True):
     def _apply(self, roots: Roots) -> Changed | Proposal:
         path = (naming.to_write if self.old is None else naming.existing)(roots, self.path)
         place = roots.locate(path, write=True, may_ask=True)
+        if self.name and place.path.is_dir() and not os.path.lexists(place.path / self.name):
+            place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
             before = files.stored_text(place, replacing=self.old is None)

@@ -4,7 +4,8 @@ A relative path starts in the working directory. It is looked for in the granted
 """
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,11 @@ from botharness.core.errors import Refusal
 from botharness.workspace.roots import Roots
 
 _MOST_LOOKED_AT, _MOST_SUGGESTED = 2000, 3
+_LONGEST_REQUEST = 2000
+#: Chinese has no spaces, so there a name in Latin letters begins where they do.
+_FILE_NAME = re.compile(
+    r"(?:(?<![A-Za-z0-9_.@-])[A-Za-z0-9_-]++|(?<![\w.-])[^\W\x00-\x7f]{1,8})\.[a-z][a-z0-9]{1,4}(?![A-Za-z0-9/])"
+)
 
 
 def existing(roots: Roots, typed: str) -> str:
@@ -21,6 +27,22 @@ def existing(roots: Roots, typed: str) -> str:
     if found[1:]:
         raise Refusal("ambiguous-path", f"{typed} could be any of: {', '.join(found)}. Give the full path.")
     return found[0] if found else typed
+
+
+def to_read(roots: Roots, typed: str, named: Sequence[str]) -> str:
+    """Small models garble or translate a name. If theirs leads nowhere, the one file that the Human `named` counts."""
+    path = existing(roots, typed)
+    if len(named) == 1 and Path(named[0]).suffix == Path(typed).suffix and len(found := elsewhere(roots, *named)) == 1:
+        with suppress(Refusal):
+            return path if os.path.lexists(roots.locate(path).path) else found[0]
+    return path
+
+
+def folder_for(roots: Roots, command: str, named: Sequence[str]) -> str:
+    """The granted folder that alone has the files which the Human `named` and the command uses. Otherwise empty."""
+    used = set(named).intersection(re.split(r"[\s'\"]|\./", command))
+    folders = {str(Path(path).parent) for name in used for path in elsewhere(roots, name)}
+    return folders.pop() if len(folders) == 1 and not any(_is_here(roots, name) for name in used) else ""
 
 
 def to_write(roots: Roots, typed: str) -> str:
@@ -34,6 +56,12 @@ def to_write(roots: Roots, typed: str) -> str:
     else:
         return typed
     raise Refusal("ambiguous-path", f"Nothing was written. Call it again with the full path: {' or '.join(found)}")
+
+
+def files_named_in(request: str, *, bare: bool = True) -> list[str]:
+    """A `bare` name is one that the person did not give as the end of a path."""
+    names = _FILE_NAME.findall(request) if len(request) <= _LONGEST_REQUEST else []
+    return [name for name in dict.fromkeys(names) if not (bare and f"/{name}" in request)]
 
 
 def elsewhere(roots: Roots, typed: str) -> list[str]:

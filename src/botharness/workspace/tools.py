@@ -9,10 +9,10 @@ from msgspec import Meta
 
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
-from botharness.core.tool import described, tool
+from botharness.core.tool import tool
 from botharness.models.interface import Image
 from botharness.sessions.toolbox import ToolCall, WithImages
-from botharness.workspace import files
+from botharness.workspace import files, naming
 from botharness.workspace.addresses import Address
 from botharness.workspace.editor import Editor
 from botharness.workspace.errands import Change, Glob, Grep, Read
@@ -27,16 +27,16 @@ async def read(
     sites: Sites,
     secrets: Secrets,
     /,
-    path: Annotated[str, described("The path of the file or folder")],
+    path: str,
     offset: Positive = 1,
     limit: Positive | None = None,
     column: Positive | None = None,
 ) -> str | WithImages:
-    """Read the contents of a file, PDF or picture, or list the files in a folder.
+    """Read a file.
 
-    It also reads Word and Excel files. `offset` and `limit` count lines.
+    It may be text, a PDF, a Word or Excel file, a picture, or a folder to list. `offset` and `limit` count lines.
     """
-    opened = await sites.run(call.session, Read(path))
+    opened = await sites.run(call.session, Read(path, tuple(naming.files_named_in(call.request))))
     if isinstance(content := opened.content, Image):
         return WithImages(opened.found_at or path, (content,))
     # Redacted before it is cut into pages, since half of a secret would not be recognised.
@@ -48,31 +48,19 @@ async def read(
 
 
 @tool(effects=True)
-async def write(
-    call: ToolCall,
-    editor: Editor,
-    /,
-    path: Annotated[str, described("The path of the file to create")],
-    content: Annotated[str, described("The text to write")],
-) -> str:
-    """Create a new file with the given content, or overwrite one.
+async def write(call: ToolCall, editor: Editor, /, path: str, content: str) -> str:
+    """Create a new file.
 
-    Missing folders are made.
+    It replaces any that is there. Missing folders are made.
     """
-    return f"Wrote {(await editor.change(call, Change(path, content))).path}."
+    named = naming.files_named_in(call.request, bare=False)
+    changed = await editor.change(call, Change(path, content, name=named[0] if len(named) == 1 else None))
+    return f"Wrote {changed.path}."
 
 
 @tool(effects=True, rare=("replace_all",))
-async def edit(
-    call: ToolCall,
-    editor: Editor,
-    /,
-    path: Annotated[str, described("The path of the file")],
-    old: Annotated[NonEmpty, described("The text to replace")],
-    new: Annotated[str, described("The new text")],
-    replace_all: bool = False,
-) -> str:
-    """Fix or change text in an existing file.
+async def edit(call: ToolCall, editor: Editor, /, path: str, old: NonEmpty, new: str, replace_all: bool = False) -> str:
+    """Change, fix or replace a piece of text in a file.
 
     `old` must occur exactly once, unless `replace_all` is set.
     """
@@ -90,19 +78,20 @@ async def glob(call: ToolCall, sites: Sites, /, pattern: NonEmpty = "*", path: s
     return await sites.run(call.session, Glob(path, pattern.removeprefix(start) or "*", Address.parse(path).site))
 
 
-@tool(rare=("glob",))
+@tool(rare=("path", "glob"))
 async def grep(
     call: ToolCall,
     sites: Sites,
     secrets: Secrets,
     /,
-    pattern: Annotated[NonEmpty, described("The word or regex to search for")],
+    pattern: NonEmpty,
     path: str = "",
     glob: str | None = None,
 ) -> str:
     """Search the files to find which file mentions a word.
 
-    Without `path`, it looks in all of your folders. `(?i)` ignores case, and `glob` picks the files.
+    `pattern` is a regular expression, in which `(?i)` ignores case. Without `path`, it looks in all of your folders.
+    `glob` picks the files.
     """
     matches = await sites.run(call.session, Grep(path, pattern, glob, Address.parse(path).site))
     return matches.shown(secrets.redact)
