@@ -39,6 +39,7 @@ def parse_options(arguments):
     add("--max-calls", type=int, default=usual.calls, help="for a task (%(default)s)")
     add("--max-output", type=int, default=usual.output_tokens, help="tokens for a call (%(default)s)")
     add("--max-seconds", type=float, default=usual.seconds, help="for a task (%(default)s)")
+    add("--at-least", type=int, default=0, metavar="N", help="fail unless each contestant gets this many done")
     options = parser.parse_args(arguments)
     if unknown := [name for name in options.names if name not in CONTESTANTS]:
         parser.error(f"there is no contestant {unknown[0]!r}. Choose from {everyone}.")
@@ -92,6 +93,7 @@ async def run(entrants, options):
                 print(results.line(name, result), flush=True)
     heading = {"model": options.model, "half": options.half, "limits": options.limits._asdict()}
     results.report(out / f"{options.half}.json", heading, found)
+    return min(sum(result.done for result in each) for each in found.values())
 
 
 def main(arguments=None):
@@ -102,9 +104,11 @@ def main(arguments=None):
     for entrant in entrants.values():
         entrant.install()
     try:
-        asyncio.run(run(entrants, options))
+        done = asyncio.run(run(entrants, options))
     except (ModelUnavailable, ModelUnreachable) as error:
         sys.exit(str(error))
+    if done < options.at_least:
+        sys.exit(f"Only {done} tasks were done, and {options.at_least} must be.")
 
 
 if __name__ == "__main__":

@@ -56,10 +56,10 @@ def tools() -> Iterator[str]:
     roles = {role.title(): toolbox.tools for role, toolbox in TOOLBOXES.items()}
     yield from _heading("Model tools", "tools")
     yield 'A refusal is a result of the form `{"error": code, "message": …}`. `?` marks what may be left out.'
-    yield "A few are always visible. A model finds the rest by their family, through `tool_help`."
+    yield "The everyday tools are in every request, without their rarer arguments. `tool_help` declares the rest."
     every = {name: tool for held in roles.values() for name, tool in held.items()}
     families = sorted({tool.family for tool in every.values() if tool.family})
-    headings = {None: "Always visible"} | {family: f"The `{family}` family" for family in families}
+    headings = {None: "Everyday tools"} | {family: f"The `{family}` family" for family in families}
     yield _contents(headings.values())
     for family, heading in headings.items():
         yield f"## {heading}"

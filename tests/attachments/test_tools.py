@@ -8,7 +8,7 @@ import docx
 import pytest
 from PIL import Image
 
-from botharness.testing import Chat, call, send, sleep, wait_for
+from botharness.testing import Chat, Gate, call, send, sleep, wait_for
 from tests.attachments.support import download, share, stored, upload
 
 
@@ -209,3 +209,12 @@ def test_an_assignment_reads_the_files_that_it_was_handed_and_no_others(chat, ho
 def test_reading_an_inbox_item_again_lists_its_files(given, use):
     ids = given("a.txt", b"a")
     assert f"{ids['file_id']} a.txt" in use(call("inbox_read", source_event_id=ids["message_id"]))[0]
+
+
+def test_a_delegated_task_may_read_the_attachments_that_it_names(chat, model):
+    files = [upload(chat.host, name, b"1,2") for name in ("sales.csv", "private.csv")]
+    steps = iter([call("delegate", task="Sum up sales.csv."), send("Started")])
+    model.script = lambda request: Gate() if request.is_assignment else next(steps)
+    chat.say("Sum these up", attachments=files)
+    told = wait_for(lambda: [each.text for each in model.requests if each.is_assignment])[0]
+    assert [file["fileId"] in told for file in files] == [True, False]

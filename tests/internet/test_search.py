@@ -9,10 +9,8 @@ KEY = "search-key-0123456789"
 RESULTS = [{"title": f"Tea {n}", "url": f"https://tea.test/{n}", "content": "Green & black"} for n in range(9)]
 
 
-def test_without_a_provider_it_says_how_to_set_one(chat, model):
-    result = run(chat, model, "web_search", query="tea")
-    assert error_of(result) == "no-search-provider"
-    assert "Settings" in result
+def test_without_a_provider_it_says_that_search_is_off(chat, model):
+    assert "Search is off" in run(chat, model, "web_search", query="tea")
 
 
 def test_brave(chat, model, host, site):

@@ -68,7 +68,7 @@ def test_another_bot_gets_no_answer_from_final_text(team):
     assert team.host.query("SELECT 1 FROM source_events WHERE body = 'Pong'") == []
 
 
-@pytest.mark.parametrize(("written", "sent"), [("Stretch!", ["Stretch!"]), ("NO_REPLY", []), ("", [])])
+@pytest.mark.parametrize(("written", "sent"), [("Stretch!", ["Stretch!"]), ("NO_REPLY", [])])
 def test_a_schedule_is_answered_in_one_request_or_in_silence(chat, model, written, sent):
     model.play(text(written))
     create(chat, {"everyMinutes": 60})
@@ -91,6 +91,13 @@ def test_a_remark_after_its_own_send_is_dropped_but_an_answer_after_more_work_is
     assert chat.ask("3 + 3?") == ["Looking.", "It is 6."]
 
 
+def test_a_reminder_is_not_lost_to_one_empty_reply(chat, model):
+    model.play(text(""), text("Stretch!"))
+    create(chat, {"everyMinutes": 60})
+    pass_time(chat, 3600)
+    assert chat.replies() == ["Stretch!"]
+
+
 def test_a_send_to_another_channel_does_not_cost_the_human_their_answer(team):
     post = send("7 rows.", channel_id=team.id, then_sleep=False)
     team.ada.play(send("On it.", then_sleep=False), LOOK, post, text("I told the team."))
@@ -99,11 +106,14 @@ def test_a_send_to_another_channel_does_not_cost_the_human_their_answer(team):
     assert (team.ada.replies(), said_in(team)) == (["On it.", "I told the team."], ["7 rows."])
 
 
-@pytest.mark.parametrize(
-    "then", [[text("Public.")], [lambda team: send("Public.", channel_id=team.id, then_sleep=False), text("Done.")]]
-)
-def test_with_a_dm_and_a_group_open_the_human_is_answered_first_and_then_the_group(team, then):
-    team.ada.play(text("Private."), *(each(team) if callable(each) else each for each in then))
+def test_with_a_dm_and_a_group_open_a_repeated_private_answer_stays_private(team):
+    team.ada.play(text("Private."), text("Private."))
+    together(team, team.ada, lambda: team.ada.say("A secret"), lambda: team.mention(team.ada))
+    assert (team.ada.replies(), said_in(team)) == (["Private."], [])
+
+
+def test_with_a_dm_and_a_group_open_the_human_is_answered_first_and_then_the_group(team):
+    team.ada.play(text("Private."), send("Public.", channel_id=team.id, then_sleep=False), text("Done."))
     together(team, team.ada, lambda: team.ada.say("A secret"), lambda: team.mention(team.ada))
     assert (team.ada.replies(), said_in(team)) == (["Private."], ["Public."])
     assert team.id in team.ada.requests[1].input
@@ -259,3 +269,19 @@ def test_a_call_written_as_text_is_run_and_never_shown(chat, model):
     model.play(text(written[:-20]), text(f"I will note it.\n{written}"), text("Noted."))
     assert chat.ask("Note that the gate sticks") == ["Noted."]
     assert (chat.memory / "gate.md").read_text() == "It sticks."
+
+
+def test_a_send_that_was_never_run_is_left_for_the_retry(host_process, model):
+    if host_process.call("sandboxStatus")["name"] == "none":
+        pytest.skip("no sandbox works here")
+    chat, runs = Chat(host_process), range(1, 4)
+    commands = [call("bash", command=f"touch {number}; sleep 600") for number in runs]
+    model.play(sum([*commands, call("channel_send", body="All done.")], text("")))
+    chat.say("go")
+    for number in runs:
+        wait_for((chat.memory / str(number)).exists)
+        host_process.kill()
+        host_process.start()
+    chat.wait_until_idle()
+    assert [row["card"]["code"] for row in chat.messages("system")] == ["needs-repair"]
+    assert chat.replies() == []

@@ -25,6 +25,7 @@ from botharness.core.text import shorten
 from botharness.core.tool import described, tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.messaging import inbox, loans, origins
+from botharness.messaging.attached import MOST_PER_MESSAGE
 from botharness.messaging.records import EventId
 from botharness.sessions import log
 from botharness.sessions import store as sessions
@@ -79,9 +80,11 @@ def delegate(
 ) -> Acknowledged:
     """Hand a long project over to a background worker.
 
-    It starts an Assignment in a granted `folder`, named by its path, or else in a scratch folder. Its report wakes you.
+    It starts an Assignment in a granted `folder`, named by its path, or else in a scratch folder. It may read the
+    attachments that `task` names. Its report wakes you.
     """
-    started: Acknowledged = create_assignment.function(tx, call, profile, task, folder)
+    files = loans.named_in(tx, call.session, task)[:MOST_PER_MESSAGE]
+    started: Acknowledged = create_assignment.function(tx, call, profile, task, folder, attachments=files)
     call.declare(spec_of(send_assignment_request), spec_of(stop_assignment))
     return started
 

@@ -39,13 +39,13 @@ def may_use(db: Reader, slug: Slug, file_id: FileId) -> bool:
 
 
 def seen_by(
-    db: Reader, slug: Slug, message_id: EventId, file_id: FileId, channel_id: ChannelId | None = None
+    db: Reader, slug: Slug, message_id: EventId | None, file_id: FileId, channel_id: ChannelId | None = None
 ) -> Attachment:
     if _is_seen(db, slug, file_id, message_id, channel_id or None) and (attachment := store.find(db, file_id)):
         return attachment
     raise NotFound(
-        f"No message {message_id!r} in your Channels has a file {file_id!r}. "
-        "Use the id of an <inbox-item>, and a file id from its `attachments`."
+        f"No {f'message {message_id!r}' if message_id else 'message'} in your Channels has a file {file_id!r}. "
+        "A file id is in its message's `attachments`, and is the last folder in its path."
     )
 
 

@@ -1,4 +1,4 @@
-"""An Orchestrator's tools for attachments. `message_id` is the id of the <inbox-item> that lists the file."""
+"""An Orchestrator's tools for attachments. A file id is also the last folder in its path."""
 
 import asyncio
 from pathlib import Path
@@ -37,8 +37,8 @@ async def channel_read_image(
     call: ToolCall,
     profile: Profile,
     /,
-    message_id: EventId,
     attachment_id: FileId,
+    message_id: EventId | None = None,
     channel_id: ChannelId | None = None,
 ) -> WithImages:
     """Look at a picture that a message carries. `attachment_id` is its file id."""
@@ -59,8 +59,8 @@ def channel_attachment_open(
     profile: Profile,
     approver: Approver,
     /,
-    message_id: EventId,
     file_id: FileId,
+    message_id: EventId | None = None,
     access: Literal["read", "edit-original"] = "read",
     channel_id: ChannelId | None = None,
 ) -> AtPath:
@@ -89,8 +89,8 @@ async def channel_attachment_save(
     authority: Authority,
     sites: Sites,
     /,
-    message_id: EventId,
     file_id: FileId,
+    message_id: EventId | None = None,
     destination_path: str = "",
     grant_id: GrantId | None = None,
     channel_id: ChannelId | None = None,

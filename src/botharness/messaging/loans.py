@@ -46,6 +46,15 @@ def hand_over(tx: Transaction, profile: Profile, worker: Session, file_ids: Sequ
         lend(tx, profile, worker, attachment, writable=False)
 
 
+def named_in(db: Reader, session: Session, text: str) -> list[FileId]:
+    """The files that a Session holds and a text speaks of: by path, or else the latest of each name."""
+    sql = """
+        SELECT a.id, a.name FROM file_loans l JOIN attachments a ON a.id = l.file_id
+        WHERE l.session_id = ? AND instr(?, a.name) ORDER BY instr(?2, a.id) > 0, a.rowid"""
+    by_name = {name: file_id for file_id, name in db.rows(sql, (session.id, text))}
+    return [file_id for file_id in by_name.values() if attached.may_use(db, Slug(session.owner), file_id)]
+
+
 class Loans(Lender, Briefer):
     def __init__(self, profile: Profile, events: Events) -> None:
         self._profile = profile

@@ -26,6 +26,8 @@ _EXPECTED = ("assignment-report", "assignment-lifecycle", "decision", "job", "sc
 #: How the prompts that people bring from other assistants tell a model to say nothing.
 _SILENCE = ("HEARTBEAT_OK", "NO_REPLY", "[SILENT]")
 _SENDS = (channel_send.name, "bot_dm_send", "bridge_reply", "bridge_reply_file", "bridge_post")
+#: A send that failed in any other way, such as by never being run, may yet be made again.
+_BAD_ARGUMENTS = ("invalid-input", "not-found", "duplicate")
 _DONE = TurnEnded("done")
 _NO_ANSWER = TurnEnded("failed", "no-answer", "The model ended its Turn without an answer.")
 
@@ -138,7 +140,8 @@ def _unsent_answer(history: History, channel_id: ChannelId) -> str:
         for call, result in zip(step.reply.calls, step.results, strict=False):
             if call.name == channel_send.name and not result.error:
                 return ""  # It got a send through in the end, so it has said what it meant to.
-            if call.name == channel_send.name and (body := _body_meant_for(channel_id, call)):
+            was_refused = call.name == channel_send.name and result.error in _BAD_ARGUMENTS
+            if was_refused and (body := _body_meant_for(channel_id, call)):
                 return body
         if {call.name for call in step.reply.calls} == {sleep.name} and (text := without_tags(step.reply.text)):
             return text

@@ -32,7 +32,7 @@ def restored(text: str, original: str) -> str:
 
 def without_tags(text: str) -> str:
     """What a model wrote, less what it copied of the Host's own messages, or made up in their likeness."""
-    return cut_from_prose(_WHOLE, text)[0].strip()
+    return cut_from_prose(_WHOLE, text)[0].rstrip().lstrip("\r\n")
 
 
 def tagged(tag: Literal["inbox-item", "host-note"], text: str, attributes: Mapping[str, str] | None = None) -> str:

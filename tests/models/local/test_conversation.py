@@ -27,6 +27,6 @@ def test_a_model_that_cannot_start_leaves_a_row_that_says_why(home, tmp_path):
 
 def test_the_window_is_what_the_model_was_loaded_with(gguf, asker):
     ask = asker(BOTHARNESS_MODEL=f"local:{gguf}")
-    ask(tools=(), schema={"type": "boolean"})
+    ask(tools=())
     loaded_with = ask.run(ask.models.local.endpoint(str(gguf))).result().context_tokens
     assert ask.window() == loaded_with

@@ -11,6 +11,7 @@ from botharness.models.local.protocol import Launch, Listening
 
 MAX_OUTPUT_TOKENS = 4096
 PROMPT_CACHE_MIB = 2048
+TINY_MODEL_BYTES = 500_000_000
 
 
 def start(model: Path, launch: Launch) -> tuple[object, Listening]:
@@ -29,15 +30,22 @@ def start(model: Path, launch: Launch) -> tuple[object, Listening]:
     # Sessions take turns in one slot, and one that was swapped out finds its prompt again in this cache.
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MIB
-    # What the default model's makers advise. A GGUF file that carries its own settings overrides these.
+    # A GGUF file that carries its own settings overrides these.
+    if model.stat().st_size < TINY_MODEL_BYTES:
+        params.sampling.temp = 0.0  # Its second choice of tool is wrong, and a penalty keeps it from copying a path.
+    else:
+        _sample_as_the_default_models_makers_advise(params)
+
+    server = xllamacpp.Server(params)
+    return server, _describe(server.listening_address, launch.api_key)
+
+
+def _sample_as_the_default_models_makers_advise(params: xllamacpp.CommonParams) -> None:
     params.sampling.temp = 0.7
     params.sampling.top_p = 0.8
     params.sampling.top_k = 20
     params.sampling.min_p = 0.0
     params.sampling.penalty_present = 1.5  # Without it, a small model falls into loops that run to the output limit.
-
-    server = xllamacpp.Server(params)
-    return server, _describe(server.listening_address, launch.api_key)
 
 
 def _describe(address: str, api_key: str) -> Listening:
