@@ -3,7 +3,7 @@ import json
 import pytest
 
 from botharness.core.errors import Refusal
-from tests.internet.calling import error_of, run
+from tests.internet.calling import run
 
 KEY = "search-key-0123456789"
 RESULTS = [{"title": f"Tea {n}", "url": f"https://tea.test/{n}", "content": "Green & black"} for n in range(9)]
