@@ -74,7 +74,7 @@ def bot_schedule_create(
 
     Give one of `once_at` (2030-01-31T09:00), `once_in_minutes`, `every_minutes` and `cron` (five fields). Times are
     the Human's unless you give an IANA `time_zone`. Write `prompt` so that it stands alone. Each firing costs a model
-    call: to wait for a change, use bot_schedule_watch.
+    call, in which `sleep` keeps it silent: to wait for a change, use bot_schedule_watch.
     """
     at = zones.at_or_in(tx.moment, once_at, once_in_minutes)
     return _create(tx, call, Changes(title=title, prompt=prompt, cadence=Cadence(cron, every_minutes, at, time_zone)))
@@ -99,8 +99,8 @@ async def bot_schedule_watch(
     """Watch or monitor something for free: run `command` as bash would, now and then on a schedule, and wake
     yourself with `prompt` only when its output changes or it starts to fail.
 
-    Give `every_minutes` or `cron`. The command must change nothing, exit 0 and print only what matters, with no
-    clock or progress meter. The Human is asked for `network`.
+    Give `every_minutes` or `cron`. The command must change nothing, exit 0 (after grep, add `|| true`) and print
+    only what matters, with no clock or progress meter. The Human is asked for `network`.
     """
     cadence = settle(Cadence(cron, every_minutes, None, time_zone), db.read(zones.of_human))
     db.read(commands.first_time, cadence, clock.now())
