@@ -13,7 +13,7 @@ from botharness.soul import core_files
 async def remember(
     call: ToolCall, profile: Profile, secrets: Secrets, /, fact: Annotated[str, described("The fact to remember")]
 ) -> str:
-    """Remember (记住) a fact about the user. Use it when told to remember, keep in mind or not forget something.
+    """Remember (记住) a fact, so as not to forget it. Use it when asked to remember, note or keep something in mind.
 
     It is added to MEMORY.md. To change or remove one, edit that file.
     """
