@@ -1,5 +1,6 @@
 """A real model, behind a real Host, answers a Human."""
 
+from botharness.models.interface import UserMessage
 from botharness.testing import Chat, wait_for
 from tests.hosts import HostProcess
 from tests.models.local.support import children, commands_in_group
@@ -27,6 +28,6 @@ def test_a_model_that_cannot_start_leaves_a_row_that_says_why(home, tmp_path):
 
 def test_the_window_is_what_the_model_was_loaded_with(gguf, asker):
     ask = asker(BOTHARNESS_MODEL=f"local:{gguf}")
-    ask(tools=())
+    ask(UserMessage("What is the capital of France?"), tools=())
     loaded_with = ask.run(ask.models.local.endpoint(str(gguf))).result().context_tokens
     assert ask.window() == loaded_with

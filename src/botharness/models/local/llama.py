@@ -33,6 +33,9 @@ def start(model: Path, launch: Launch) -> tuple[object, Listening]:
     # A GGUF file that carries its own settings overrides these.
     if model.stat().st_size < TINY_MODEL_BYTES:
         params.sampling.temp = 0.0  # Its second choice of tool is wrong, and a penalty keeps it from copying a path.
+        # Against loops, only a long run of repeated words is discouraged.
+        params.sampling.dry_multiplier, params.sampling.dry_allowed_length = 0.8, 24
+        params.sampling.dry_penalty_last_n = 256
     else:
         _sample_as_the_default_models_makers_advise(params)
 
