@@ -10,8 +10,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-STATIC = "src/botharness/server/static"
-MANUAL = "botharness/setup/docs"
+STATIC = "src/botharness/app/server/static"
+MANUAL = "botharness/app/setup/docs"
 
 
 def system_node_suffices() -> bool:

@@ -25,12 +25,12 @@ from benchmarks.kit import (
     table,
     tool_seconds,
 )
-from botharness.browser.chromium import VIEWPORT
-from botharness.browser.managed_tab import ManagedTab
-from botharness.browser.places import find_program
-from botharness.browser.reading import Observer
 from botharness.core.clock import SystemClock
 from botharness.testing import Chat, ManualClock, ScriptedModel, call, running_host, sleep
+from botharness.tools.browser.chromium import VIEWPORT
+from botharness.tools.browser.managed_tab import ManagedTab
+from botharness.tools.browser.places import find_program
+from botharness.tools.browser.reading import Observer
 
 RUNS = 5
 ROLES = [

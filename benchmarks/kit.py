@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from botharness.app.host import MIGRATIONS
 from botharness.core.clock import SystemClock
 from botharness.core.database import Database
 from botharness.core.events import Events
-from botharness.host import MIGRATIONS
 from botharness.testing import sleep, wait_for
 
 MIB = 2**20

@@ -12,10 +12,10 @@ from benchmarks.kit import (
     timed,
 )
 from botharness.core.clock import SystemClock
-from botharness.marketplace import store
-from botharness.marketplace.catalog import database_at
-from botharness.marketplace.github import Repository
-from botharness.marketplace.records import TOPIC
+from botharness.data.marketplace import store
+from botharness.data.marketplace.catalog import database_at
+from botharness.data.marketplace.github import Repository
+from botharness.data.marketplace.records import TOPIC
 from tests.hosts import HostProcess
 
 SIZES, README_WORDS, ROUNDS = (100, 10_000), 600, 20

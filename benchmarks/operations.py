@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 from benchmarks.kit import ms, scratch, table, timed
+from botharness.app.operations.log_reader import log_files
+from botharness.app.operations.log_writer import FILE_BYTES
 from botharness.core.profile import Profile
-from botharness.operations.log_reader import log_files
-from botharness.operations.log_writer import FILE_BYTES
 from botharness.testing import Chat, ScriptedModel, running_host
 
 RUNS = 5
@@ -24,7 +24,7 @@ def measure(folder, messages):
         host.call("pause", slug=chat.slug)
         for number in range(messages):
             chat.say(f"Message {number}. " + "Some ordinary words. " * 50)
-        line = b"2027-01-01T00:00:00.000+00:00 INFO botharness.server.auth: A browser signed in\n"
+        line = b"2027-01-01T00:00:00.000+00:00 INFO botharness.app.server.auth: A browser signed in\n"
         for file in log_files(Profile(home)):
             file.write_bytes(line * (FILE_BYTES // len(line)))
         yield "`--version`", milliseconds("--version")

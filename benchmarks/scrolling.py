@@ -11,8 +11,8 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.kit import MIB, Times, figure, ms, scratch, table, write_offline
-from botharness.messaging import sending
-from botharness.messaging.records import HUMAN, BotAuthor
+from botharness.chat.messaging import sending
+from botharness.chat.messaging.records import HUMAN, BotAuthor
 from botharness.testing import Chat, ScriptedModel
 from tests.hosts import HostProcess
 

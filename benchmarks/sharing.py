@@ -13,8 +13,8 @@ from benchmarks.kit import (
     watched,
     write_offline,
 )
-from botharness.messaging import sending
-from botharness.messaging.records import SYSTEM
+from botharness.chat.messaging import sending
+from botharness.chat.messaging.records import SYSTEM
 from botharness.testing import Chat, running_host
 from tests.hosts import HostProcess
 
@@ -54,7 +54,7 @@ def measure(folder, messages):
         small, large = Chat(host, "Small", persona="Brief."), Chat(host, "Large")
     fill_memory(large.memory)
     fill_channel(home, small.channel_id, messages)
-    errands = {
+    procedures = {
         "Export a new Bot": ["share", "export", "Small", "small.zip", "--yes"],
         "Import it": ["share", "import", "small.zip"],
         f"Export {NOTES:,} files of 4 kB": ["share", "export", "Large", "files.zip", "--all", "--yes"],
@@ -65,13 +65,18 @@ def measure(folder, messages):
         f"{messages:,} messages as Markdown": ["share", "channel", small.channel_id, "all.md"],
     }
     with HostProcess(home, {}) as host:
-        for name, arguments in errands.items():
+        for name, arguments in procedures.items():
             run = partial(subprocess.run, [*command, *arguments], cwd=folder, stdout=subprocess.DEVNULL, check=True)
-            errand = watched(run, probe=lambda: host.call("get", slug=small.slug), pid=host.process.pid)
-            yield name, f"{errand.seconds:.1f}", f"{errand.added_mebibytes:.0f}", f"{errand.slowest_probe * 1000:.0f}"
+            procedure = watched(run, probe=lambda: host.call("get", slug=small.slug), pid=host.process.pid)
+            yield (
+                name,
+                f"{procedure.seconds:.1f}",
+                f"{procedure.added_mebibytes:.0f}",
+                f"{procedure.slowest_probe * 1000:.0f}",
+            )
 
 
 if __name__ == "__main__":
     with scratch() as folder:
         rows = measure(folder, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
-        table(["Errand", "Seconds", "Host's added memory, MiB", "Slowest other call, ms"], rows)
+        table(["Procedure", "Seconds", "Host's added memory, MiB", "Slowest other call, ms"], rows)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from benchmarks.kit import Times, ms, scratch, table, tool_seconds
 from botharness.testing import Chat, ScriptedModel, call, running_host, send, sleep, wait_for
-from tests.workers.cluster import WorkerProcess, connect, temporal_server
+from tests.tools.workers.cluster import WorkerProcess, connect, temporal_server
 
 CALLS, ROUNDS = 10, 5
 ASSIGNMENTS, CAPACITY, SECONDS = 32, 2, 5

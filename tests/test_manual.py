@@ -10,8 +10,8 @@ import click
 import pytest
 
 from botharness import reference
+from botharness.app.host import METHODS
 from botharness.cli import main
-from botharness.host import METHODS
 from botharness.testing import Chat, Gate, send, wait_for
 from tests.manual import DOCS, PAGES, ROOT, blocks_to_run, examples, run_example, tokens
 from tests.support import lay_out
@@ -94,7 +94,7 @@ def test_the_entry_point_is_the_example_plugins():
 
 def test_the_architectures_examples(tmp_path):
     declarations, test = examples("architecture.md", "python").split("from botharness.testing")
-    source = text_in("src/botharness/access/*.py")
+    source = text_in("src/botharness/bots/access/*.py")
     assert [line for line in declarations.splitlines() if line.startswith(("@", "def")) and line not in source] == []
     exec(f"from botharness.testing{test}\ntest_it_remembers(folder)", {"folder": tmp_path / "profile"})
 
@@ -177,7 +177,7 @@ _FOREIGN = [
 @cache
 def words_of_the_product():
     source = text_in("src/**/*.py", "web/src/**/*.ts*", "benchmarks/**/*.py", "*.py", "pyproject.toml", ".ci/run")
-    source += text_in("tests/web/axe.py")
+    source += text_in("tests/e2e/axe.py")
     # Fields are in camel case on the wire, and OpenAI's codes have underscores.
     source += re.sub(r"_([a-z])", lambda found: found[1].upper(), source) + source.replace("-", "_")
     declared = "".join(reference.render(page) for page in ("methods", "tools", "commands"))

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from botharness import reference
+from botharness.app.host import FEATURES, METHODS, TOOLBOXES
 from botharness.core.method import declared_by
-from botharness.host import FEATURES, METHODS, TOOLBOXES
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -20,7 +20,7 @@ const precompress: Plugin = {
 export default defineConfig({
   plugins: [react(), precompress],
   build: {
-    outDir: "../src/botharness/server/static",
+    outDir: "../src/botharness/app/server/static",
     emptyOutDir: true,
     assetsInlineLimit: 0,
     rolldownOptions: {

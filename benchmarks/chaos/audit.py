@@ -57,7 +57,7 @@ def _requests(evidence):
 def _replies(evidence):
     """Each request has each reply that it is owed once, from the right Bot, in the Channel that asked.
 
-    Work that begins in a Turn with mail from several Channels reports to the Bot's DM, so a result may be there.
+    Work that begins in a Turn with messages from several Channels reports to the Bot's DM, so a result may be there.
     """
     asked_in = {request.tag: _channel_of(evidence, request) for request in evidence.requests}
     owed = Counter((request.tag, *reply) for request in evidence.requests for reply in request.owed)

@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from botharness.orchestrator.prompt import AGAIN, SET_ASIDE
+from botharness.agent.orchestrator.prompt import AGAIN, SET_ASIDE
 from botharness.testing import Answer, Gate, call, fail, raw, send, sleep, text
 from botharness.testing.requests import items_in
 
@@ -75,7 +75,7 @@ class Provider:
         answer, items = _calls_to_repeat(request), request.items
         is_alone = not answer.parts and _has_a_turn_to_itself(request)
         mail = list(itertools.takewhile(lambda item: item["body"] != SET_ASIDE.text, reversed(items)))[::-1]
-        # The Host says when mail may be a repeat, and only then does the model look back.
+        # The Host says when a message may be a repeat, and only then does the model look back.
         is_warned = any(item["body"] == AGAIN.text for item in mail)
         done = set(_DONE.findall(json.dumps(_own_words(request)))) if is_warned else set()
         for shown in mail:

@@ -20,35 +20,35 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from benchmarks.fuzz import values
-from botharness.attachments import names
-from botharness.browser import rules
-from botharness.completions import reading
+from botharness.agent.orchestrator import drafts
+from botharness.agent.recall import words
+from botharness.agent.schedules import cadence
+from botharness.agent.skills import front_matter
+from botharness.app.completions import reading
+from botharness.app.operations import redaction
+from botharness.bots.soul import descriptor, transport
+from botharness.chat.attachments import names
+from botharness.chat.messaging import paging, timeline
 from botharness.core.errors import Refusal
-from botharness.hands import keys
+from botharness.data.deletion import phrases
+from botharness.data.importers import jobs, workspace
+from botharness.data.marketplace import store as listings
+from botharness.data.sharing import secret_scan
+from botharness.engine.files import changes, patterns
+from botharness.engine.sessions import markup
 from botharness.im.lark import incoming
 from botharness.im.lark import rendering as lark
 from botharness.im.markdown import parsing
 from botharness.im.slack import mrkdwn
 from botharness.im.slack import rendering as slack
 from botharness.im.telegram import rendering as telegram
-from botharness.importers import jobs, workspace
-from botharness.internet import addresses
-from botharness.marketplace import store as listings
-from botharness.mcp import pasting
-from botharness.messaging import paging, timeline
 from botharness.models import faults, routes
 from botharness.models.chat_completions import chunks, framing, response
 from botharness.models.interface import ModelError
-from botharness.operations import redaction
-from botharness.orchestrator import drafts
-from botharness.recall import words
-from botharness.retirement import phrases
-from botharness.schedules import cadence
-from botharness.sessions import markup
-from botharness.sharing import secret_scan
-from botharness.skills import front_matter
-from botharness.soul import descriptor, transport
-from botharness.workspace import changes, patterns
+from botharness.tools.browser import rules
+from botharness.tools.gui import keys
+from botharness.tools.mcp import pasting
+from botharness.tools.web import addresses
 
 _COMMON = [*" \t\n\r*_~`|<>[](){}\\\"'#-+=:;,./@&!?a1", "\n\n", "\u0301\u0316", "中", "\u200d", "🇯"]
 # JSON, by which all text arrives, has no lone surrogates.

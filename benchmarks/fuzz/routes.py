@@ -15,7 +15,7 @@ from jsonschema.exceptions import best_match
 
 from benchmarks.fuzz import values
 from benchmarks.fuzz.findings import PATIENCE_SECONDS
-from botharness.completions.reading import ChatRequest
+from botharness.app.completions.reading import ChatRequest
 from botharness.core.errors import Refusal
 
 _JSON = "application/json"

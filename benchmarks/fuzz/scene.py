@@ -8,10 +8,10 @@ from random import Random
 from benchmarks.fuzz import pins, values
 from benchmarks.fuzz.world import FILES
 from botharness.testing import Chat, call, send, sleep, text, wait_for
-from tests.assignments.scripts import listed, report
-from tests.attachments.support import upload
+from tests.agent.assignments.scripts import listed, report
+from tests.agent.memory.support import git
+from tests.chat.attachments.support import upload
 from tests.im.office import Office
-from tests.memory.support import git
 from tests.support import lay_out
 
 #: Arguments that take the same values as another.

@@ -8,10 +8,10 @@ from contextlib import suppress
 from benchmarks.fuzz import values
 from benchmarks.fuzz.findings import PATIENCE_SECONDS
 from benchmarks.fuzz.scene import obliging
+from botharness.app.host import TOOLBOXES
 from botharness.core.errors import Refusal
-from botharness.host import TOOLBOXES
 from botharness.testing import call
-from tests.assignments.scripts import listed
+from tests.agent.assignments.scripts import listed
 
 _RESULTS = """
     SELECT seq, session_id, event FROM session_events WHERE seq > ? AND kind IN ('Response', 'Result') ORDER BY seq

@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from botharness.core.background import in_background
 from botharness.core.clock import SystemClock
 from botharness.testing import ScriptedModel
+from tests.data.commands import skill
+from tests.data.marketplace.github import FakeGitHub
 from tests.hosts import HostProcess
 from tests.im.slack.fake import FakeSlack
-from tests.internet.site import Site
-from tests.marketplace.github import FakeGitHub
-from tests.mcp.support import KITCHEN
-from tests.portability.commands import skill
 from tests.support import lay_out
+from tests.tools.mcp.support import KITCHEN
+from tests.tools.web.site import Site
 
 FILES = {"SOUL.md": "Takes notes.\n", "notes/a.md": "tea\nship it\n", "skills/notes/SKILL.md": skill("notes")}
 _PAGE = "<title>Notes</title><p>tea</p><input aria-label=Name><input type=file><button>Go</button><a href=/page>On</a>"

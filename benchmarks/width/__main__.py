@@ -14,7 +14,7 @@ from statistics import median
 
 from benchmarks import kit
 from benchmarks.kit import figure, ms
-from benchmarks.width import cases, doors, load, pages, seed
+from benchmarks.width import cases, clients, load, pages, seed
 from benchmarks.width.samples import Samples
 from benchmarks.width.stage import PATIENCE, Cost, staged
 from botharness.core.errors import Refusal
@@ -78,7 +78,7 @@ def main(cache, only, show_all, slow):
         return any(fnmatchcase(name, pattern) for name in names for pattern in only)
 
     not_timed, chosen = defaultdict(list), []
-    for kind, name, take in (*pages.declared(), *doors.declared()):
+    for kind, name, take in (*pages.declared(), *clients.declared()):
         if name in cases.SLOW and not slow:
             take = "Reads or rewrites the whole database; `--slow` adds it"
         if is_chosen(kind, name):

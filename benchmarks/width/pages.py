@@ -14,7 +14,7 @@ from botharness.core.errors import Refusal
 _FEATURES = Path(__file__).parents[2] / "web" / "src"
 #: Counts the calls under way, and notes when the page last changed or had an answer.
 _WATCH = """
-    localStorage.setItem("botharness.setupSkipped", "true");
+    localStorage.setItem("botharness.app.setupSkipped", "true");
     window.calls = 0;
     const real = fetch;
     window.fetch = (url, ...rest) => {
@@ -27,8 +27,8 @@ _SETTLED = f"!calls && performance.now() - window.answered > {_QUIET_SECONDS * 1
 
 
 def declared():
-    """As `doors.declared`. Named pages and the sections of Settings are read from each feature's declaration."""
-    source = "".join(path.read_text() for path in sorted(_FEATURES.glob("*/feature.ts*")))
+    """As `clients.declared`. Named pages and the sections of Settings are read from each feature's declaration."""
+    source = "".join(path.read_text() for path in sorted(_FEATURES.glob("**/feature.ts*")))
     addresses = {
         "DM": "dm/{0.slug}",
         "Group": "channel/{0.channel_id}",

@@ -9,9 +9,9 @@ import time
 
 import apsw
 
+from botharness.app.host import METHODS
 from botharness.cli import main
 from botharness.core.method import method
-from botharness.host import METHODS
 
 _STEPS_PER_COUNT = 2000
 _TICK_SECONDS = 0.004

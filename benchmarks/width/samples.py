@@ -13,7 +13,7 @@ from botharness.testing import Chat, wait_for
 from tests.hosts import COMMAND, bare_environment
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
-from tests.mcp.support import KITCHEN
+from tests.tools.mcp.support import KITCHEN
 
 PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 

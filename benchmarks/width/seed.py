@@ -13,18 +13,18 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from benchmarks.width.words import phrase
-from botharness.assignments import commands, mail
-from botharness.assignments import store as assignments
+from botharness.agent.assignments import commands, notifications
+from botharness.agent.assignments import store as assignments
+from botharness.agent.recall.words import scope_word, spaced
+from botharness.app.host import MIGRATIONS, run_offline
+from botharness.chat.messaging import channels, sending
+from botharness.chat.messaging.cards import Question, QuestionCard
+from botharness.chat.messaging.records import HUMAN, BotAuthor, Mention
 from botharness.core.clock import timestamp
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.host import MIGRATIONS, amend
-from botharness.messaging import channels, sending
-from botharness.messaging.cards import Question, QuestionCard
-from botharness.messaging.records import HUMAN, BotAuthor, Mention
-from botharness.recall.words import scope_word, spaced
-from botharness.sessions import log
-from botharness.sessions import store as sessions
+from botharness.engine.sessions import log
+from botharness.engine.sessions import store as sessions
 from botharness.testing import Chat, ManualClock, ScriptedModel, call, running_host, send, sleep
 
 DAYS = 365
@@ -57,7 +57,7 @@ def seeded(cache, name):
         shutil.rmtree(home, ignore_errors=True)
         rng = random.Random(2)
         rooms = _open_rooms(home, SIZES[name], rng)
-        asyncio.run(amend(Profile(home), lambda tx: _Year(tx, SIZES[name], rooms, rng).live()))
+        asyncio.run(run_offline(Profile(home), lambda tx: _Year(tx, SIZES[name], rooms, rng).live()))
         mark.write_text(stamp())
     return home
 
@@ -90,7 +90,7 @@ class _Year:
         self.slugs = list(self.orchestrators)
         self.turns = Counter()
         self.prompt, *self.turn = self._first_turn(self.orchestrators[self.slugs[0]])
-        self.errand = self._first_turn(tx.value("SELECT session_id FROM assignments"))
+        self.procedure = self._first_turn(tx.value("SELECT session_id FROM assignments"))
 
     def live(self):
         tx, size, now = self.tx, self.size, datetime.now(UTC)
@@ -171,8 +171,8 @@ class _Year:
         tx = self.tx
         session_id = commands.create(tx, slug, self._text(), grant_id=None, key=None, after=[], model=None, effort=None)
         tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (session_id,))
-        self._log(session_id, self.errand)
-        mail.report(tx, assignments.get(tx, slug, session_id), "completed", self._text(), False)
+        self._log(session_id, self.procedure)
+        notifications.report(tx, assignments.get(tx, slug, session_id), "completed", self._text(), False)
         commands.end_turn(tx, assignments.get(tx, slug, session_id), log.TurnEnded("done"))
 
     def _turn(self, slug):

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from botharness.demo.stage import running_demo
+from botharness.cli.demo.stage import running_demo
 
 FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
 

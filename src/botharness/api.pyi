@@ -9,7 +9,7 @@ Account = TypedDict("Account", {"fingerprint": str, "userId": str, "name": str, 
 Action = TypedDict("Action", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "waiting"], "slug": str, "at": str, "summary": str, "channelId": NotRequired[str | None], "messageId": NotRequired[str | None], "sessionId": NotRequired[str | None], "code": NotRequired[str | None], "subject": NotRequired[str | None], "outcome": NotRequired[str | None], "answer": NotRequired[str | None]})
 ActivitySnapshot = TypedDict("ActivitySnapshot", {"generation": str, "revision": int, "bots": _List[BotActivity], "attention": dict[str, dict[str, int]]})
 Admission = TypedDict("Admission", {"sourceEventId": str, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "excerpt": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"], "answered": bool, "channelId": NotRequired[str | None], "sessionId": NotRequired[str | None], "notNotified": NotRequired[str | None]})
-AgentPreview = TypedDict("AgentPreview", {"id": str, "name": str, "memory": _List[str], "skills": _List[str], "schedules": _List[SharedSchedule], "notes": _List[str], "skipped": _List[SharingSkipped], "importedAs": NotRequired[str | None]})
+AgentPreview = TypedDict("AgentPreview", {"id": str, "name": str, "memory": _List[str], "skills": _List[str], "schedules": _List[SharedSchedule], "notes": _List[str], "skipped": _List[SkippedFile], "importedAs": NotRequired[str | None]})
 Allowed = TypedDict("Allowed", {"route": Route, "efforts": NotRequired[_List[str]]})
 AnsweredReport = TypedDict("AnsweredReport", {"id": str, "state": Literal["blocked", "completed", "failed", "progress", "waiting-human"], "summary": str, "at": str, "answer": NotRequired[str | None]})
 Answers = TypedDict("Answers", {"answers": _List[QuestionAnswer]})
@@ -37,6 +37,7 @@ AuthorisedChats = TypedDict("AuthorisedChats", {"chats": _List[AuthorisedChat]})
 BackupChanged = TypedDict("BackupChanged", {})
 BackupJob = TypedDict("BackupJob", {"kind": Literal["export", "restore"], "progress": NotRequired[Progress | None], "summary": NotRequired[BackupSummary | None], "error": NotRequired[str | None], "downloadable": NotRequired[bool]})
 BackupStatus = TypedDict("BackupStatus", {"suggestedHome": str, "job": NotRequired[BackupJob | None]})
+BackupSummary = TypedDict("BackupSummary", {"path": str, "bots": _List[str], "files": int, "bytes": int, "leftOut": _List[str], "masked": _List[str]})
 Bot = TypedDict("Bot", {"slug": str, "displayName": str, "roles": _List[str], "description": str, "standing": Literal["active", "archived", "cold", "paused"], "paused": bool, "aggregateState": Literal["blocked", "idle", "thinking", "waiting", "working"], "memoryDir": str, "createdAt": str})
 BotActivity = TypedDict("BotActivity", {"slug": str, "state": Literal["blocked", "idle", "thinking", "waiting", "working"], "assignments": int, "subagents": NotRequired[int], "toolKind": NotRequired[Literal["command", "delegate", "other", "read", "web", "write"] | None], "orchestrator": NotRequired[TurnActivity | None]})
 BotAuthor = TypedDict("BotAuthor", {"kind": Literal["bot"], "slug": str})
@@ -70,7 +71,7 @@ ChatAppsChanged = TypedDict("ChatAppsChanged", {"slug": str})
 ChatEdit = TypedDict("ChatEdit", {"revision": int, "changedAt": str, "changedBy": Literal["bot", "human"], "access": Literal["guests", "owner", "trusted"], "choices": PolicyChoices, "groupId": str | None})
 ChatEdits = TypedDict("ChatEdits", {"edits": _List[ChatEdit]})
 ChatIdentities = TypedDict("ChatIdentities", {"identities": _List[ChatIdentity]})
-ChatIdentity = TypedDict("ChatIdentity", {"id": str, "slug": str, "platform": str, "account": Account, "settings": dict[str, str], "health": Health, "progress": SetupProgress, "pairingCodes": _List[ImPairingCode], "chats": _List[AuthorisedChat], "seenChats": _List[SeenChat]})
+ChatIdentity = TypedDict("ChatIdentity", {"id": str, "slug": str, "platform": str, "account": Account, "settings": dict[str, str], "health": Health, "progress": SetupProgress, "pairingCodes": _List[PairingCode], "chats": _List[AuthorisedChat], "seenChats": _List[SeenChat]})
 ChatMessage = TypedDict("ChatMessage", {"source": ChatSource | None, "sends": _List[ChatSend]})
 ChatPlatform = TypedDict("ChatPlatform", {"id": str, "name": str, "missing": str | None, "fields": _List[CredentialField], "steps": _List[SetupStep], "capabilities": Capabilities, "defaults": ChatPolicy})
 ChatPlatforms = TypedDict("ChatPlatforms", {"platforms": _List[ChatPlatform]})
@@ -102,6 +103,7 @@ DraftAbandoned = TypedDict("DraftAbandoned", {"channelId": str, "draftId": str})
 DraftSettled = TypedDict("DraftSettled", {"channelId": str, "draftId": str})
 Empty = TypedDict("Empty", {})
 Entry = TypedDict("Entry", {"name": str, "kind": Literal["file", "folder", "link"]})
+ExtensionCode = TypedDict("ExtensionCode", {"code": str})
 Extra = TypedDict("Extra", {"count": int, "findings": _List[Finding]})
 FailureCard = TypedDict("FailureCard", {"kind": Literal["failure"], "code": str, "botSlug": str})
 File = TypedDict("File", {"size": int, "head": str | None, "version": str | None, "text": NotRequired[str | None], "problem": NotRequired[Literal["binary", "not-utf8", "too-large"] | None]})
@@ -110,8 +112,9 @@ FileReference = TypedDict("FileReference", {"fileId": str})
 Finding = TypedDict("Finding", {"kind": Literal["file", "known", "password", "private-key", "token"], "where": str, "line": NotRequired[int | None]})
 Firing = TypedDict("Firing", {"at": str, "outcome": Literal["baseline", "changed", "failed", "fired", "merged", "still-failing", "unchanged"], "dueAt": NotRequired[str | None], "missed": NotRequired[int], "manual": NotRequired[bool], "output": NotRequired[str | None], "repeats": NotRequired[int]})
 Firings = TypedDict("Firings", {"firings": _List[Firing], "checking": bool})
-FolderListing = TypedDict("FolderListing", {"path": str, "folders": _List[AccessFolder], "truncated": bool, "parent": NotRequired[str | None]})
-FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[MessagingQuote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
+Folder = TypedDict("Folder", {"name": str, "path": str})
+FolderListing = TypedDict("FolderListing", {"path": str, "folders": _List[Folder], "truncated": bool, "parent": NotRequired[str | None]})
+FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
 FoundMessages = TypedDict("FoundMessages", {"messages": _List[FoundMessage]})
 Goal = TypedDict("Goal", {"id": str, "slug": str, "title": str, "objective": str, "progress": str, "state": Literal["active", "cancelled", "done", "paused"], "channelId": str, "createdAt": str, "updatedAt": str, "checkAt": NotRequired[str | None]})
 GoalAssignment = TypedDict("GoalAssignment", {"goalId": str, "sessionId": str, "purpose": str, "activity": Literal["error", "idle", "stopped", "stopping", "waiting", "working"]})
@@ -138,7 +141,7 @@ HumanIdentity = TypedDict("HumanIdentity", {"humanId": str, "name": str, "displa
 HumanInboxChanged = TypedDict("HumanInboxChanged", {})
 HumanTimeZone = TypedDict("HumanTimeZone", {"timeZone": str, "chosen": bool})
 Image = TypedDict("Image", {"mediaType": str, "data": str})
-ImportPreview = TypedDict("ImportPreview", {"folder": str, "agents": _List[AgentPreview], "skipped": _List[SharingSkipped]})
+ImportPreview = TypedDict("ImportPreview", {"folder": str, "agents": _List[AgentPreview], "skipped": _List[SkippedFile]})
 InboxPage = TypedDict("InboxPage", {"items": _List[Admission], "olderCursor": NotRequired[int | None]})
 InputEntry = TypedDict("InputEntry", {"kind": Literal["input"], "seq": int, "at": str, "parts": _List[InputPart], "clipped": NotRequired[bool]})
 InputPart = TypedDict("InputPart", {"text": str, "sourceClass": NotRequired[str | None]})
@@ -165,11 +168,15 @@ MemberPolicies = TypedDict("MemberPolicies", {"members": _List[MemberPolicy]})
 MemberPolicy = TypedDict("MemberPolicy", {"botSlug": str, "policy": Policy})
 MembershipNotice = TypedDict("MembershipNotice", {"kind": Literal["membership"], "botSlug": str, "change": Literal["joined", "left", "removed"]})
 MemoryActivity = TypedDict("MemoryActivity", {"slug": str, "commits": NotRequired[_List[int] | None], "uncommitted": NotRequired[bool]})
+MemoryChange = TypedDict("MemoryChange", {"path": str, "status": Literal["added", "deleted", "modified"]})
 MemoryChanged = TypedDict("MemoryChanged", {"slug": str})
+MemoryChanges = TypedDict("MemoryChanges", {"changes": _List[MemoryChange], "total": int, "leftOut": _List[str]})
+MemoryFolder = TypedDict("MemoryFolder", {"entries": _List[Entry], "total": int})
 MemoryOverview = TypedDict("MemoryOverview", {"days": _List[str], "bots": _List[MemoryActivity], "nextOffset": NotRequired[int | None]})
+MemorySummary = TypedDict("MemorySummary", {"coreFiles": _List[CoreFile]})
 MemoryTarget = TypedDict("MemoryTarget", {"kind": Literal["memory"], "slug": str, "path": NotRequired[str]})
 Mention = TypedDict("Mention", {"label": str, "start": int, "end": int, "botSlug": NotRequired[str | None], "humanId": NotRequired[str | None], "channelId": NotRequired[str | None], "allBots": NotRequired[int | None]})
-Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[MessagingQuote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
+Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
 MessagePlaced = TypedDict("MessagePlaced", {"channelId": str, "revision": int, "message": Message})
 MessageReceipt = TypedDict("MessageReceipt", {"messageId": str, "botSlug": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"]})
 ModelNames = TypedDict("ModelNames", {"models": _List[str]})
@@ -193,6 +200,7 @@ OneSchedule = TypedDict("OneSchedule", {"schedule": Schedule})
 OneSection = TypedDict("OneSection", {"section": RosterSection})
 Outcome = TypedDict("Outcome", {"status": Literal["allowed-always-all", "allowed-always-exact", "allowed-once", "answered", "cancelled", "granted", "pending", "rejected"], "answers": NotRequired[_List[str] | None], "running": NotRequired[bool]})
 Page = TypedDict("Page", {"entries": _List[Message], "olderCursor": str | None, "newerCursor": str | None, "hasOlder": bool, "hasNewer": bool})
+PairingCode = TypedDict("PairingCode", {"code": str, "access": Literal["guests", "owner"], "expiresAt": str})
 PendingApproval = TypedDict("PendingApproval", {"slug": str, "botName": str, "channelId": str, "messageId": str, "tool": str, "approval": Approval})
 PendingApprovals = TypedDict("PendingApprovals", {"approvals": _List[PendingApproval]})
 PendingDecision = TypedDict("PendingDecision", {"channelId": str, "messageId": str, "summary": str})
@@ -201,6 +209,8 @@ PersonaText = TypedDict("PersonaText", {"persona": str})
 Plan = TypedDict("Plan", {"orchestrator": Route, "fallbacks": NotRequired[_List[Route]], "assignments": NotRequired[_List[Allowed]]})
 PlansChanged = TypedDict("PlansChanged", {})
 Policy = TypedDict("Policy", {"wake": Literal["conditional", "digest", "immediate", "mentions", "silent"], "count": NotRequired[int], "intervalSeconds": NotRequired[int], "delivery": NotRequired[Literal["steer", "turn"]], "revision": NotRequired[int], "inherited": bool, "changedBy": Literal["bot", "human"] | None, "changedAt": str | None})
+PolicyChange = TypedDict("PolicyChange", {"revision": int, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "changedBy": Literal["bot", "human"], "changedAt": str, "channelId": NotRequired[str | None], "wake": NotRequired[Wake | None]})
+PolicyChanges = TypedDict("PolicyChanges", {"changes": _List[PolicyChange]})
 PolicyChoices = TypedDict("PolicyChoices", {"collect": NotRequired[Literal["all", "mentions", "nothing"] | None], "wake": NotRequired[Literal["digest", "immediate", "mentions", "silent"] | None], "count": NotRequired[int | None], "intervalSeconds": NotRequired[int | None], "followThreads": NotRequired[bool | None]})
 Position = TypedDict("Position", {"position": NotRequired[ReadPosition | None]})
 Preset = TypedDict("Preset", {"id": str, "name": str, "plan": Plan, "revision": int})
@@ -209,10 +219,12 @@ ProfileUsage = TypedDict("ProfileUsage", {"at": str, "status": Literal["degraded
 Progress = TypedDict("Progress", {"stage": Literal["checking", "database", "files"], "doneBytes": NotRequired[int], "totalBytes": NotRequired[int]})
 PromptEntry = TypedDict("PromptEntry", {"kind": Literal["prompt"], "seq": int, "at": str, "system": str, "tools": _List[str], "recap": str, "trimmed": bool, "clipped": NotRequired[bool]})
 ProviderView = TypedDict("ProviderView", {"id": str, "name": str, "kind": Literal["builtin", "hosted", "server"], "hasKey": bool, "efforts": _List[str], "baseUrl": NotRequired[str | None], "defaultModel": NotRequired[str | None], "keyVariable": NotRequired[str | None], "keySource": NotRequired[Literal["environment", "saved"] | None]})
-PurgeReport = TypedDict("PurgeReport", {"token": str, "messages": int, "attachments": _List[str], "since": str, "logs": _List[LogCut], "quotes": _List[RetirementQuote], "quoteCount": int, "oldDatabases": _List[str], "copies": _List[Copy]})
+PurgeReport = TypedDict("PurgeReport", {"token": str, "messages": int, "attachments": _List[str], "since": str, "logs": _List[LogCut], "quotes": _List[Quotation], "quoteCount": int, "oldDatabases": _List[str], "copies": _List[Copy]})
 Question = TypedDict("Question", {"id": str, "question": str, "options": _List[str], "multiSelect": bool})
 QuestionAnswer = TypedDict("QuestionAnswer", {"id": str, "selected": NotRequired[_List[str]], "custom": NotRequired[str]})
 QuestionCard = TypedDict("QuestionCard", {"kind": Literal["question"], "sessionId": str, "questions": _List[Question]})
+Quotation = TypedDict("Quotation", {"text": str, "places": _List[Dependency], "erased": bool})
+Quote = TypedDict("Quote", {"author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str})
 ReadPosition = TypedDict("ReadPosition", {"messageId": str, "revision": int, "readAt": str})
 Readiness = TypedDict("Readiness", {"items": _List[ReadinessItem]})
 ReadinessItem = TypedDict("ReadinessItem", {"id": int, "kind": Literal["approval-rule", "chat-app", "full-access", "goal", "grant", "hand-access", "mcp-server", "model", "private-host", "schedule", "schedule-check", "web-access", "web-search", "webhook"], "subject": str, "state": Literal["missing", "resolved", "suspended"], "rule": NotRequired[ApprovalRule | None], "check": NotRequired[ScheduleCheck | None]})
@@ -243,13 +255,15 @@ SessionList = TypedDict("SessionList", {"sessions": _List[SessionSummary], "next
 SessionSummary = TypedDict("SessionSummary", {"sessionId": str, "slug": str, "role": str, "createdAt": str, "updatedAt": str, "status": Status, "title": NotRequired[str | None], "parentId": NotRequired[str | None], "workspace": NotRequired[str | None], "assignmentActivity": NotRequired[Literal["error", "idle", "stopped", "stopping", "waiting", "working"] | None], "latestReport": NotRequired[Report | None], "failure": NotRequired[str | None], "archived": NotRequired[bool]})
 SetupProgress = TypedDict("SetupProgress", {"paired": bool, "authorised": bool, "received": bool, "answered": bool})
 SetupStep = TypedDict("SetupStep", {"title": Words, "body": Words, "link": NotRequired[str | None], "paste": NotRequired[str | None], "when": NotRequired[Literal["after-connecting", "before-credentials"]]})
-SharePreview = TypedDict("SharePreview", {"fileName": str, "files": _List[SharedFile], "skipped": _List[SharingSkipped], "schedules": Extra})
+SharePreview = TypedDict("SharePreview", {"fileName": str, "files": _List[SharedFile], "skipped": _List[SkippedFile], "schedules": Extra})
 SharedFile = TypedDict("SharedFile", {"path": str, "size": int, "choice": Literal["optional", "required", "suggested"], "findings": _List[Finding]})
 SharedPage = TypedDict("SharedPage", {"level": Literal["control", "profile", "read"], "title": str, "url": str})
 SharedSchedule = TypedDict("SharedSchedule", {"title": str, "prompt": str, "cadence": Cadence, "check": NotRequired[str | None]})
 Skill = TypedDict("Skill", {"name": str, "description": str, "source": Literal["memory", "profile"], "path": str})
 SkillText = TypedDict("SkillText", {"text": str})
-Skills = TypedDict("Skills", {"skills": _List[Skill], "skipped": _List[SkillsSkipped], "sharedDir": str})
+Skills = TypedDict("Skills", {"skills": _List[Skill], "skipped": _List[SkippedSkill], "sharedDir": str})
+SkippedFile = TypedDict("SkippedFile", {"what": str, "why": str})
+SkippedSkill = TypedDict("SkippedSkill", {"source": Literal["memory", "profile"], "path": str, "reason": str})
 Source = TypedDict("Source", {"sourceClass": Literal["assignment-report", "bot-dm", "group-mention", "group-ordinary", "human-dm"], "policy": Policy, "wakes": _List[Literal["conditional", "digest", "immediate", "mentions", "silent"]], "hasDelivery": bool, "recentWakes": int})
 Sources = TypedDict("Sources", {"sources": _List[Source]})
 SpendCap = TypedDict("SpendCap", {"dollars": float, "spentToday": float, "reached": bool, "degraded": bool})
@@ -293,20 +307,6 @@ WorkerSettings = TypedDict("WorkerSettings", {"hasApiKey": bool, "server": NotRe
 WorkerView = TypedDict("WorkerView", {"name": str, "assignments": int, "commands": int, "jobs": int, "description": NotRequired[Description | None]})
 Workers = TypedDict("Workers", {"workers": _List[WorkerView]})
 WorkersChanged = TypedDict("WorkersChanged", {})
-AccessFolder = TypedDict("AccessFolder", {"name": str, "path": str})
-AttentionChanges = TypedDict("AttentionChanges", {"changes": _List[AttentionChange]})
-AttentionChange = TypedDict("AttentionChange", {"revision": int, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "changedBy": Literal["bot", "human"], "changedAt": str, "channelId": NotRequired[str | None], "wake": NotRequired[Wake | None]})
-BackupSummary = TypedDict("BackupSummary", {"path": str, "bots": _List[str], "files": int, "bytes": int, "leftOut": _List[str], "masked": _List[str]})
-BrowserPairingCode = TypedDict("BrowserPairingCode", {"code": str})
-ImPairingCode = TypedDict("ImPairingCode", {"code": str, "access": Literal["guests", "owner"], "expiresAt": str})
-MemoryChange = TypedDict("MemoryChange", {"path": str, "status": Literal["added", "deleted", "modified"]})
-MemoryChanges = TypedDict("MemoryChanges", {"changes": _List[MemoryChange], "total": int, "leftOut": _List[str]})
-MemoryFolder = TypedDict("MemoryFolder", {"entries": _List[Entry], "total": int})
-MemorySummary = TypedDict("MemorySummary", {"coreFiles": _List[CoreFile]})
-MessagingQuote = TypedDict("MessagingQuote", {"author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str})
-RetirementQuote = TypedDict("RetirementQuote", {"text": str, "places": _List[Dependency], "erased": bool})
-SharingSkipped = TypedDict("SharingSkipped", {"what": str, "why": str})
-SkillsSkipped = TypedDict("SkillsSkipped", {"source": Literal["memory", "profile"], "path": str, "reason": str})
 
 class Api:
     def __init__(self, call: Callable[..., Any]) -> None: ...
@@ -328,7 +328,7 @@ class Api:
     def backupDiscard(self) -> Empty: ...
     def backupExport(self) -> Empty: ...
     def backupStatus(self) -> BackupStatus: ...
-    def botAttentionHistory(self, *, slug: str, before: int | None = ..., limit: int = ...) -> AttentionChanges: ...
+    def botAttentionHistory(self, *, slug: str, before: int | None = ..., limit: int = ...) -> PolicyChanges: ...
     def botInbox(self, *, slug: str, view: Literal["all", "handled", "not-notified", "observed", "pending"] = ..., cursor: int = ..., limit: int = ...) -> InboxPage: ...
     def botReadiness(self, *, slug: str) -> Readiness: ...
     def botReadinessConfirm(self, *, slug: str, giveBack: _List[int]) -> Empty: ...
@@ -338,8 +338,8 @@ class Api:
     def browserChoose(self, *, slug: str, target: Literal["managed", "profile", "tab"], profile: str = ...) -> Empty: ...
     def browserGo(self, *, slug: str, url: str, tabId: str | None = ...) -> Empty: ...
     def browserLaunchSet(self, *, place: str, window: bool) -> Empty: ...
-    def browserLend(self, *, slug: str, level: Literal["control", "read"]) -> BrowserPairingCode: ...
-    def browserPair(self) -> BrowserPairingCode: ...
+    def browserLend(self, *, slug: str, level: Literal["control", "read"]) -> ExtensionCode: ...
+    def browserPair(self) -> ExtensionCode: ...
     def browserReturn(self, *, slug: str) -> Empty: ...
     def browserSettings(self) -> BrowserSettings: ...
     def browserStatus(self, *, slug: str) -> BrowserStatus: ...
@@ -424,7 +424,7 @@ class Api:
     def imGrantSet(self, *, grantId: str, access: Literal["guests", "owner", "trusted"], choices: PolicyChoices | None = ..., groupId: str | None = ..., expectedRevision: int | None = ...) -> AuthorisedChat: ...
     def imMessage(self, *, messageId: str) -> ChatMessage: ...
     def imOverview(self, *, slug: str | None = ...) -> ChatIdentities: ...
-    def imPairingCode(self, *, identityId: str, access: Literal["guests", "owner"] = ...) -> ImPairingCode: ...
+    def imPairingCode(self, *, identityId: str, access: Literal["guests", "owner"] = ...) -> PairingCode: ...
     def imPause(self, *, identityId: str) -> Empty: ...
     def imPlatforms(self, *, slug: str | None = ...) -> ChatPlatforms: ...
     def imResume(self, *, identityId: str) -> Empty: ...

@@ -12,11 +12,11 @@ from typing import Any
 
 import click
 
+from botharness.app.host import FEATURES, METHODS, TOOLBOXES
+from botharness.app.server.bridge import PREFIX
+from botharness.app.server.openapi import document, stream_events
 from botharness.cli import main
 from botharness.core.method import declared_by
-from botharness.host import FEATURES, METHODS, TOOLBOXES
-from botharness.server.bridge import PREFIX
-from botharness.server.openapi import document, stream_events
 from botharness.testing import running_host
 
 

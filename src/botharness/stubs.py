@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from botharness.host import METHODS
-from botharness.server.bridge import PREFIX
-from botharness.server.openapi import document
+from botharness.app.host import METHODS
+from botharness.app.server.bridge import PREFIX
+from botharness.app.server.openapi import document
 
 _PLAIN = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 _HEAD = """\
@@ -35,18 +35,12 @@ def _lines() -> Iterator[str]:
             f'"{field}": {_type(part) if field in schema["required"] else f"NotRequired[{_type(part)}]"}'
             for field, part in schema["properties"].items()
         )
-        yield f'{_name(name)} = TypedDict("{_name(name)}", {{{", ".join(fields)}}})'
+        yield f'{name} = TypedDict("{name}", {{{", ".join(fields)}}})'
     yield "\nclass Api:\n    def __init__(self, call: Callable[..., Any]) -> None: ..."
     for method, schema in sorted(arguments.items(), key=lambda each: each[0].name):
         answer = described["paths"][f"{PREFIX}/{method.name}"]["post"]["responses"]["200"]
         value = answer["content"]["application/json"]["schema"]["oneOf"][0]["properties"]["value"]
         yield f"    def {method.name}({', '.join(_parameters(schema))}) -> {_type(value)}: ..."
-
-
-def _name(schema_name: str) -> str:
-    """Where two records share a name, each has its module's too: `botharness.memory.records.Change`."""
-    path = schema_name.split(".")
-    return path[1].title() + path[-1] if len(path) > 1 else schema_name
 
 
 def _parameters(schema: dict[str, Any]) -> list[str]:
@@ -60,7 +54,7 @@ def _parameters(schema: dict[str, Any]) -> list[str]:
 
 def _type(schema: dict[str, Any]) -> str:
     if "$ref" in schema:
-        return _name(schema["$ref"].rpartition("/")[2])
+        return str(schema["$ref"]).rpartition("/")[2]
     if "anyOf" in schema:
         return " | ".join(map(_type, schema["anyOf"]))
     if "enum" in schema:

@@ -9,8 +9,8 @@ import pytest
 from botharness.core.arguments import as_object, fixed
 from botharness.core.errors import InvalidInput
 from botharness.core.tool import tool
+from botharness.engine.files.tools import edit, read, write
 from botharness.models.interface import Call
-from botharness.workspace.tools import edit, read, write
 
 
 class Item(msgspec.Struct):

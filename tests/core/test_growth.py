@@ -9,8 +9,8 @@ import apsw
 import pytest
 
 from botharness.core.transaction import Reader
-from botharness.retirement import sweep
-from botharness.retirement.phrases import Finder
+from botharness.data.deletion import sweep
+from botharness.data.deletion.phrases import Finder
 
 
 @pytest.fixture

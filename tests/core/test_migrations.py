@@ -4,10 +4,10 @@ from contextlib import closing
 import apsw
 import pytest
 
-from botharness import host as wiring
+from botharness.app import host as wiring
 from botharness.core.errors import Refusal
 from botharness.core.migrations import GENERATION, Migration, Unusable, migrate
-from tests.schedules.timekeeping import create, listed
+from tests.agent.schedules.timekeeping import create, listed
 
 FIRST = Migration(
     1,

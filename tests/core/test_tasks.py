@@ -4,8 +4,8 @@ import asyncio
 import gc
 from contextlib import asynccontextmanager
 
+from botharness.app.host import run_host
 from botharness.core.tasks import Tasks, cancel_and_wait
-from botharness.host import run_host
 from botharness.testing import Chat, Gate, call, harness, send, wait_for
 from tests.hosts import HostThread
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from botharness.testing import ManualClock, fail, send, wait_for
-from tests.groups.team import Team
+from tests.agent.schedules.timekeeping import create, history, listed, outcomes, pass_time
+from tests.agent.usage.spending import costing, run_on
+from tests.chat.groups.team import Team
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
-from tests.schedules.timekeeping import create, history, listed, outcomes, pass_time
-from tests.usage.spending import costing, run_on
 
 YEAR = timedelta(days=365)
 

@@ -7,7 +7,7 @@ import pytest
 
 from botharness.core.errors import Refusal
 from botharness.testing import call, send
-from tests.assignments.scripts import delegate, of_worker, play, report
+from tests.agent.assignments.scripts import delegate, of_worker, play, report
 
 
 def test_a_bot_whose_memory_has_gone_says_so_starts_another_and_takes_the_old_one_back(host, chat, model, tmp_path):

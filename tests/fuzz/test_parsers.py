@@ -9,13 +9,13 @@ import pytest
 
 from benchmarks.fuzz import values
 from benchmarks.fuzz.parsers import PARSERS, assembled, body_so_far, crash_of, stream, texts
+from botharness.chat.messaging.paging import Cursors
 from botharness.core.errors import InvalidInput
 from botharness.core.text import normalized
+from botharness.data.deletion import phrases
+from botharness.engine.files import changes
+from botharness.engine.sessions import markup
 from botharness.im import markdown
-from botharness.messaging.paging import Cursors
-from botharness.retirement import phrases
-from botharness.sessions import markup
-from botharness.workspace import changes
 
 
 def some_text(random):

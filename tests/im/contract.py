@@ -8,7 +8,7 @@ from botharness.core.background import in_background
 from botharness.core.errors import StorageUnavailable
 from botharness.im import platforms
 from botharness.im.adapter import PlatformError
-from botharness.im.events import Posted, Route
+from botharness.im.events import Destination, Posted
 from botharness.testing import wait_for
 
 
@@ -81,7 +81,7 @@ class Connector:
         return [event for event in self.sink.events if isinstance(event, kind)]
 
     def send(self, markdown, route=None):
-        route = route or Route(chat_id=self.fake.group)
+        route = route or Destination(chat_id=self.fake.group)
         return [self.run(self.adapter.send(route, part, key())) for part in self.adapter.render(markdown)]
 
     def download(self, file):
@@ -126,4 +126,4 @@ def key():
 
 
 def answering(message):
-    return Route(message.chat.id, message.thread_id or message.opens_thread, message.message_id)
+    return Destination(message.chat.id, message.thread_id or message.opens_thread, message.message_id)

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 import pytest
 
 from botharness.im.adapter import Accepted, BadCredentials, Button, Deferred, Failed, PlatformError, Unknown
-from botharness.im.events import Edited, Posted, Pressed, Recalled, Route
+from botharness.im.events import Destination, Edited, Posted, Pressed, Recalled
 from botharness.testing import wait_for
 from tests.im.contract import Connector, answering, key
 from tests.im.fake import ADA, BOB
@@ -222,7 +222,7 @@ def test_each_outcome_is_honest_and_nothing_is_sent_twice(fake, bot, tmp_path, w
         if what == "text":
             [outcome] = bot.send("Hello")
         else:
-            outcome = bot.run(bot.adapter.send_file(Route(fake.group), path, "notes.txt", "text/plain", key()))
+            outcome = bot.run(bot.adapter.send_file(Destination(fake.group), path, "notes.txt", "text/plain", key()))
         assert (fault, type(outcome), len(fake.sent)) == (fault, expected, posts)
         assert fault != "throttle" or outcome.seconds == fake.RETRY_AFTER
 
@@ -256,7 +256,7 @@ def test_no_text_notifies_anybody(fake, bot):
         for shape in ("{}", "# {}", "> - **{}**", "`{}`", "```\n{}\n```", "| a |\n|---|\n| {} |"):
             assert all(isinstance(outcome, Accepted) for outcome in bot.send(shape.format(ping)))
         if bot.platform.capabilities.buttons:
-            bot.run(bot.adapter.send_buttons(Route(fake.group), ping, [Button("OK", "ok")], key()))
+            bot.run(bot.adapter.send_buttons(Destination(fake.group), ping, [Button("OK", "ok")], key()))
     assert [sent.pings for sent in fake.sent if sent.pings] == []
 
 
@@ -264,7 +264,7 @@ def test_no_text_notifies_anybody(fake, bot):
 def test_buttons_show_exact_text_and_say_who_pressed(fake, bot):
     text, chat = "Run `rm -rf *tmp*` <now> & [more](x)?", fake.direct(ADA)
     buttons = [Button("Allow", "a" * 64, "primary"), Button("Reject", "r", "danger")]
-    outcome = bot.run(bot.adapter.send_buttons(Route(chat), text, buttons, key()))
+    outcome = bot.run(bot.adapter.send_buttons(Destination(chat), text, buttons, key()))
     [sent] = fake.sent
     assert (sent.text, sent.buttons) == (text, ["Allow", "Reject"])
     delivery = fake.press(sent, "Allow", BOB)

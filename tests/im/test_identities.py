@@ -92,7 +92,7 @@ def test_a_code_works_once_in_private_and_for_a_quarter_of_an_hour(slack, model,
     assert paired() == [slack.direct(BOB)]
 
 
-def test_a_lost_connection_mends_itself_and_revoked_keys_wait_for_the_human(office, slack, model, host):
+def test_a_lost_connection_fixes_itself_and_revoked_keys_wait_for_the_human(office, slack, model, host):
     slack.disconnect()
     model.play(send("Back."))
     assert [sent.text for sent in office.ask("Still there?")] == ["Back."]

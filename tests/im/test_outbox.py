@@ -6,7 +6,7 @@ import pytest
 
 from botharness.core.errors import Refusal
 from botharness.testing import Gate, call, raw, send, sleep, text, wait_for
-from tests.assignments.scripts import delegate, play, report
+from tests.agent.assignments.scripts import delegate, play, report
 from tests.im.fake import ADA
 
 LONG = "\n\n".join(f"Paragraph {number}. " + "word " * 500 for number in range(30))

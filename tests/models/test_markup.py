@@ -5,9 +5,9 @@ import random
 
 import pytest
 
+from botharness.engine.sessions.markup import without_tags
 from botharness.models.interface import Reply
 from botharness.models.markup import separated, visible
-from botharness.sessions.markup import without_tags
 
 ARGUMENTS = '{"path": "a.txt"}'
 OBJECT = f'{{"name": "read", "arguments": {ARGUMENTS}}}'

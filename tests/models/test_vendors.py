@@ -191,6 +191,6 @@ def test_stop_hangs_up_on_a_vendor_in_mid_stream(vendor, wire, ask):
 
 
 def test_no_sdk_is_imported_until_it_is_used():
-    program = "import sys, botharness.host; print(*sys.modules)"
+    program = "import sys, botharness.app.host; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pydantic", "pydantic_ai", "anthropic", "openai", "httpx2"} & set(loaded)

@@ -11,9 +11,9 @@ from botharness.im import platforms
 from botharness.models.providers import PROVIDERS
 from botharness.plugins import listener
 from botharness.testing import Chat, call, send, wait_for
+from tests.data.lived_in import back_up, bring_back
 from tests.hosts import COMMAND, HostProcess, HostThread, bare_environment
 from tests.manual import ROOT, examples, run_example
-from tests.portability.lived_in import back_up, bring_back
 
 PREAMBLE = "from botharness.core.plugins import hookimpl\nfrom botharness.core.tool import tool\n"
 

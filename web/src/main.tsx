@@ -1,10 +1,10 @@
-import "./ui/base.css";
-import "./ui/controls.css";
+import "./core/ui/base.css";
+import "./core/ui/controls.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { queryClient } from "./api/queries";
-import { App } from "./shell/App";
+import { App } from "./app/layout/App";
+import { queryClient } from "./core/api/queries";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

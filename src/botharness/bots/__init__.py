@@ -1,1 +1,1 @@
-"""PersonaBots: who they are, and whether they may act."""
+"""Who a Bot is, what it may touch, and which models it uses."""

@@ -16,7 +16,13 @@ from botharness.core.profile import Profile
 
 #: In the order in which a newcomer needs them, each with the module that declares it.
 _SECTIONS = {
-    "Start and talk": {"chat": "chat", "send": "send", "demo": "demo", "import": "importing", "doctor": "doctor"},
+    "Start and talk": {
+        "chat": "chat",
+        "send": "send",
+        "demo": "demo.command",
+        "import": "importing",
+        "doctor": "doctor.command",
+    },
     "Manage Bots": {
         "bot": "bots",
         "grant": "grants",

@@ -16,7 +16,7 @@ from botharness.cli.options import home_option
 from botharness.core.profile import Profile
 
 if TYPE_CHECKING:
-    from botharness.backup.manifest import OnProgress, Progress, Summary
+    from botharness.data.backup.manifest import BackupSummary, OnProgress, Progress
 
 _STAGES = {"database": "Copying the database", "files": "Copying files", "checking": "Checking"}
 _SECONDS_BETWEEN_UPDATES = 0.2
@@ -36,8 +36,8 @@ def backup() -> None:
 @_json_option
 def export(file: Path, home: Path, as_json: bool) -> None:
     """Write FILE, whether or not the Host runs. It holds no credential. If FILE is a folder, it gets a dated name."""
-    from botharness.backup.export import export
-    from botharness.host import MIGRATIONS
+    from botharness.app.host import MIGRATIONS
+    from botharness.data.backup.export import export
 
     with _progress(as_json) as tell:
         summary = export(Profile(home), file, MIGRATIONS, os.environ, tell)
@@ -59,11 +59,13 @@ def restore(file: Path, home: Path, as_json: bool) -> None:
     """Make a new Profile from FILE. Its Bots stay cold until you activate them. A failure creates nothing."""
     import asyncio
 
-    from botharness import host
-    from botharness.backup.restore import restore
+    from botharness.app import host
+    from botharness.data.backup.restore import restore
 
     with _progress(as_json) as tell:
-        summary = restore(file, Profile(home), host.MIGRATIONS, lambda *what: asyncio.run(host.amend(*what)), tell)
+        summary = restore(
+            file, Profile(home), host.MIGRATIONS, lambda *what: asyncio.run(host.run_offline(*what)), tell
+        )
     if as_json:
         _print_json(summary=summary)
         return
@@ -101,6 +103,6 @@ def _print_json(**line: object) -> None:
     click.echo(to_json(line).encode())
 
 
-def _contents(summary: "Summary") -> str:
+def _contents(summary: "BackupSummary") -> str:
     bots = len(summary.bots)
     return f"{bots} Bot{'s' * (bots != 1)}, {summary.files:,} files, {max(summary.bytes / 2**20, 0.1):,.1f} MiB"

@@ -57,7 +57,7 @@ def create(api: Api, name: str, persona: str, roles: tuple[str, ...], descriptio
 @bot_argument
 @on_host
 def pause(api: Api, slug: str, as_json: bool) -> None:
-    """Stop BOT from waking. Its mail is kept."""
+    """Stop BOT from waking. Its messages are kept."""
     _print_standing(api.pause(slug=slug)["bot"], as_json)
 
 
@@ -73,7 +73,7 @@ def resume(api: Api, slug: str, as_json: bool) -> None:
 @bot_argument
 @on_host
 def archive(api: Api, slug: str, as_json: bool) -> None:
-    """Close BOT to mail and stop all its work. Nothing is erased."""
+    """Close BOT to messages and stop all its work. Nothing is erased."""
     _print_standing(api.archive(slug=slug)["bot"], as_json)
 
 
@@ -81,7 +81,7 @@ def archive(api: Api, slug: str, as_json: bool) -> None:
 @bot_argument
 @on_host
 def activate(api: Api, slug: str, as_json: bool) -> None:
-    """Open an archived or restored BOT to new mail."""
+    """Open an archived or restored BOT to new messages."""
     _print_standing(api.activate(slug=slug)["bot"], as_json)
 
 

@@ -39,10 +39,10 @@ def serve(database: Path, address: str, port: int, behind_proxy: bool) -> None:
 
     import uvloop
 
+    from botharness.app.server.app import serving
+    from botharness.app.server.listener import listen, url_of
     from botharness.core.clock import SystemClock
-    from botharness.marketplace.service import catalog_service
-    from botharness.server.app import serving
-    from botharness.server.listener import listen, url_of
+    from botharness.data.marketplace.service import catalog_service
 
     async def run() -> None:
         stopping = asyncio.Event()
@@ -62,7 +62,7 @@ def serve(database: Path, address: str, port: int, behind_proxy: bool) -> None:
 @_database_option
 def reports(database: Path) -> None:
     """List what people have reported, and why."""
-    from botharness.marketplace import moderation
+    from botharness.data.marketplace import moderation
 
     found = _on(database, moderation.reported)
     for repository, hidden, reasons in found:
@@ -79,8 +79,8 @@ def reports(database: Path) -> None:
 @click.argument("ruling", type=click.Choice(["listed", "hidden"]))
 def rule(database: Path, repository: str, ruling: str) -> None:
     """Keep a repository listed or hidden, whatever is reported."""
-    from botharness.marketplace import moderation
-    from botharness.marketplace.crawler import repository_in
+    from botharness.data.marketplace import moderation
+    from botharness.data.marketplace.crawler import repository_in
 
     name = repository_in(repository)
     _on(database, lambda tx: moderation.rule(tx, name, hidden=ruling == "hidden"))
@@ -91,7 +91,7 @@ def _on(database: Path, command: Callable[["Transaction"], T]) -> T:
     import asyncio
 
     from botharness.core.clock import SystemClock
-    from botharness.marketplace.catalog import database_at
+    from botharness.data.marketplace.catalog import database_at
 
     async def run() -> T:
         async with database_at(database, SystemClock()) as db:

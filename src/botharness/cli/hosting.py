@@ -8,8 +8,8 @@ from botharness.core.profile import Profile
 
 
 def start_host(stack: ExitStack, profile: Profile, *, dormant: bool = False) -> Client:
+    from botharness.app.host import HostConfig, run_host
     from botharness.core.background import in_background
-    from botharness.host import HostConfig, run_host
 
     url = stack.enter_context(in_background(run_host(HostConfig(profile=profile, dormant=dormant))))
     return Client(url, profile.token())

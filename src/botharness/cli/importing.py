@@ -11,7 +11,7 @@ from botharness.cli.options import home_option
 from botharness.cli.reports import counted, require_consent, say, say_skipped
 from botharness.core.errors import NotFound
 from botharness.core.profile import Profile
-from botharness.importers import peers
+from botharness.data.importers import peers
 
 
 @click.command("import")

@@ -19,7 +19,7 @@ from botharness.core.profile import Profile
 @click.option("-f", "--follow", is_flag=True, help="Keep printing new lines, through rotations and restarts.")
 def logs(home: Path, lines: int, follow: bool) -> None:
     """Print the end of the Host's log."""
-    from botharness.operations.log_reader import tail
+    from botharness.app.operations.log_reader import tail
 
     profile = _existing(home)
     if not profile.log.exists():
@@ -37,7 +37,7 @@ def logs(home: Path, lines: int, follow: bool) -> None:
 @home_option
 def diagnostics(file: Path, home: Path) -> None:
     """Write a zip for a bug report: versions, counts and the log, with no secret and no message."""
-    from botharness.operations.diagnostics import bundle
+    from botharness.app.operations.diagnostics import bundle
 
     profile, report = _existing(home), None
     try:

@@ -21,7 +21,7 @@ def serve(home: Path, service: bool, **listening: Any) -> None:
     """Run the Host in the foreground."""
     profile = Profile(home)
     if service:
-        from botharness.operations.service.environment import adopt
+        from botharness.app.operations.service.environment import adopt
 
         adopt(profile)
     advice = "Run `botharness` with the same Profile to sign in."
@@ -67,7 +67,7 @@ def _run_host(
 
         import uvloop
 
-        from botharness.host import HostConfig, run_host
+        from botharness.app.host import HostConfig, run_host
 
     async def run() -> None:
         stopping, hurry = asyncio.Event(), asyncio.Event()

@@ -34,8 +34,8 @@ def install(
     no_start: bool,
 ) -> None:
     """Install the Profile's service for this user, and start it. Run it again to change the options."""
-    from botharness.operations.service import environment
-    from botharness.operations.service.install import manager_for, write
+    from botharness.app.operations.service import environment
+    from botharness.app.operations.service.install import manager_for, write
 
     manager = manager_for(profile := Profile(home))
     if not (no_start or manager.file.exists()) and (url := profile.host_url()):
@@ -61,7 +61,7 @@ def install(
 @home_option
 def uninstall(home: Path) -> None:
     """Stop and remove the Profile's service, and the variables saved for it. The Profile stays."""
-    from botharness.operations.service.install import manager_for, remove
+    from botharness.app.operations.service.install import manager_for, remove
 
     manager = manager_for(Profile(home))
     if not manager.file.exists():

@@ -24,7 +24,7 @@ _STOPPED = 3
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def status(home: Path, as_json: bool) -> None:
     """Say whether the Host runs and what it is doing. Exits with 3 if it is stopped, and 1 if it is unwell."""
-    from botharness.operations.service.install import manager_for
+    from botharness.app.operations.service.install import manager_for
 
     profile = Profile(home)
     service = manager_for(profile).file

@@ -11,8 +11,8 @@ from botharness.core.errors import InvalidInput
 from botharness.core.profile import Profile
 
 if TYPE_CHECKING:
-    from botharness.workers.premises import Premises
-    from botharness.workers.server import Login
+    from botharness.tools.workers.limits import WorkerLimits
+    from botharness.tools.workers.server import Login
 
 _PEM = click.File(encoding="utf-8-sig", errors="replace")
 
@@ -62,9 +62,9 @@ def worker(
 
     An API key is taken from $TEMPORAL_API_KEY.
     """
-    from botharness.access import folders
-    from botharness.workers import server
-    from botharness.workers.premises import Premises
+    from botharness.bots.access import folders
+    from botharness.tools.workers import server
+    from botharness.tools.workers.limits import WorkerLimits
 
     server.require_temporal()
     ca, certificate, key = (file.read() if file else "" for file in (ca_file, cert_file, key_file))
@@ -73,7 +73,7 @@ def worker(
     login = server.Login(server.described(address, namespace, tls, ca, certificate), api_key, key)
     if not all(map(str.strip, roots)):  # As from an unset variable. It must not come to mean the current folder.
         raise InvalidInput("--root is empty. Name a folder.")
-    premises = Premises(
+    limits = WorkerLimits(
         name=_checked(name),
         roots=tuple(folders.resolve(str(Path(os.path.expanduser(each)).absolute())) for each in roots),  # noqa: PTH111
         profile=Profile(home).home,
@@ -81,43 +81,43 @@ def worker(
         capacity=capacity or os.cpu_count() or 1,
         allows_unsandboxed=allow_unsandboxed,
     )
-    if any(root.is_relative_to(premises.profile) for root in premises.roots):
-        raise InvalidInput(f"{premises.profile} is the Profile folder, and nothing in it can be served.")
-    if key_file and premises.exposes(Path(key_file.name).resolve()):
-        raise InvalidInput(f"{key_file.name} is in a root, where a Bot could read it. Move it to {premises.profile}.")
-    _serve(premises, login)
+    if any(root.is_relative_to(limits.profile) for root in limits.roots):
+        raise InvalidInput(f"{limits.profile} is the Profile folder, and nothing in it can be served.")
+    if key_file and limits.exposes(Path(key_file.name).resolve()):
+        raise InvalidInput(f"{key_file.name} is in a root, where a Bot could read it. Move it to {limits.profile}.")
+    _serve(limits, login)
 
 
 def _checked(name: str) -> str:
     import re
 
-    from botharness.workspace.addresses import NAME
+    from botharness.engine.files.addresses import NAME
 
     if not re.fullmatch(NAME, name):
         raise InvalidInput(f"{name!r} cannot be a name. Use 2 to 63 lower-case letters, digits, dots and dashes.")
     return name
 
 
-def _serve(premises: "Premises", login: "Login") -> None:
+def _serve(limits: "WorkerLimits", login: "Login") -> None:
     import asyncio
     import logging
     import signal
 
     import uvloop
 
-    from botharness.workers.worker import serving
+    from botharness.tools.workers.worker import serving
 
     async def run() -> None:
-        async with serving(premises, login, os.environ) as executor:
+        async with serving(limits, login, os.environ) as executor:
             stopping = asyncio.Event()
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-            sandbox, roots = (await executor.probed()).status, ", ".join(map(str, premises.roots))
-            click.echo(f"{premises.name} serves {roots} through {login.server.address}. Ctrl-C stops it.")
+            sandbox, roots = (await executor.probed()).status, ", ".join(map(str, limits.roots))
+            click.echo(f"{limits.name} serves {roots} through {login.server.address}. Ctrl-C stops it.")
             click.echo("; ".join([f"Sandbox: {sandbox.name}", *sandbox.problems]))
             await stopping.wait()
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    # It would print a traceback for each command that is given up. An errand's own failures are logged by the worker.
+    # It would print a traceback for each command that is given up. A procedure's own failures are logged by the worker.
     logging.getLogger("temporalio.activity").setLevel(logging.ERROR)
     uvloop.run(run())

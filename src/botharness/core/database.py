@@ -248,7 +248,7 @@ class Database:
         if isinstance(fault, _DAMAGE):
             return _recovery_refusal(self._enter_recovery(fault))
         if isinstance(fault, apsw.ReadOnlyError):
-            return StorageUnavailable(f"Nothing was saved: {self.path} is read-only. Mend that, and restart the Host.")
+            return StorageUnavailable(f"Nothing was saved: {self.path} is read-only. Fix that, and restart the Host.")
         return StorageUnavailable(
             f"Nothing was saved: {fault}. Check that the disk holding {self.path.parent} has room, then try again."
         )

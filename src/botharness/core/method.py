@@ -1,4 +1,4 @@
-"""`@method`: the Human's door to a feature."""
+"""`@method`: a feature's function, offered on the bridge."""
 
 import threading
 from collections import deque

@@ -26,7 +26,7 @@ class Secrets:
         except FileNotFoundError:
             self._saved = {}
         except (OSError, ValueError, msgspec.DecodeError) as error:
-            raise Refusal("bad-profile", f"Cannot read {path}: {error}. Mend it, or delete it.") from error
+            raise Refusal("bad-profile", f"Cannot read {path}: {error}. Fix it, or delete it.") from error
         for value in self._saved.values():
             self.guard(value)
 

@@ -1,4 +1,4 @@
-"""`@tool`: the model's door to a feature."""
+"""`@tool`: a feature's function, offered to a model."""
 
 from collections.abc import Callable, Collection
 from functools import cached_property

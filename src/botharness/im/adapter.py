@@ -11,7 +11,7 @@ from typing import Literal, Protocol
 
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
-from botharness.im.events import Chat, ChatEvent, Posted, RemoteFile, Route
+from botharness.im.events import Chat, ChatEvent, Destination, Posted, RemoteFile
 
 
 class Account(Record, frozen=True):
@@ -25,7 +25,7 @@ class Account(Record, frozen=True):
     workspace: str = ""
     #: An https address that opens a direct chat with it.
     chat_url: str | None = None
-    #: What is amiss but does not stop it, such as a missing scope. Each says how to mend it.
+    #: What is amiss but does not stop it, such as a missing scope. Each says how to fix it.
     warnings: tuple[str, ...] = ()
 
 
@@ -98,7 +98,7 @@ class Sink(Protocol):
     def connected(self) -> None: ...
 
     def reconnecting(self, reason: str) -> None:
-        """For an adapter that mends its own connection. One that raises from `listen` need not call it."""
+        """For an adapter that fixes its own connection. One that raises from `listen` need not call it."""
 
     def last_seen(self) -> dict[str, str]:
         """The newest `message_id` of each authorised chat, or "", for catching up where a platform does not
@@ -136,13 +136,13 @@ class Adapter(ABC):
         """
 
     @abstractmethod
-    async def send(self, route: Route, part: str, key: str) -> Outcome:
+    async def send(self, route: Destination, part: str, key: str) -> Outcome:
         """Posts one message. `key` is the same for each try at this part, and at most 40 characters."""
 
     @abstractmethod
-    async def send_file(self, route: Route, path: Path, name: str, mime: str, key: str) -> Outcome: ...
+    async def send_file(self, route: Destination, path: Path, name: str, mime: str, key: str) -> Outcome: ...
 
-    async def send_buttons(self, route: Route, text: str, buttons: Sequence[Button], key: str) -> Outcome:
+    async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
         """With `Capabilities.buttons`. `text` is plain, at most 2,500 characters, and is shown exactly as it is."""
         return Failed("This platform has no buttons.")
 
@@ -150,7 +150,7 @@ class Adapter(ABC):
         """Replaces what `send_buttons` posted with plain `text`. Best effort."""
         return
 
-    async def show_working(self, route: Route) -> None:
+    async def show_working(self, route: Destination) -> None:
         """A sign that the message `route.reply_to` was taken up, such as "typing". Best effort."""
         return
 

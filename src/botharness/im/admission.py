@@ -3,23 +3,23 @@
 import logging
 from collections.abc import Sequence
 
-from botharness.attachments.store import Attachment
-from botharness.attention import admitting, policies
-from botharness.attention.policies import Wake
+from botharness.chat.attachments.store import Attachment
+from botharness.chat.attention import admitting, policies
+from botharness.chat.attention.policies import Wake
+from botharness.chat.messaging import receipts, sending
+from botharness.chat.messaging.inbox import SourceClass
+from botharness.chat.messaging.records import BridgedAuthor, ChannelId
 from botharness.core.database import STORAGE_FAULTS
 from botharness.core.records import Record
 from botharness.core.text import one_line, shorten, shorten_middle
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.markup import defused
 from botharness.im import allowance, copies, grants, notices, outbox, sources, threads
 from botharness.im.arrivals import is_addressed
-from botharness.im.events import Edited, Posted, Recalled, RemoteFile, Route
+from botharness.im.events import Destination, Edited, Posted, Recalled, RemoteFile
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import ChatAppsChanged
 from botharness.im.sources import Arrival, Source
-from botharness.messaging import receipts, sending
-from botharness.messaging.inbox import SourceClass
-from botharness.messaging.records import BridgedAuthor, ChannelId
-from botharness.sessions.markup import defused
 
 logger = logging.getLogger(__name__)
 
@@ -134,7 +134,7 @@ def _admit(tx: Transaction, grant: ServiceGrant, source: Source, channel_id: Cha
     if wake.wake == "immediate" and not allowance.spend(tx, grant, source):
         wake = Wake("mentions")
         if is_addressed(message):
-            route = Route(grant.chat.id, threads.answering(message), message.message_id)
+            route = Destination(grant.chat.id, threads.answering(message), message.message_id)
             notices.say_once_in_a_row(tx, grant, route, notices.TOO_OFTEN)
     _into_inbox(tx, grant, source, source_class, channel_id, wake)
     return wake.wake == "immediate"

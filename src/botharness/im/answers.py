@@ -2,17 +2,17 @@
 
 import re
 
+from botharness.agent.decisions import store as decisions
+from botharness.agent.decisions.methods import Answers, QuestionAnswer, tool_approval_decide, user_question_answer
+from botharness.agent.decisions.store import Decision
+from botharness.chat.messaging.cards import Question, QuestionCard
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.transaction import Transaction
-from botharness.decisions import store as decisions
-from botharness.decisions.methods import Answers, QuestionAnswer, tool_approval_decide, user_question_answer
-from botharness.decisions.store import Decision
 from botharness.im import cards, grants, notices, outbox
-from botharness.im.events import Posted, Pressed, Route
+from botharness.im.events import Destination, Posted, Pressed
 from botharness.im.grants import ServiceGrant
 from botharness.im.identities import Identity
 from botharness.im.outbox import Intent
-from botharness.messaging.cards import Question, QuestionCard
 
 _TYPED = re.compile(r"\s*(allow|reject|answer)\s+([a-z2-7]{4})(?![a-z0-9])[\s:：,.]*(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -23,21 +23,23 @@ def pressed(tx: Transaction, identity: Identity, press: Pressed) -> None:
         return
     intent_id, _, choice = press.value.partition(" ")
     if intent := outbox.card_starting(tx, grant, intent_id):
-        _answer(tx, grant, intent, choice, Route(grant.chat.id), confirm=False)
+        _answer(tx, grant, intent, choice, Destination(grant.chat.id), confirm=False)
 
 
 def typed(tx: Transaction, grant: ServiceGrant, message: Posted) -> bool:
-    """Whether the message was an answer, and so is not mail."""
+    """Whether the message was an answer, and so is not for the Inbox."""
     if not grant.is_owners_own or not (command := _TYPED.fullmatch(message.text)):
         return False
     if not (intent := outbox.card_starting(tx, grant, command[2].lower())):
         return False
     choice = command[3] if command[1].lower() == "answer" else f"{command[1].lower()} {command[3]}".strip()
-    _answer(tx, grant, intent, choice, Route(grant.chat.id, message.thread_id, message.message_id), confirm=True)
+    _answer(tx, grant, intent, choice, Destination(grant.chat.id, message.thread_id, message.message_id), confirm=True)
     return True
 
 
-def _answer(tx: Transaction, grant: ServiceGrant, intent: Intent, choice: str, route: Route, *, confirm: bool) -> None:
+def _answer(
+    tx: Transaction, grant: ServiceGrant, intent: Intent, choice: str, route: Destination, *, confirm: bool
+) -> None:
     assert intent.event_id
     try:
         with tx.atomic():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import answers, grants, identities, notices, outbox, pairing, seen, sources, threads
-from botharness.im.events import ChatEvent, Edited, Joined, Posted, Pressed, Recalled, Route
+from botharness.im.events import ChatEvent, Destination, Edited, Joined, Posted, Pressed, Recalled
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import Identity, IdentityId
 
@@ -65,7 +65,7 @@ def _message(tx: Transaction, identity: Identity, message: Posted, version: str)
     if paired := pairing.redeem(tx, identity, message):
         # Without its text it wakes nobody. It still has the person's name looked up.
         _keep(tx, paired, message.message_id, version, replace(message, text="", files=(), quoted=None))
-        notices.say(tx, paired, Route(paired.chat.id), notices.PAIRED)
+        notices.say(tx, paired, Destination(paired.chat.id), notices.PAIRED)
     elif not grant:
         if message.chat.kind == "group":
             _see(tx, identity, message)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from botharness.agent.decisions.store import Decision
+from botharness.chat.messaging.cards import ApprovalCard, QuestionCard
 from botharness.core.text import shorten
-from botharness.decisions.store import Decision
 from botharness.im.adapter import Button
 from botharness.im.outbox import Intent
-from botharness.messaging.cards import ApprovalCard, QuestionCard
 
 _LONGEST = 2200
 _IN_THE_WEB_APP = "Answer this in the BotHarness web app."

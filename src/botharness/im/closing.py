@@ -1,17 +1,17 @@
 """Ending things: a Grant, an identity, a Bot. What has not started by then never does."""
 
-from botharness.bots import store as bots
-from botharness.bots.lifecycle import BotClosed, BotDeleting
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.lifecycle import BotClosed, BotDeleting
+from botharness.chat.messaging import desks, membership
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Transaction
+from botharness.engine.sessions import store as sessions
 from botharness.im import grants, identities, outbox, pairing, sources, threads
 from botharness.im.grants import GrantRevoked
 from botharness.im.identities import Identity, IdentityId
-from botharness.messaging import desks, membership
-from botharness.sessions import store as sessions
 
 
 class CredentialsOrphaned(Event, frozen=True):
@@ -55,7 +55,7 @@ def _leave_chat(tx: Transaction, event: GrantRevoked) -> None:
     sources.discard_arrivals(tx, grant)
     in_hand = desks.channel_of(desks.in_hand(tx, grant.slug) or "")
     for channel_id in threads.of(tx, grant):
-        if channel_id == in_hand:  # With its mail gone, the Turn would no longer count as a guest's.
+        if channel_id == in_hand:  # With its messages gone, the Turn would no longer count as a guest's.
             sessions.stop_after_step(tx, bots.get(tx, grant.slug).orchestrator_id)
         membership.remove(tx, channel_id, grant.slug)
 

@@ -1,15 +1,15 @@
 """A chat's messages in a Group. Each member hears them by its own Wake Policy, and gains no identity by it."""
 
-from botharness.attention import admitting, policies
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
+from botharness.chat.attention import admitting, policies
+from botharness.chat.messaging import channels, receipts, sending, timeline
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.errors import NotFound
 from botharness.core.ids import derived_id
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import sources
 from botharness.im.grants import ServiceGrant
 from botharness.im.sources import Source
-from botharness.messaging import channels, receipts, sending, timeline
-from botharness.messaging.records import ChannelId, EventId
 
 
 def place(

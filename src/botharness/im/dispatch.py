@@ -9,8 +9,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from botharness.attachments import store as attachments
-from botharness.attachments.store import Attachment
+from botharness.agent.decisions import store as decisions
+from botharness.chat.attachments import store as attachments
+from botharness.chat.attachments.store import Attachment
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -20,7 +21,6 @@ from botharness.core.services import Services
 from botharness.core.tasks import Tasks
 from botharness.core.text import fence_for
 from botharness.core.transaction import Reader
-from botharness.decisions import store as decisions
 from botharness.im import cards, outbox
 from botharness.im.adapter import Accepted, Adapter, Deferred, Failed, Outcome, Unknown
 from botharness.im.grants import ServiceGrantId

@@ -19,7 +19,7 @@ class Person(Record, frozen=True):
     is_bot: bool = False
 
 
-class Route(Record, frozen=True):
+class Destination(Record, frozen=True):
     """Where a message goes."""
 
     chat_id: str

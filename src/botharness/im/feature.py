@@ -1,4 +1,5 @@
 from botharness.core.feature import Feature
+from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.im import schema, tools
 from botharness.im.closing import Closing
 from botharness.im.connections import Connections
@@ -7,7 +8,6 @@ from botharness.im.offers import BridgeOffer
 from botharness.im.relay import Relay
 from botharness.im.repairs import ChatRepairs
 from botharness.im.rooms import GuestRooms
-from botharness.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
     title="Chat apps",

@@ -1,11 +1,13 @@
-"""Service Grants: the Human's leave for one identity to listen and to speak in one chat."""
+"""Service Grants: the Human's permission for one identity to listen and to speak in one chat."""
 
 from typing import Any, Literal, NewType
 
 import msgspec
 
-from botharness.bots import store as bots
-from botharness.bots.store import Slug
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels
+from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Timestamp
 from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.events import Event
@@ -17,8 +19,6 @@ from botharness.im import identities, policy
 from botharness.im.events import Chat
 from botharness.im.identities import ChatAppsChanged, Identity, IdentityId
 from botharness.im.policy import ChatPolicy, PolicyChoices
-from botharness.messaging import channels
-from botharness.messaging.records import ChannelId
 
 ServiceGrantId = NewType("ServiceGrantId", str)
 #: Who is heard in a group chat: only the owner, everyone as a guest, or everyone with the use of the Bot's tools.

@@ -9,21 +9,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from botharness.attachments import store as attachments
-from botharness.attachments.store import FileId
-from botharness.bots.store import Slug
+from botharness.agent.decisions import rules
+from botharness.bots.identity.store import Slug
+from botharness.chat.attachments import store as attachments
+from botharness.chat.attachments.store import FileId
+from botharness.chat.messaging import channels, source_events
+from botharness.chat.messaging.inbox import BY_STATE
+from botharness.chat.messaging.records import HUMAN, ChannelId
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader
-from botharness.decisions import rules
+from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.approval import Guard
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import MAIN_ROOM
+from botharness.engine.sessions.toolbox import ToolCall
+from botharness.engine.sessions.waits import Approval
 from botharness.im import copies, grants, quoting, sources, threads
-from botharness.messaging import channels, source_events
-from botharness.messaging.inbox import BY_STATE
-from botharness.messaging.records import HUMAN, ChannelId
-from botharness.sessions import store as sessions
-from botharness.sessions.role_names import ORCHESTRATOR
-from botharness.sessions.store import MAIN_ROOM
-from botharness.sessions.toolbox import ToolCall
-from botharness.sessions.waits import Approval, Guard
 
 #: They read nothing private and change nothing. Skills are how the Bot does its job.
 _HARMLESS = frozenset(("sleep", "tool_help", "manual", "ask_user_question", "web_search", "skill_search", "skill_read"))
@@ -109,7 +110,7 @@ class GuestGuard(Guard):
         if tool == "channel_read":
             return _place_of(db, given.get("channel_id")) == visit.place
         named = given.get("source_event_id") or given.get("message_id")
-        return _place_of(db, copies.channel_of(db, named) or _mailed_to(db, slug, named)) == visit.place
+        return _place_of(db, copies.channel_of(db, named) or _delivered_to(db, slug, named)) == visit.place
 
 
 def _approval_to_use(tool: str, given: dict[str, Any], visit: Visit) -> Approval:
@@ -189,7 +190,7 @@ def _place_of(db: Reader, channel_id: ChannelId | None) -> str | None:
     return thread.grant.id if (thread := threads.find(db, channel_id)) else channel_id
 
 
-def _mailed_to(db: Reader, slug: Slug, event_id: str | None) -> ChannelId | None:
+def _delivered_to(db: Reader, slug: Slug, event_id: str | None) -> ChannelId | None:
     """For a report or a result, which is in no Channel."""
     sql = "SELECT channel_id FROM admissions JOIN source_events e ON e.seq = event_seq WHERE bot_slug = ? AND e.id = ?"
     channel_id: ChannelId | None = db.value(sql, (slug, event_id))

@@ -4,15 +4,15 @@ from typing import Any, Literal, NewType
 
 import msgspec
 
-from botharness.bots import store as bots
-from botharness.bots.store import Slug
+from botharness.agent.decisions.actions import ActionsChanged
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Broadcast, Event
 from botharness.core.ids import derived_id
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
-from botharness.decisions.actions import ActionsChanged
 from botharness.im.adapter import Account
 
 IdentityId = NewType("IdentityId", str)

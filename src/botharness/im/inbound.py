@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from botharness.attachments.intake import Intake, require_within_limit
-from botharness.attachments.store import Attachment
+from botharness.chat.attachments.intake import Intake, require_within_limit
+from botharness.chat.attachments.store import Attachment
+from botharness.chat.messaging.attached import MOST_PER_MESSAGE
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -20,12 +21,11 @@ from botharness.im import admission, grants, sources, threads
 from botharness.im.adapter import Adapter, PlatformError
 from botharness.im.admission import Prepared
 from botharness.im.arrivals import is_addressed
-from botharness.im.events import Edited, Posted, Recalled, RemoteFile, Route
+from botharness.im.events import Destination, Edited, Posted, Recalled, RemoteFile
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.lanes import Lanes
 from botharness.im.platform import Platform
 from botharness.im.sources import Arrival
-from botharness.messaging.attached import MOST_PER_MESSAGE
 
 logger = logging.getLogger(__name__)
 
@@ -64,14 +64,14 @@ class Inbound:
         services: Services,
         platform: Platform,
         adapter: Adapter,
-        errand: Callable[[Coroutine[Any, Any, None]], None],
+        procedure: Callable[[Coroutine[Any, Any, None]], None],
     ) -> None:
         self._db = services[Database]
         self._intake = services[Intake]
         self._secrets = services[Secrets]
         self._platform = platform
         self._adapter = adapter
-        self._errand = errand
+        self._procedure = procedure
         self.lanes = Lanes(services[Clock], self._admit_next)  # type: ignore[type-abstract]
 
     async def _admit_next(self, grant_id: ServiceGrantId) -> bool:
@@ -82,8 +82,8 @@ class Inbound:
         batch = [self._secrets.redact_in(each) for each in fetched]
         awaited = await self._db.write_when_there_is_room(admission.admit_all, grant_id, batch)
         if awaited:
-            self._errand(
-                self._adapter.show_working(Route(grant.chat.id, threads.answering(awaited), awaited.message_id))
+            self._procedure(
+                self._adapter.show_working(Destination(grant.chat.id, threads.answering(awaited), awaited.message_id))
             )
         return True
 

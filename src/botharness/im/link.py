@@ -76,7 +76,7 @@ class Link:
         self._clock: Clock = services[Clock]  # type: ignore[type-abstract]
         self._identity = identity
         self._online = asyncio.Event()
-        self._errands = Tasks()
+        self._procedures = Tasks()
         self._named: set[str] = set()
         self.health = Health("connecting")
         self.adapter: Adapter | None = None
@@ -117,14 +117,14 @@ class Link:
     def last_seen(self) -> dict[str, str]:
         return self._db.read(_last_seen, self._identity)
 
-    def errand(self, work: Coroutine[Any, Any, None]) -> None:
+    def procedure(self, work: Coroutine[Any, Any, None]) -> None:
         """Something that is nice to have. It is not waited for, and its failure changes nothing."""
 
         def done(task: asyncio.Task[None]) -> None:
             if not task.cancelled() and task.exception():
-                logger.debug("An errand failed: %s", type(task.exception()).__name__)
+                logger.debug("A background task failed: %s", type(task.exception()).__name__)
 
-        self._errands.spawn(work).add_done_callback(done)
+        self._procedures.spawn(work).add_done_callback(done)
 
     def hear(self, event: Arrived | ChatUnnamed | IntentWaiting | CardSettled) -> None:
         """Without a connection there is nothing to do: the next one looks for what has waited."""
@@ -136,11 +136,11 @@ class Link:
             case IntentWaiting():
                 self._dispatcher.lanes.nudge(event.grant_id)
             case CardSettled():
-                self.errand(self.adapter.retire_buttons(event.chat_id, event.message_id, event.text))
+                self.procedure(self.adapter.retire_buttons(event.chat_id, event.message_id, event.text))
             case ChatUnnamed():
                 if event.chat_id not in self._named:
                     self._named.add(event.chat_id)
-                    self.errand(self.list_chats(self.adapter))
+                    self.procedure(self.list_chats(self.adapter))
             case _:
                 assert_never(event)
 
@@ -159,20 +159,20 @@ class Link:
                 raise BadCredentials(f"These credentials now belong to another account, {account.name}.")
             await self._db.write(identities.record_account, self._identity, account)
 
-            self.adapter, self._errands = adapter, Tasks()
-            self._inbound = Inbound(self._services, platform, adapter, self.errand)
+            self.adapter, self._procedures = adapter, Tasks()
+            self._inbound = Inbound(self._services, platform, adapter, self.procedure)
             self._dispatcher = Dispatcher(self._services, platform, adapter, self._online)
             stack.push_async_callback(self._wind_down, self._inbound, self._dispatcher)
             for grant in self._db.read(grants.of, self._identity):
                 self._inbound.lanes.nudge(grant.id)
                 self._dispatcher.lanes.nudge(grant.id)
-            self.errand(self.list_chats(adapter))
+            self.procedure(self.list_chats(adapter))
             await adapter.listen(self)
 
     async def _wind_down(self, inbound: Inbound, dispatcher: Dispatcher) -> None:
         self.adapter = self._inbound = self._dispatcher = None
         self._online.clear()
-        await asyncio.gather(inbound.lanes.close(), dispatcher.close(), self._errands.close())
+        await asyncio.gather(inbound.lanes.close(), dispatcher.close(), self._procedures.close())
         with suppress(StorageUnavailable):
             await self._db.write(outbox.give_up_on_interrupted, self._identity.id)
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from botharness.bots import store as bots
-from botharness.bots.store import Slug
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, require_revision
@@ -21,7 +22,6 @@ from botharness.im.identities import ChatAppsChanged, IdentityId
 from botharness.im.outbox import IntentId, Verdict
 from botharness.im.policy import PolicyChoices
 from botharness.im.views import AuthorisedChat, ChatEdit, ChatIdentity, ChatSend
-from botharness.messaging.records import ChannelId, EventId
 
 _QUOTED = 300
 

@@ -4,7 +4,7 @@ import re
 
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants, outbox
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant
 from botharness.im.platform import Words
 
@@ -22,7 +22,7 @@ _CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def say(
-    tx: Transaction, grant: ServiceGrant, route: Route, words: Words | str, *, unless_just_said: bool = False
+    tx: Transaction, grant: ServiceGrant, route: Destination, words: Words | str, *, unless_just_said: bool = False
 ) -> None:
     """Says nothing where it may not: the Host's own business must not fail for want of a notice."""
     text = words if isinstance(words, str) else _in_language_of(tx, grant, words)
@@ -31,7 +31,7 @@ def say(
         outbox.accept(tx, grant, "notice", route, notice=text)
 
 
-def say_once_in_a_row(tx: Transaction, grant: ServiceGrant, route: Route, words: Words) -> None:
+def say_once_in_a_row(tx: Transaction, grant: ServiceGrant, route: Destination, words: Words) -> None:
     """Wherever in the chat it was last said."""
     if not ((last := outbox.latest(tx, grant)) and last.notice in (words.en, words.zh)):
         say(tx, grant, route, words)

@@ -1,13 +1,13 @@
 """Tells an Orchestrator of the tools for chat apps only while its Bot has an identity in one."""
 
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
 from botharness.core.tool import Tool
 from botharness.core.transaction import Reader
+from botharness.engine.sessions.hooks import Briefer, Family, ToolSource
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import Session
+from botharness.engine.sessions.toolbox import spec_of
 from botharness.im import identities, tools
-from botharness.sessions.hooks import Briefer, Family, ToolSource
-from botharness.sessions.role_names import ORCHESTRATOR
-from botharness.sessions.store import Session
-from botharness.sessions.toolbox import spec_of
 
 
 class BridgeOffer(Briefer, ToolSource):

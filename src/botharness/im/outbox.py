@@ -8,8 +8,10 @@ from typing import Any, Literal, NewType, assert_never
 
 import msgspec
 
-from botharness.attachments.store import FileId
-from botharness.bots.store import Slug
+from botharness.agent.decisions.actions import ActionsChanged
+from botharness.bots.identity.store import Slug
+from botharness.chat.attachments.store import FileId
+from botharness.chat.messaging.records import EventId
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event
@@ -17,13 +19,11 @@ from botharness.core.ids import new_id
 from botharness.core.records import to_json
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
-from botharness.decisions.actions import ActionsChanged
 from botharness.im import grants
 from botharness.im.adapter import Accepted, Deferred, Failed, Outcome, Unknown
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import ChatAppsChanged, IdentityId
-from botharness.messaging.records import EventId
 
 IntentId = NewType("IntentId", str)
 #: A `card` puts an approval or a question to the owner. A `notice` is a line in the Host's own words.
@@ -42,7 +42,7 @@ class Intent(msgspec.Struct, frozen=True):
     id: IntentId
     grant_id: ServiceGrantId
     kind: Kind
-    route: Route
+    route: Destination
     event_id: EventId | None
     file_id: FileId | None
     notice: str | None
@@ -76,7 +76,7 @@ def accept(
     tx: Transaction,
     grant: ServiceGrant,
     kind: Kind,
-    route: Route,
+    route: Destination,
     *,
     event_id: EventId | None = None,
     file_id: FileId | None = None,
@@ -230,4 +230,4 @@ def _select(db: Reader, where: str, *parameters: str | int | None) -> list[Inten
 
 def _from_row(row: Any) -> Intent:
     intent_id, grant_id, kind, route, *rest = row
-    return Intent(intent_id, grant_id, kind, msgspec.json.decode(route, type=Route), *rest)
+    return Intent(intent_id, grant_id, kind, msgspec.json.decode(route, type=Destination), *rest)

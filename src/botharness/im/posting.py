@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from botharness.attachments.store import FileId
+from botharness.chat.attachments.store import FileId
+from botharness.chat.messaging import attached, inbox, message_ids, sending
+from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.core.ids import derived_id
 from botharness.core.records import Record
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.toolbox import ToolCall
 from botharness.im import outbox, reach, relay, threads
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant
-from botharness.messaging import attached, inbox, message_ids, sending
-from botharness.messaging.records import BotAuthor, ChannelId, EventId
-from botharness.sessions.toolbox import ToolCall
 
 _QUEUED = "It is in the Outbox, which sends it once. bridge_outbox tells what became of it."
 
@@ -24,14 +24,16 @@ class Queued(Record, frozen=True):
 
 def reply(tx: Transaction, call: ToolCall, event_id: EventId, body: str, files: Sequence[FileId]) -> Queued:
     grant, message = reach.grant_for(tx, call, event_id)
-    return send(tx, call, grant, Route(grant.chat.id, threads.answering(message), message.message_id), body, files)
+    return send(
+        tx, call, grant, Destination(grant.chat.id, threads.answering(message), message.message_id), body, files
+    )
 
 
 def send(
     tx: Transaction,
     call: ToolCall,
     grant: ServiceGrant,
-    route: Route,
+    route: Destination,
     body: str,
     files: Sequence[FileId],
     request_id: str | None = None,
@@ -51,7 +53,7 @@ def send(
     return Queued(channel_id, event_id, _QUEUED)
 
 
-def _answered_another(db: Reader, event_id: EventId, route: Route) -> bool:
+def _answered_another(db: Reader, event_id: EventId, route: Destination) -> bool:
     """Two people in one conversation may each be owed the same "Yes"."""
     answered = {intent.route.reply_to for intent in outbox.about(db, event_id)}
     return bool(route.reply_to and answered - {None, route.reply_to})

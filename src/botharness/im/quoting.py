@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader
+from botharness.engine.files.opening import open_regular
 from botharness.im import grants, threads
-from botharness.messaging import channels
-from botharness.workspace.opening import open_regular
 
 #: In UTF-8 bytes, of letters and digits alone: about 15 English words, or 22 Chinese characters.
 _RUN = 64

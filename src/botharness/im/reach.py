@@ -1,15 +1,15 @@
 """Which messages from chat apps a Bot may read, and under which of its own Grants it may act on them."""
 
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels
+from botharness.chat.messaging.records import EventId
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.transaction import Reader
+from botharness.engine.sessions.toolbox import ToolCall
 from botharness.im import copies, grants, sources
 from botharness.im.events import Posted
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.sources import Source
-from botharness.messaging import channels
-from botharness.messaging.records import EventId
-from botharness.sessions.toolbox import ToolCall
 
 
 def visible(db: Reader, call: ToolCall, event_id: EventId) -> Source:

@@ -4,27 +4,27 @@ A Bot's message in a chat's Channel goes to that chat. A card or a failure is th
 owner's private chat, and the people who are waiting hear only that there is a delay.
 """
 
-from botharness.bots import store as bots
-from botharness.bots.store import Slug
+from botharness.agent.decisions import store as decisions
+from botharness.agent.decisions.store import Decision, DecisionChanged
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels, destinations, inbox
+from botharness.chat.messaging.inbox import BY_STATE
+from botharness.chat.messaging.records import SYSTEM, BotAuthor, EventId, Message
+from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Event, Events
 from botharness.core.transaction import Reader, Transaction
-from botharness.decisions import store as decisions
-from botharness.decisions.store import Decision, DecisionChanged
+from botharness.engine.sessions import inputs
+from botharness.engine.sessions.log import Note
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.turn import TurnOver
 from botharness.im import cards, grants, notices, outbox, sources, threads
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant
 from botharness.im.identities import IdentityId
 from botharness.im.outbox import Intent, IntentMiscarried, IntentRescued
 from botharness.im.threads import Thread
-from botharness.messaging import channels, destinations, inbox
-from botharness.messaging.inbox import BY_STATE
-from botharness.messaging.records import SYSTEM, BotAuthor, EventId, Message
-from botharness.messaging.sending import Posted
-from botharness.sessions import inputs
-from botharness.sessions.log import Note
-from botharness.sessions.role_names import ORCHESTRATOR
-from botharness.sessions.turn import TurnOver
 
 #: Already 25 messages in Telegram. A mebibyte would take seconds to format, and fill a chat for minutes.
 _LONGEST_TEXT = 100_000
@@ -42,15 +42,15 @@ class CardSettled(Event, frozen=True):
 
 class Relay:
     def __init__(self, events: Events) -> None:
-        events.react(Posted, _carry_answer)
-        events.react(Posted, _note_for_main_room)
+        events.react(MessagePosted, _carry_answer)
+        events.react(MessagePosted, _note_for_main_room)
         events.react(DecisionChanged, _follow_card)
         events.react(TurnOver, _tell_of_failure)
         events.react(IntentMiscarried, _tell_of_miscarriage)
         events.react(IntentRescued, lambda tx, event: _tell_bot(tx, event.intent, _RESCUED))
 
 
-def carry(tx: Transaction, grant: ServiceGrant, message: Message, route: Route) -> None:
+def carry(tx: Transaction, grant: ServiceGrant, message: Message, route: Destination) -> None:
     if len(message.body) > _LONGEST_TEXT:
         raise InvalidInput(f"That is over the limit of {_LONGEST_TEXT} characters for a chat app. Send it as a file.")
     if message.body:
@@ -59,7 +59,7 @@ def carry(tx: Transaction, grant: ServiceGrant, message: Message, route: Route) 
         outbox.accept(tx, grant, "file", route, event_id=message.id, file_id=attachment.file_id)
 
 
-def _route(db: Reader, thread: Thread, quoted: EventId | None = None) -> Route:
+def _route(db: Reader, thread: Thread, quoted: EventId | None = None) -> Destination:
     if not (source := sources.find(db, quoted)) and not thread.grant.person_id:
         sql = f"""
             SELECT e.id FROM {BY_STATE} JOIN source_events e ON e.seq = event_seq
@@ -68,17 +68,17 @@ def _route(db: Reader, thread: Thread, quoted: EventId | None = None) -> Route:
         source = sources.find(db, db.value(sql, (thread.grant.slug, thread.channel_id)))
     if not source and thread.thread_id:
         source = sources.latest_in(db, thread.channel_id)
-    return Route(thread.grant.chat.id, thread.thread_id, source.message.message_id if source else None)
+    return Destination(thread.grant.chat.id, thread.thread_id, source.message.message_id if source else None)
 
 
-def _carry_answer(tx: Transaction, event: Posted) -> None:
+def _carry_answer(tx: Transaction, event: MessagePosted) -> None:
     message = event.message
     is_answer = event.channel_type == "outside" and event.admit and isinstance(message.author, BotAuthor)
     if is_answer and not message.card and (thread := threads.find(tx, event.channel_id)):
         carry(tx, thread.grant, message, _route(tx, thread, message.reply_to))
 
 
-def _note_for_main_room(tx: Transaction, event: Posted) -> None:
+def _note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
     """The Human's reply to a message from a side room comes to the main one, which never saw that message."""
     message, author = event.message, event.message.author
     if not isinstance(author, BotAuthor) or message.card or event.channel_id != channels.dm_id(author.slug):
@@ -109,7 +109,9 @@ def _put_to_owner(tx: Transaction, thread: Thread, decision: Decision) -> None:
     owner = grants.owners_own(tx, thread.grant.identity)
     if owner and not grants.obstacle(tx, owner):
         is_there = thread.grant.is_owners_own
-        route, heading = (_route(tx, thread), None) if is_there else (Route(owner.chat.id), f"[{thread.grant.title}]")
+        route, heading = (
+            (_route(tx, thread), None) if is_there else (Destination(owner.chat.id), f"[{thread.grant.title}]")
+        )
         outbox.accept(tx, owner, "card", route, event_id=decision.message_id, notice=heading)
     is_awaited = decision.session.role == ORCHESTRATOR and any(
         each.person_waits for each in inbox.unanswered(tx, thread.grant.slug)

@@ -1,7 +1,7 @@
 """What the Human Inbox shows of chat apps."""
 
+from botharness.agent.decisions.actions import Action, ActionSource
 from botharness.core.transaction import Reader
-from botharness.decisions.actions import Action, ActionSource
 from botharness.im import copies, grants, identities, outbox
 from botharness.im.identities import Identity
 from botharness.im.outbox import Intent

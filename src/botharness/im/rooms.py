@@ -4,15 +4,15 @@ The guests' room has the talk of each thread in which a guest has written, and t
 there. The owner's has the rest: threads of the owner alone, and every report, job, schedule and goal of that chat.
 """
 
+from botharness.chat.messaging import channels, desks, timeline
+from botharness.chat.messaging.records import BotAuthor, BridgedAuthor, Message
+from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.events import Events
 from botharness.core.records import to_json
 from botharness.core.text import shorten_middle
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.log import Note
 from botharness.im import threads
-from botharness.messaging import channels, desks, timeline
-from botharness.messaging.records import BotAuthor, BridgedAuthor, Message
-from botharness.messaging.sending import Posted
-from botharness.sessions.log import Note
 
 #: How much of what it missed the guests' room is told: this many messages, in this many characters together.
 _MESSAGES, _CHARACTERS = 20, 6000
@@ -21,7 +21,7 @@ _MISSED = "Earlier in this conversation, for information. channel_read has it in
 
 class GuestRooms(desks.SideRooms):
     def __init__(self, events: Events) -> None:
-        events.react(Posted, _note_if_missed)
+        events.react(MessagePosted, _note_if_missed)
 
     def room_of(self, db: Reader, desk: str) -> str | None:
         thread = threads.find(db, desks.channel_of(desk))
@@ -44,7 +44,7 @@ class GuestRooms(desks.SideRooms):
         return Note("\n".join((_MISSED, *lines)))
 
 
-def _note_if_missed(tx: Transaction, event: Posted) -> None:
+def _note_if_missed(tx: Transaction, event: MessagePosted) -> None:
     if event.channel_type != "outside" or not isinstance(author := event.message.author, BotAuthor):
         return
     if not desks.is_among_guests(desks.in_hand(tx, author.slug)):
@@ -53,7 +53,7 @@ def _note_if_missed(tx: Transaction, event: Posted) -> None:
 
 
 def _was_missed(db: Reader, message: Message) -> bool:
-    """Only what everyone in the chat has read. The rest of that comes as mail."""
+    """Only what everyone in the chat has read. The rest of that comes through the Inbox."""
     if isinstance(message.author, BridgedAuthor):
         sql = "SELECT 1 FROM admissions JOIN source_events e ON e.seq = event_seq WHERE e.id = ? AND among_guests"
         return message.author.owner and not db.value(sql, (message.id,))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from botharness.bots import store as bots
-from botharness.bots.store import Slug
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.extras import require_extra

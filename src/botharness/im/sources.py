@@ -4,12 +4,12 @@ from typing import Any
 
 import msgspec
 
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.im.events import Edited, Posted, Recalled
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import Identity
-from botharness.messaging.records import ChannelId, EventId
 
 Arrival = Posted | Edited | Recalled
 

@@ -6,13 +6,13 @@ way back to the thread.
 
 import msgspec
 
+from botharness.chat.messaging import channels, desks
+from botharness.chat.messaging.records import ChannelId
 from botharness.core.ids import derived_id
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants
 from botharness.im.events import Posted
 from botharness.im.grants import ServiceGrant
-from botharness.messaging import channels, desks
-from botharness.messaging.records import ChannelId
 
 
 class Thread(msgspec.Struct, frozen=True):

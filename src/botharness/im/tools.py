@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from botharness.attachments.intake import Intake
-from botharness.attachments.store import Attachment, FileId
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
+from botharness.chat.attachments.intake import Intake
+from botharness.chat.attachments.store import Attachment, FileId
+from botharness.chat.messaging import attached, paging
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.records import Record
@@ -14,18 +16,16 @@ from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty, shorten
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.markup import defused
+from botharness.engine.sessions.toolbox import ToolCall
 from botharness.im import admission, copies, grants, nearby, outbox, posting, reach, sources, threads, views
 from botharness.im.connections import Connections
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.grants import Access, ServiceGrant, ServiceGrantId
 from botharness.im.lines import ChatLines, lines_of
 from botharness.im.policy import ChatPolicy, Count, PolicyChoices, Seconds, WakeOn
 from botharness.im.posting import Queued
 from botharness.im.views import ChatSend
-from botharness.messaging import attached, paging
-from botharness.messaging.records import ChannelId, EventId
-from botharness.sessions.markup import defused
-from botharness.sessions.toolbox import ToolCall
 
 _PAGE = 20
 
@@ -146,7 +146,9 @@ def bridge_post(
 ) -> Queued:
     """Post a new message in a chat from bridge_targets. A `request_id` of your own is never posted twice."""
     grant = reach.own_grant(tx, call, target_id)
-    return posting.send(tx, call, grant, Route(grant.chat.id), secrets.redact(body), attachments or [], request_id)
+    return posting.send(
+        tx, call, grant, Destination(grant.chat.id), secrets.redact(body), attachments or [], request_id
+    )
 
 
 @tool(family="bridge", listed=False)

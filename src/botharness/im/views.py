@@ -2,7 +2,8 @@
 
 import msgspec
 
-from botharness.bots.store import Slug
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.clock import Timestamp
 from botharness.core.records import Record
 from botharness.core.transaction import Reader
@@ -15,7 +16,6 @@ from botharness.im.outbox import Intent, IntentId
 from botharness.im.pairing import PairingCode
 from botharness.im.policy import ChatPolicy, PolicyChoices
 from botharness.im.seen import SeenChat
-from botharness.messaging.records import ChannelId, EventId
 
 _PREVIEW = 2000
 

@@ -1,4 +1,4 @@
-"""Sorts a provider's errors into those worth retrying and those a person must mend."""
+"""Sorts a provider's errors into those worth retrying and those a person must fix."""
 
 import math
 import re

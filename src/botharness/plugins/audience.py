@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from botharness.activity.tracker import ActivitySnapshot, Tracker
-from botharness.bots import store as bots
+from botharness.bots.identity import store as bots
+from botharness.chat.messaging.records import BotAuthor
+from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -13,16 +14,15 @@ from botharness.core.events import Events
 from botharness.core.plugins import Plugin
 from botharness.core.secrets import Secrets
 from botharness.core.services import Services
-from botharness.messaging.records import BotAuthor
-from botharness.messaging.sending import MessagePlaced
+from botharness.engine.sessions.hooks import ToolSource
+from botharness.engine.sessions.log import Logged, Response, Result, TurnEnded
+from botharness.engine.sessions.store import Session, SessionId
+from botharness.engine.sessions.toolbox import Toolboxes
 from botharness.models.interface import Call
 from botharness.plugins.events import Activity, Output, ToolDetail, ToolUse
 from botharness.plugins.listener import Listener
 from botharness.plugins.references import Place, References
-from botharness.sessions.hooks import ToolSource
-from botharness.sessions.log import Logged, Response, Result, TurnEnded
-from botharness.sessions.store import Session, SessionId
-from botharness.sessions.toolbox import Toolboxes
+from botharness.views.activity.tracker import ActivitySnapshot, Tracker
 
 
 class Audience:

@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol
 
-from botharness.activity.tracker import ActivitySnapshot
 from botharness.core.records import Record
+from botharness.views.activity.tracker import ActivitySnapshot
 
 
 class Output(Record, frozen=True):

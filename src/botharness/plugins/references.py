@@ -11,12 +11,12 @@ from botharness.core.errors import Refusal
 from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions import log
+from botharness.engine.sessions.log import LogEvent, Response, Result
+from botharness.engine.sessions.store import SessionId
 from botharness.plugins import store
 from botharness.plugins.events import ToolDetail
 from botharness.plugins.store import ReadOutcome
-from botharness.sessions import log
-from botharness.sessions.log import LogEvent, Response, Result
-from botharness.sessions.store import SessionId
 
 LIFE = timedelta(minutes=5)
 MOST = 256

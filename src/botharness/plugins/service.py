@@ -2,7 +2,7 @@
 
 from contextlib import AsyncExitStack
 
-from botharness.bots.lifecycle import ProfileRestored
+from botharness.bots.identity.lifecycle import ProfileRestored
 from botharness.core import extensions
 from botharness.core.events import Events
 from botharness.core.services import Lifecycle, Services

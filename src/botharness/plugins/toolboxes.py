@@ -4,7 +4,7 @@ import re
 
 from botharness.core import extensions
 from botharness.core.tool import Tool
-from botharness.sessions.toolbox import Toolbox, Toolboxes
+from botharness.engine.sessions.toolbox import Toolbox, Toolboxes
 
 #: What every provider takes as a function's name. `mcp__` names belong to MCP servers.
 _NAME = re.compile(r"(?!mcp__)[A-Za-z0-9_]{1,64}")

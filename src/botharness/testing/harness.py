@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from botharness.app.host import HostConfig, run_host
 from botharness.client import Client
 from botharness.core.background import in_background
 from botharness.core.clock import Clock, SystemClock
 from botharness.core.profile import Profile
-from botharness.host import HostConfig, run_host
 
 T = TypeVar("T")
 

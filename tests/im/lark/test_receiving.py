@@ -8,7 +8,7 @@ import pytest
 from botharness.core.text import one_line
 from botharness.im import network, platforms
 from botharness.im.adapter import PlatformError
-from botharness.im.events import Chat, Joined, Posted, Route
+from botharness.im.events import Chat, Destination, Joined, Posted
 from botharness.testing import wait_for
 from tests.im.contract import Connector
 from tests.im.fake import ADA, BOB
@@ -128,7 +128,7 @@ def test_history_has_the_bots_own_cards_and_nothing_of_another_chat(bot, fake):
     assert len(bot.run(bot.adapter.chats())) == 152
     chat = Chat(fake.group, "group")
     fake.recall(fake.say("oops"))
-    bot.send("Is `a` < b?", Route(fake.group))
+    bot.send("Is `a` < b?", Destination(fake.group))
     [own] = bot.run(bot.adapter.history(chat, limit=99)).messages
     assert (own.sender.id, own.text) == (fake.bot_id, "Is `a` < b?")
     assert bot.heard(fake.say("Yes", mention=False, quote=fake.sent[0])).mentions_me

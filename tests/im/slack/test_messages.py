@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 
 from botharness.im.adapter import Accepted, Failed, PlatformError
-from botharness.im.events import Edited, Joined, Posted, Recalled, Route
+from botharness.im.events import Destination, Edited, Joined, Posted, Recalled
 from botharness.im.slack.mrkdwn import to_markdown
 from botharness.im.slack.rendering import render
 from botharness.testing import wait_for
@@ -117,7 +117,7 @@ def test_a_reaction_shows_that_a_message_was_taken_up(slack, bot):
 def test_a_refusal_says_what_to_do(slack, bot, tmp_path):
     (path := tmp_path / "a").write_bytes(b"a")
     slack.scopes.remove("files:write")
-    assert bot.run(bot.adapter.send_file(Route(slack.group), path, "a", "text/plain", key())) == Failed(
+    assert bot.run(bot.adapter.send_file(Destination(slack.group), path, "a", "text/plain", key())) == Failed(
         "Slack refused (missing_scope). Add the scope files:write and reinstall the app."
     )
 

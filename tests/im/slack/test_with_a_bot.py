@@ -3,7 +3,7 @@
 import pytest
 
 from botharness.testing import Gate, call, send, wait_for
-from tests.assignments.scripts import report
+from tests.agent.assignments.scripts import report
 from tests.im.fake import ADA, BOB
 from tests.im.office import Office
 

@@ -3,7 +3,7 @@
 import pytest
 
 from botharness.im.adapter import Accepted, BadCredentials, PlatformError
-from botharness.im.events import Chat, Joined, Posted, RemoteFile, Route
+from botharness.im.events import Chat, Destination, Joined, Posted, RemoteFile
 from botharness.im.telegram.rendering import render
 from botharness.testing import wait_for
 from tests.im.contract import Connector, answering, key
@@ -81,7 +81,7 @@ def test_being_added_to_a_group_shows_the_group(telegram, bot):
 def test_a_picture_that_is_refused_as_a_photo_goes_as_a_file(telegram, bot, tmp_path):
     for content in (b"\x89PNG", b"odd"):
         (path := tmp_path / "blob").write_bytes(content)
-        bot.run(bot.adapter.send_file(Route(telegram.group), path, "a.png", "image/png", key()))
+        bot.run(bot.adapter.send_file(Destination(telegram.group), path, "a.png", "image/png", key()))
     assert [call for call in telegram.calls if call.startswith("send")] == ["sendPhoto", "sendPhoto", "sendDocument"]
     assert len(telegram.sent) == 2
 

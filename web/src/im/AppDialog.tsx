@@ -1,11 +1,11 @@
 import "./im.css";
 import { useState } from "react";
-import { useRead } from "../api/queries";
-import { useBot } from "../bots/useBot";
-import { useText } from "../i18n/language";
-import { Segments } from "../ui/Choice";
-import { Dialog } from "../ui/Dialog";
-import { Loading } from "../ui/Feedback";
+import { useBot } from "../bots/identity/useBot";
+import { useRead } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Segments } from "../core/ui/Choice";
+import { Dialog } from "../core/ui/Dialog";
+import { Loading } from "../core/ui/Feedback";
 import { Chats } from "./Chats";
 import { Connect } from "./Connect";
 import { Connection } from "./Connection";

@@ -1,12 +1,12 @@
 import { BotIcon, UserRound } from "lucide-react";
 import { useState } from "react";
-import { usePages } from "../api/pages";
-import type { Value } from "../api/types";
-import { formats } from "../i18n/formats";
-import { useText } from "../i18n/language";
-import { useAuthorName } from "../messaging/authors";
-import { useChannel } from "../messaging/useChannel";
-import { ShowMore } from "../ui/ShowMore";
+import { useAuthorName } from "../chat/messaging/authors";
+import { useChannel } from "../chat/messaging/useChannel";
+import { usePages } from "../core/api/pages";
+import type { Value } from "../core/api/types";
+import { formats } from "../core/i18n/formats";
+import { useText } from "../core/i18n/language";
+import { ShowMore } from "../core/ui/ShowMore";
 import type { Chat } from "./model";
 import { text } from "./text";
 

@@ -1,10 +1,10 @@
 import { Hash, RefreshCw, Settings2, User } from "lucide-react";
 import { useState } from "react";
-import { useWrite } from "../api/queries";
-import { useText } from "../i18n/language";
-import { useMoment } from "../schedules/moments";
-import { Button, IconButton } from "../ui/Button";
-import { Problem } from "../ui/Feedback";
+import { useMoment } from "../agent/schedules/moments";
+import { useWrite } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Button, IconButton } from "../core/ui/Button";
+import { Problem } from "../core/ui/Feedback";
 import { ChatSettings } from "./ChatSettings";
 import type { Chat, Identity } from "./model";
 import { Pairing } from "./Pairing";

@@ -1,10 +1,10 @@
 import { CircleAlert, KeyRound, Pause, Play, TriangleAlert, Unlink } from "lucide-react";
 import { useState } from "react";
-import { useWrite } from "../api/queries";
-import { HostWords } from "../i18n/host";
-import { useText } from "../i18n/language";
-import { Button, IconButton } from "../ui/Button";
-import { Notice, Problem } from "../ui/Feedback";
+import { useWrite } from "../core/api/queries";
+import { HostWords } from "../core/i18n/host";
+import { useText } from "../core/i18n/language";
+import { Button, IconButton } from "../core/ui/Button";
+import { Notice, Problem } from "../core/ui/Feedback";
 import { Credentials } from "./Connect";
 import { HEALTH_TONES, type Identity, type Platform } from "./model";
 import { text } from "./text";

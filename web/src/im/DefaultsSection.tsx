@@ -1,10 +1,10 @@
 import "./im.css";
 import { type FormEvent, useState } from "react";
-import { refresh, useRead, useWrite } from "../api/queries";
-import { useText } from "../i18n/language";
-import { Button } from "../ui/Button";
-import { Segments } from "../ui/Choice";
-import { Loading, Problem } from "../ui/Feedback";
+import { refresh, useRead, useWrite } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import { Segments } from "../core/ui/Choice";
+import { Loading, Problem } from "../core/ui/Feedback";
 import { type Choices, type Platform, usePlatformName } from "./model";
 import { PolicyFields } from "./PolicyFields";
 import { text } from "./text";

@@ -1,4 +1,4 @@
-import { useRead } from "../api/queries";
+import { useRead } from "../core/api/queries";
 import { Outcome } from "./Sends";
 
 export default function Delivery({ messageId }: { messageId: string }) {

@@ -1,5 +1,5 @@
-import { useText } from "../i18n/language";
-import { Dialog } from "../ui/Dialog";
+import { useText } from "../core/i18n/language";
+import { Dialog } from "../core/ui/Dialog";
 import type { Send } from "./model";
 import { SendList } from "./Sends";
 import { text } from "./text";

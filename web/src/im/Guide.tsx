@@ -1,4 +1,4 @@
-import { useText } from "../i18n/language";
+import { useText } from "../core/i18n/language";
 import { SeenChats } from "./Chats";
 import { type Identity, type Platform, usePlatformName } from "./model";
 import { Pairing } from "./Pairing";

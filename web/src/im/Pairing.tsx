@@ -1,10 +1,10 @@
 import { useEffect } from "react";
-import { useWrite } from "../api/queries";
-import { useText } from "../i18n/language";
-import { useMoment } from "../schedules/moments";
-import { Button } from "../ui/Button";
-import { CopyButton } from "../ui/CopyButton";
-import { Problem } from "../ui/Feedback";
+import { useMoment } from "../agent/schedules/moments";
+import { useWrite } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import { CopyButton } from "../core/ui/CopyButton";
+import { Problem } from "../core/ui/Feedback";
 import type { Identity } from "./model";
 import { Outward } from "./Steps";
 import { text } from "./text";

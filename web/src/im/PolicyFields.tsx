@@ -1,5 +1,5 @@
-import { useText } from "../i18n/language";
-import { SelectField, TextField } from "../ui/Field";
+import { useText } from "../core/i18n/language";
+import { SelectField, TextField } from "../core/ui/Field";
 import type { Choices, Policy } from "./model";
 import { text } from "./text";
 

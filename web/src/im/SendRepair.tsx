@@ -1,5 +1,5 @@
-import { useRead } from "../api/queries";
-import { Loading } from "../ui/Feedback";
+import { useRead } from "../core/api/queries";
+import { Loading } from "../core/ui/Feedback";
 import { SendRow } from "./Sends";
 
 export default function SendRepair({ sendId }: { sendId: string }) {

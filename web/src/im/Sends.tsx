@@ -1,11 +1,11 @@
 import "./im.css";
 import { useState } from "react";
-import { useRead, useWrite } from "../api/queries";
-import { useHostWords } from "../i18n/host";
-import { useText } from "../i18n/language";
-import { useMoment } from "../schedules/moments";
-import { Button } from "../ui/Button";
-import { Loading, Problem } from "../ui/Feedback";
+import { useMoment } from "../agent/schedules/moments";
+import { useRead, useWrite } from "../core/api/queries";
+import { useHostWords } from "../core/i18n/host";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import { Loading, Problem } from "../core/ui/Feedback";
 import { type Identity, SEND_TONES, type Send, usePlatformName } from "./model";
 import { text } from "./text";
 

@@ -1,9 +1,9 @@
 import "./im.css";
-import { useRead } from "../api/queries";
-import { useText } from "../i18n/language";
-import { useMoment } from "../schedules/moments";
-import { Dialog } from "../ui/Dialog";
-import { Loading } from "../ui/Feedback";
+import { useMoment } from "../agent/schedules/moments";
+import { useRead } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Dialog } from "../core/ui/Dialog";
+import { Loading } from "../core/ui/Feedback";
 import { usePlatformName } from "./model";
 import { text } from "./text";
 

@@ -1,8 +1,8 @@
 import { Check, ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
-import { useText } from "../i18n/language";
-import { RichText } from "../messaging/markdown/RichText";
-import { CopyButton } from "../ui/CopyButton";
+import { RichText } from "../chat/messaging/markdown/RichText";
+import { useText } from "../core/i18n/language";
+import { CopyButton } from "../core/ui/CopyButton";
 import { type Platform, usePlatformName, useWords } from "./model";
 import { text } from "./text";
 

@@ -1,6 +1,6 @@
-import { HostWords } from "../i18n/host";
-import { useText } from "../i18n/language";
-import { Button } from "../ui/Button";
+import { HostWords } from "../core/i18n/host";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
 import { openChatApp } from "./open";
 import { text } from "./text";
 

@@ -1,9 +1,9 @@
 import { MessagesSquare } from "lucide-react";
-import { refresh } from "../api/queries";
-import { on } from "../api/stream";
-import { defineText } from "../i18n/language";
-import type { Feature } from "../shell/features";
-import { lazy } from "../ui/lazy";
+import type { Feature } from "../app/layout/features";
+import { refresh } from "../core/api/queries";
+import { on } from "../core/api/stream";
+import { defineText } from "../core/i18n/language";
+import { lazy } from "../core/ui/lazy";
 import { ChatAppsEntry } from "./ChatAppsEntry";
 import { DeliveryFooter, SourceButton } from "./messages";
 

@@ -1,10 +1,10 @@
 /** What chat apps add to a message's row. Neither loads anything for a message that has no part in one. */
 import { Info } from "lucide-react";
-import { defineText, useText } from "../i18n/language";
-import type { MessageProps } from "../shell/features";
-import { showDialog } from "../shell/popups";
-import { IconButton } from "../ui/Button";
-import { lazy } from "../ui/lazy";
+import type { MessageProps } from "../app/layout/features";
+import { showDialog } from "../app/layout/popups";
+import { defineText, useText } from "../core/i18n/language";
+import { IconButton } from "../core/ui/Button";
+import { lazy } from "../core/ui/lazy";
 
 const Delivery = lazy(() => import("./Delivery"));
 const SourceDialog = lazy(() => import("./SourceDialog"));

@@ -1,6 +1,6 @@
-import type { Value } from "../api/types";
-import { language } from "../i18n/language";
-import { useStore } from "../ui/store";
+import type { Value } from "../core/api/types";
+import { language } from "../core/i18n/language";
+import { useStore } from "../core/ui/store";
 
 export type Platform = Value<"imPlatforms">["platforms"][number];
 export type Identity = Value<"imOverview">["identities"][number];

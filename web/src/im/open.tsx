@@ -1,5 +1,5 @@
-import { showDialog } from "../shell/popups";
-import { lazy } from "../ui/lazy";
+import { showDialog } from "../app/layout/popups";
+import { lazy } from "../core/ui/lazy";
 
 const AppDialog = lazy(() => import("./AppDialog"));
 

@@ -1,5 +1,5 @@
-import type { Repairs } from "../center/repair";
-import { lazy } from "../ui/lazy";
+import { lazy } from "../core/ui/lazy";
+import type { Repairs } from "../views/human_inbox/repair";
 
 const SendRepair = lazy(() => import("./SendRepair"));
 const StoppedRepair = lazy(() => import("./StoppedRepair"));

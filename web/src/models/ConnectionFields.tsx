@@ -1,6 +1,6 @@
-import type { Provider } from "../api/types";
-import { useText } from "../i18n/language";
-import { SelectField, TextField } from "../ui/Field";
+import type { Provider } from "../core/api/types";
+import { useText } from "../core/i18n/language";
+import { SelectField, TextField } from "../core/ui/Field";
 import { text } from "./text";
 
 interface TextProps {

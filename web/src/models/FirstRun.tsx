@@ -1,8 +1,8 @@
-import type { ModelSettings } from "../api/types";
-import { LANGUAGE_NAMES, language, useText } from "../i18n/language";
-import { Button } from "../ui/Button";
-import logo from "../ui/logo.svg";
-import { useStore } from "../ui/store";
+import type { ModelSettings } from "../core/api/types";
+import { LANGUAGE_NAMES, language, useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import logo from "../core/ui/logo.svg";
+import { useStore } from "../core/ui/store";
 import { ModelForm } from "./ModelForm";
 import { text } from "./text";
 

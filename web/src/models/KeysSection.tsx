@@ -2,12 +2,12 @@ import "./models.css";
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/client";
-import { refresh, useRead } from "../api/queries";
-import type { Args, Provider } from "../api/types";
-import { useText } from "../i18n/language";
-import { Button } from "../ui/Button";
-import { Loading, Notice, Problem } from "../ui/Feedback";
+import { call } from "../core/api/client";
+import { refresh, useRead } from "../core/api/queries";
+import type { Args, Provider } from "../core/api/types";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import { Loading, Notice, Problem } from "../core/ui/Feedback";
 import { AddressField, KeyField, ProviderField } from "./ConnectionFields";
 import { text } from "./text";
 

@@ -1,6 +1,6 @@
-import type { ModelSettings } from "../api/types";
-import { formats } from "../i18n/formats";
-import { useText } from "../i18n/language";
+import type { ModelSettings } from "../core/api/types";
+import { formats } from "../core/i18n/formats";
+import { useText } from "../core/i18n/language";
 import { text } from "./text";
 
 /** The built-in model's download and start, while either is under way. */

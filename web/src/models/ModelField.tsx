@@ -1,9 +1,9 @@
-import { useWrite } from "../api/queries";
-import type { Args } from "../api/types";
-import { useText } from "../i18n/language";
-import { Button } from "../ui/Button";
-import { Problem } from "../ui/Feedback";
-import { Field } from "../ui/Field";
+import { useWrite } from "../core/api/queries";
+import type { Args } from "../core/api/types";
+import { useText } from "../core/i18n/language";
+import { Button } from "../core/ui/Button";
+import { Problem } from "../core/ui/Feedback";
+import { Field } from "../core/ui/Field";
 import { text } from "./text";
 
 interface ModelFieldProps {

@@ -1,9 +1,9 @@
 import "./models.css";
 import { Cpu, KeyRound, Server } from "lucide-react";
 import { useState } from "react";
-import type { ModelSettings, Provider } from "../api/types";
-import { useText } from "../i18n/language";
-import { Choice } from "../ui/Choice";
+import type { ModelSettings, Provider } from "../core/api/types";
+import { useText } from "../core/i18n/language";
+import { Choice } from "../core/ui/Choice";
 import { ProviderField } from "./ConnectionFields";
 import { RouteForm } from "./RouteForm";
 import { text } from "./text";

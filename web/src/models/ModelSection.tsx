@@ -1,7 +1,7 @@
 import { LockKeyhole } from "lucide-react";
-import { useRead } from "../api/queries";
-import { useText } from "../i18n/language";
-import { Loading, Notice } from "../ui/Feedback";
+import { useRead } from "../core/api/queries";
+import { useText } from "../core/i18n/language";
+import { Loading, Notice } from "../core/ui/Feedback";
 import { LocalProgress } from "./LocalProgress";
 import { ModelForm } from "./ModelForm";
 import { text } from "./text";

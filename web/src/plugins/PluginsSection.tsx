@@ -1,9 +1,9 @@
 import { TriangleAlert } from "lucide-react";
-import { refresh, useRead, useWrite } from "../api/queries";
-import type { Value } from "../api/types";
-import { useText } from "../i18n/language";
-import { Loading, Notice, Problem } from "../ui/Feedback";
-import { Switch } from "../ui/Switch";
+import { refresh, useRead, useWrite } from "../core/api/queries";
+import type { Value } from "../core/api/types";
+import { useText } from "../core/i18n/language";
+import { Loading, Notice, Problem } from "../core/ui/Feedback";
+import { Switch } from "../core/ui/Switch";
 import { text } from "./text";
 
 export default function PluginsSection() {

@@ -1,7 +1,7 @@
 import { Puzzle } from "lucide-react";
-import { defineText } from "../i18n/language";
-import type { Feature } from "../shell/features";
-import { lazy } from "../ui/lazy";
+import type { Feature } from "../app/layout/features";
+import { defineText } from "../core/i18n/language";
+import { lazy } from "../core/ui/lazy";
 
 const PluginsSection = lazy(() => import("./PluginsSection"));
 

@@ -9,7 +9,7 @@ import msgspec
 
 from botharness.core.records import to_json
 from botharness.im.adapter import Account, Adapter, BadCredentials, Button, Failed, HistoryPage, Outcome, Sink
-from botharness.im.events import Chat, Person, Posted, RemoteFile, Route
+from botharness.im.events import Chat, Destination, Person, Posted, RemoteFile
 from botharness.im.lark import incoming, outgoing, rendering, wire
 from botharness.im.lark.api import MISSING_SCOPE, Api, KeysRefused, path
 from botharness.im.lark.brands import Brand
@@ -79,17 +79,17 @@ class LarkAdapter(Adapter):
     def render(self, markdown: str) -> list[str]:
         return [to_json(part) for part in rendering.render(markdown)]
 
-    async def send(self, route: Route, part: str, key: str) -> Outcome:
+    async def send(self, route: Destination, part: str, key: str) -> Outcome:
         return await self._post(route, msgspec.json.decode(part, type=Part), key)
 
-    async def send_file(self, route: Route, path: Path, name: str, mime: str, key: str) -> Outcome:
+    async def send_file(self, route: Destination, path: Path, name: str, mime: str, key: str) -> Outcome:
         try:
             part = await outgoing.upload(self._api, path, name, mime)
         except CallFailed as failure:
             return failure.outcome
         return await self._post(route, part, key)
 
-    async def send_buttons(self, route: Route, text: str, buttons: Sequence[Button], key: str) -> Outcome:
+    async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
         return await self._post(route, Part("interactive", rendering.plain_card(text, buttons)), key)
 
     async def retire_buttons(self, chat_id: str, message_id: str, text: str) -> None:
@@ -97,7 +97,7 @@ class LarkAdapter(Adapter):
             body = {"content": rendering.plain_card(text)}
             await self._api.call("PATCH", path("im/v1/messages/{}", message_id), Any, body=body)
 
-    async def show_working(self, route: Route) -> None:
+    async def show_working(self, route: Destination) -> None:
         """A bot cannot be shown typing, so it reacts."""
         if route.reply_to:
             with suppress(CallFailed):
@@ -121,7 +121,7 @@ class LarkAdapter(Adapter):
             return await self._reader.around(chat, around, limit)
         return await self._reader.latest(chat, thread_id, limit, cursor)
 
-    async def _post(self, route: Route, part: Part, key: str) -> Outcome:
+    async def _post(self, route: Destination, part: Part, key: str) -> Outcome:
         try:
             return await outgoing.post(self._api, route, part, key)
         except CallFailed as failure:

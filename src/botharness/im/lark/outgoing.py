@@ -6,7 +6,7 @@ from pathlib import Path
 
 from botharness.core.records import to_json
 from botharness.im.adapter import Accepted, Failed
-from botharness.im.events import Route
+from botharness.im.events import Destination
 from botharness.im.lark import wire
 from botharness.im.lark.api import Api, before_sending, path
 from botharness.im.lark.rendering import Part
@@ -20,7 +20,7 @@ _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _PICTURE_BYTES = 10_000_000
 
 
-async def post(api: Api, route: Route, part: Part, key: str) -> Accepted:
+async def post(api: Api, route: Destination, part: Part, key: str) -> Accepted:
     """Each later try follows a definite refusal. All carry `key`, of which the platform accepts one in an hour."""
     try:
         return await _place(api, route, {"msg_type": part.kind, "content": part.content, "uuid": key})
@@ -57,7 +57,7 @@ async def upload(api: Api, file: Path, name: str, mime: str) -> Part:
     return await send_as("file", file_type="stream", file_name=name)
 
 
-async def _place(api: Api, route: Route, message: dict[str, str]) -> Accepted:
+async def _place(api: Api, route: Destination, message: dict[str, str]) -> Accepted:
     if route.reply_to:
         try:
             return await _reply(api, route.reply_to, message, in_thread=bool(route.thread_id))

@@ -47,8 +47,8 @@ def parse(markdown: str) -> list[Block]:
     """Raw HTML and each platform's own tags stay literal text."""
     markdown = markdown.replace("\r\n", "\n").replace("\r", "\n")
     tokens = _parser.parse(markdown)
-    if (mended := _keep_extra_cells(markdown, tokens)) != markdown:
-        tokens = _parser.parse(mended)
+    if (fixed := _keep_extra_cells(markdown, tokens)) != markdown:
+        tokens = _parser.parse(fixed)
     nested = (inner for token in tokens for inner in (token, *(token.children or ())))
     # The parser drops what lies deeper than its limit, and a Bot's words must not vanish.
     if all(token.level < _NESTING - 1 for token in nested):

@@ -22,7 +22,7 @@ from botharness.im.adapter import (
     PlatformError,
     Sink,
 )
-from botharness.im.events import Chat, Posted, RemoteFile, Route
+from botharness.im.events import Chat, Destination, Posted, RemoteFile
 from botharness.im.network import CallFailed
 from botharness.im.slack import files, history, inbound, rendering
 from botharness.im.slack.api import Api, call, call_to_check
@@ -111,16 +111,16 @@ class SlackAdapter(Adapter):
     def render(self, markdown: str) -> list[str]:
         return [to_json(message) for message in rendering.render(markdown)]
 
-    async def send(self, route: Route, part: str, key: str) -> Outcome:
+    async def send(self, route: Destination, part: str, key: str) -> Outcome:
         return await self._post(route, msgspec.json.decode(part, type=Message))
 
-    async def send_file(self, route: Route, path: Path, name: str, mime: str, key: str) -> Outcome:
+    async def send_file(self, route: Destination, path: Path, name: str, mime: str, key: str) -> Outcome:
         return await files.upload(self._api, route, path, name)
 
-    async def send_buttons(self, route: Route, text: str, buttons: Sequence[Button], key: str) -> Outcome:
+    async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
         return await self._post(route, rendering.with_buttons(text, buttons))
 
-    async def _post(self, route: Route, message: Message) -> Outcome:
+    async def _post(self, route: Destination, message: Message) -> Outcome:
         request = self._api.web.chat_postMessage(
             channel=route.chat_id,
             thread_ts=route.thread_id,
@@ -148,7 +148,7 @@ class SlackAdapter(Adapter):
                 )
             )
 
-    async def show_working(self, route: Route) -> None:
+    async def show_working(self, route: Destination) -> None:
         if route.reply_to:
             with suppress(CallFailed):
                 await call(self._api.web.reactions_add(channel=route.chat_id, timestamp=route.reply_to, name="eyes"))

@@ -7,12 +7,12 @@ from pathlib import Path
 from yarl import URL
 
 from botharness.im.adapter import Accepted, Deferred, Failed, Outcome, PlatformError
-from botharness.im.events import RemoteFile, Route
+from botharness.im.events import Destination, RemoteFile
 from botharness.im.network import FAULTS, CallFailed, network_failure, proxy_for
 from botharness.im.slack.api import Api, call
 
 
-async def upload(api: Api, route: Route, path: Path, name: str) -> Outcome:
+async def upload(api: Api, route: Destination, path: Path, name: str) -> Outcome:
     """The SDK's one call for the three steps would hide which of them failed, and only the last one posts."""
     size = (await asyncio.to_thread(path.stat)).st_size
     if not size:

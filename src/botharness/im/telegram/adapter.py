@@ -15,7 +15,7 @@ from telegram.constants import FileSizeLimit, PollingLimit
 
 from botharness.core.records import to_json
 from botharness.im.adapter import Accepted, Account, Adapter, Button, Failed, Outcome, PlatformError, Sink
-from botharness.im.events import RemoteFile, Route
+from botharness.im.events import Destination, RemoteFile
 from botharness.im.network import CallFailed
 from botharness.im.telegram import albums, inbound, rendering
 from botharness.im.telegram.api import Api, call, call_to_check
@@ -98,7 +98,7 @@ class TelegramAdapter(Adapter):
     def render(self, markdown: str) -> list[str]:
         return [to_json(message) for message in rendering.render(markdown)]
 
-    async def send(self, route: Route, part: str, key: str) -> Outcome:
+    async def send(self, route: Destination, part: str, key: str) -> Outcome:
         message = msgspec.json.decode(part, type=Message)
         outcome = await _outcome(self._bot.send_message(**_address(route), **_content(message)))
         if isinstance(outcome, Failed) and any(word in outcome.reason.lower() for word in ("entit", "url")):
@@ -106,7 +106,7 @@ class TelegramAdapter(Adapter):
             return await _outcome(self._bot.send_message(**_address(route), **_content(rendering.unlinked(message))))
         return outcome
 
-    async def send_file(self, route: Route, path: Path, name: str, mime: str, key: str) -> Outcome:
+    async def send_file(self, route: Destination, path: Path, name: str, mime: str, key: str) -> Outcome:
         content = await asyncio.to_thread(path.read_bytes)
         file = InputFile(content, filename=name)
         if mime in _PHOTOS and len(content) <= FileSizeLimit.PHOTOSIZE_UPLOAD:
@@ -115,7 +115,7 @@ class TelegramAdapter(Adapter):
                 return outcome
         return await _outcome(self._bot.send_document(document=file, **_address(route)))
 
-    async def send_buttons(self, route: Route, text: str, buttons: Sequence[Button], key: str) -> Outcome:
+    async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
         rows = [InlineKeyboardButton(button.label, callback_data=button.value) for button in buttons]
         keyboard = InlineKeyboardMarkup.from_column(rows)
         content = _content(rendering.literal(text))
@@ -126,7 +126,7 @@ class TelegramAdapter(Adapter):
         with suppress(CallFailed):
             await call(self._bot.edit_message_text(chat_id=chat_id, message_id=int(message_id), **content))
 
-    async def show_working(self, route: Route) -> None:
+    async def show_working(self, route: Destination) -> None:
         with suppress(CallFailed):
             await call(self._bot.send_chat_action(route.chat_id, "typing", message_thread_id=_topic(route)))
 
@@ -151,14 +151,14 @@ async def _outcome(request: Awaitable[telegram.Message]) -> Outcome:
         return failure.outcome
 
 
-def _address(route: Route) -> dict[str, Any]:
+def _address(route: Destination) -> dict[str, Any]:
     """Only in a group does an answer quote the message that it answers. A group's id is negative."""
     quotes = route.reply_to and route.chat_id.startswith("-")
     reply = ReplyParameters(int(str(route.reply_to)), allow_sending_without_reply=True) if quotes else None
     return {"chat_id": route.chat_id, "message_thread_id": _topic(route), "reply_parameters": reply}
 
 
-def _topic(route: Route) -> int | None:
+def _topic(route: Destination) -> int | None:
     return int(route.thread_id) if route.thread_id else None
 
 

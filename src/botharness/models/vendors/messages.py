@@ -107,7 +107,7 @@ def reply(response: theirs.ModelResponse, author: str) -> Reply:
 
 
 def arguments_of(call: theirs.ToolCallPart) -> str:
-    """As written. Pydantic AI's own accessors would mend or wrap what is not JSON."""
+    """As written. Pydantic AI's own accessors would fix or wrap what is not JSON."""
     return call.args if isinstance(call.args, str) else to_json(call.args) if call.args else ""
 
 

@@ -1,0 +1,157 @@
+"""Every change in an Assignment's life."""
+
+from collections import deque
+
+from botharness.agent.assignments import notifications, store
+from botharness.agent.assignments.store import LIMIT, StoredAssignment
+from botharness.bots.access import grants
+from botharness.bots.access.authority import require_grant_in_force
+from botharness.bots.access.grants import GrantId
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import origins
+from botharness.chat.messaging.records import ChannelId, EventId
+from botharness.core.errors import Refusal
+from botharness.core.text import one_line, require_body, shorten
+from botharness.core.transaction import Transaction
+from botharness.engine.sessions import inputs
+from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.hooks import RouteRequested
+from botharness.engine.sessions.inputs import Mode
+from botharness.engine.sessions.log import Input, TurnEnded
+from botharness.engine.sessions.role_names import ASSIGNMENT
+from botharness.engine.sessions.store import SessionId
+
+_RESUMABLE = "send_assignment_request takes it up from here."
+
+
+def create(
+    tx: Transaction,
+    slug: Slug,
+    purpose: str,
+    *,
+    grant_id: GrantId | None,
+    key: str | None,
+    after: list[SessionId],
+    model: str | None,
+    effort: str | None,
+    origin: ChannelId | None = None,
+) -> SessionId:
+    require_body(purpose, "The purpose")
+    session = sessions.create(tx, owner=slug, role=ASSIGNMENT)
+    if grant_id:
+        grants.bind(tx, session.id, slug, grant_id)
+    origins.record(tx, session, origin)
+    store.insert(tx, session, purpose, key, [store.get(tx, slug, each).session_id for each in after])
+    tx.emit(RouteRequested(session, model, effort))
+    inputs.deliver(tx, session.id, Input(purpose), "context-update")
+    _start_if_ready(tx, store.of(tx, session))
+    return session.id
+
+
+def reuse(tx: Transaction, assignment: StoredAssignment, purpose: str, grant_id: GrantId | None) -> None:
+    """Gives more work to the Assignment that holds a Continuity Key."""
+    named = f"The Assignment {assignment.session_id} has that key"
+    if assignment.activity != "idle":
+        raise Refusal("key-busy", f"{named} and is not done. Reach it with send_assignment_request.")
+    bound = grants.bound_to(tx, assignment.session_id)
+    if grant_id and grant_id != (bound and bound.grant_id):
+        raise Refusal("key-conflict", f"{named} and works in another folder. Use another key, or stop it first.")
+    request(tx, assignment, purpose, "next-turn")
+
+
+def request(
+    tx: Transaction, assignment: StoredAssignment, text: str, mode: Mode, answer_to: EventId | None = None
+) -> None:
+    require_body(text, "The request")
+    if assignment.activity in ("stopping", "stopped"):
+        raise Refusal("assignment-stopped", "That Assignment was stopped. Create a new one.")
+    if sessions.is_archived(tx, assignment.session_id):
+        raise Refusal("session-archived", "That Assignment is archived. Restore it first.")
+    require_grant_in_force(tx, assignment.session)
+    if answer_to:
+        if not assignment.open_ask or answer_to != assignment.open_ask.id:
+            now = f"Its open one is {assignment.open_ask.id}." if assignment.open_ask else "It has none open."
+            raise Refusal("stale-ask", f"{answer_to} is not a question that this Assignment waits on. {now}")
+        store.set_open_ask(tx, assignment, None)
+        # With its ask closed, an Assignment that was not woken would be waiting for nothing that anyone can see.
+        mode = "next-step" if mode == "context-update" else mode
+    if assignment.activity == "waiting":
+        mode = "context-update"
+    elif assignment.activity != "working" and mode != "context-update":
+        _take_slot(tx, assignment)
+    inputs.deliver(tx, assignment.session_id, Input(text), mode)
+
+
+def stop(tx: Transaction, assignment: StoredAssignment) -> None:
+    if assignment.activity == "working":
+        store.set_activity(tx, assignment, "stopping")
+        sessions.request_stop(tx, assignment.session_id)
+    elif assignment.activity not in ("stopping", "stopped"):
+        end_turn(tx, assignment, TurnEnded("stopped"))
+
+
+def end_turn(tx: Transaction, assignment: StoredAssignment, ending: TurnEnded) -> None:
+    """A Turn ends well only through a Report. Any other ending wakes the Orchestrator with a Lifecycle Notice."""
+    if ending.outcome == "done":
+        if (report := assignment.latest_report) and report.state == "completed":
+            notifications.notice(tx, assignment, "completed", "The Assignment's Turn has ended.", confirms=report)
+        if not inputs.would_wake(tx, assignment.session_id):
+            store.set_activity(tx, assignment, "idle")
+    elif ending.outcome == "stopped":
+        inputs.keep_without_waking(tx, assignment.session_id)
+        store.set_activity(tx, assignment, "stopped")
+        store.set_open_ask(tx, assignment, None)
+        notifications.notice(
+            tx, assignment, "stopped", "The Assignment was stopped. Changes that it made to files remain."
+        )
+    else:
+        inputs.keep_without_waking(tx, assignment.session_id)
+        store.set_activity(tx, assignment, "error")
+        notifications.notice(
+            tx, assignment, ending.outcome, f"The Assignment did not finish; {_RESUMABLE} {ending.message}"
+        )
+    _release_dependents(tx, assignment.session_id)
+
+
+def _release_dependents(tx: Transaction, session_id: SessionId) -> None:
+    settled = deque([session_id])
+    while settled:
+        for dependent in store.waiting_for(tx, settled.popleft()):
+            try:
+                with tx.atomic():
+                    _start_if_ready(tx, dependent)
+            except Refusal as refusal:
+                _hand_over_reports(tx, dependent)
+                store.set_activity(tx, dependent, "error")
+                notifications.notice(
+                    tx, dependent, "not-started", f"The Assignment cannot start. {refusal.message} {_RESUMABLE}"
+                )
+                settled.append(dependent.session_id)
+
+
+def _start_if_ready(tx: Transaction, assignment: StoredAssignment) -> None:
+    """Raises `Refusal` if it never will be, or is but cannot start."""
+    needed = store.dependencies(tx, assignment.session_id)
+    for each in needed:
+        if each.activity in ("error", "stopped") or each.ended_as("failed"):
+            raise Refusal("dependency-failed", f"It comes after {each.session_id}, which failed or was stopped.")
+    if all(each.ended_as("completed") for each in needed):
+        require_grant_in_force(tx, assignment.session)
+        _take_slot(tx, assignment)
+        _hand_over_reports(tx, assignment)
+        inputs.wake_with_waiting(tx, assignment.session_id)
+
+
+def _hand_over_reports(tx: Transaction, assignment: StoredAssignment) -> None:
+    for each in store.dependencies(tx, assignment.session_id):
+        if each.latest_report and each.ended_as("completed"):
+            text = f"Earlier work ({shorten(one_line(each.purpose), 200)}) reported:\n{each.latest_report.summary}"
+            inputs.deliver(tx, assignment.session_id, Input(text), "context-update")
+
+
+def _take_slot(tx: Transaction, assignment: StoredAssignment) -> None:
+    in_use, limit = store.slots_in_use(tx), LIMIT.get(tx)
+    if in_use >= limit:
+        message = f"{in_use} Assignments are working and the limit is {limit}. Nothing was queued: try again later."
+        raise Refusal("assignment-capacity", message)
+    store.set_activity(tx, assignment, "working")

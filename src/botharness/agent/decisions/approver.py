@@ -1,0 +1,44 @@
+"""The gate that a tool passes before doing something that needs a person's consent."""
+
+import msgspec
+
+from botharness.agent.decisions import rules, store
+from botharness.agent.decisions.store import Outcome
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.cards import ApprovalCard
+from botharness.core.database import Database
+from botharness.core.errors import InvalidInput
+from botharness.core.events import Events
+from botharness.core.secrets import Secrets
+from botharness.core.transaction import Transaction
+from botharness.engine.sessions.approval import Approver
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.toolbox import ToolCall
+from botharness.engine.sessions.turn import TurnOver
+from botharness.engine.sessions.waits import Approval
+
+#: A person must be able to read all of what they allow.
+_LONGEST_DETAIL = 100_000
+
+
+class CardApprover(Approver):
+    def __init__(self, db: Database, events: Events, secrets: Secrets) -> None:
+        self._db = db
+        self._secrets = secrets
+        events.react(TurnOver, _cancel_cards)
+
+    def require(self, call: ToolCall, approval: Approval) -> None:
+        if len(approval.detail) > _LONGEST_DETAIL:
+            raise InvalidInput(f"This needs approval, and is over {_LONGEST_DETAIL:,} characters. Do it in parts.")
+        approval = msgspec.structs.replace(approval, detail=self._secrets.redact(approval.detail))
+        if approval == call.approved or self._db.read(rules.allows, Slug(call.session.owner), approval):
+            return
+        card = ApprovalCard(call.session.id, call.tool, approval)
+        raise store.asking(call, card, f"May I {approval.action}?\n{approval.detail}")
+
+
+def _cancel_cards(tx: Transaction, event: TurnOver) -> None:
+    """An Assignment's card belongs to its parked call. An Orchestrator's outlives the Turn."""
+    if event.session.role != ORCHESTRATOR:
+        for decision in store.in_state(tx, "pending", event.session):
+            store.close(tx, decision, Outcome("cancelled"))

@@ -1,0 +1,54 @@
+"""Saved approvals. Each belongs to one Bot, and covers one exact action or all of one scope."""
+
+import msgspec
+
+from botharness.bots.identity.store import Slug
+from botharness.core.clock import Timestamp
+from botharness.core.errors import NotFound
+from botharness.core.events import Broadcast
+from botharness.core.ids import derived_id, new_id
+from botharness.core.records import Record, to_json
+from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.waits import Approval
+
+
+class ApprovalRule(Record, frozen=True):
+    id: str
+    scope_label: str
+    created_at: Timestamp
+    #: The one action that it allows. Without it, the rule allows everything in its scope.
+    exact: Approval | None = None
+
+
+class RulesChanged(Broadcast, frozen=True):
+    """`toolApprovalRules` has a new answer for this Bot."""
+
+    topic = "approval-rules/changed"
+    slug: Slug
+
+
+def allows(db: Reader, slug: Slug, approval: Approval) -> bool:
+    sql = "SELECT 1 FROM approval_rules WHERE bot_slug = ? AND fingerprint IN (?, ?)"
+    return bool(db.rows(sql, (slug, _fingerprint(approval, exact=True), _fingerprint(approval, exact=False))))
+
+
+def save(tx: Transaction, slug: Slug, approval: Approval, *, exact: bool) -> None:
+    rule = ApprovalRule(new_id(), approval.scope_label, tx.now, approval if exact else None)
+    sql = "INSERT OR IGNORE INTO approval_rules VALUES (?, ?, ?, ?)"
+    tx.execute(sql, (rule.id, slug, _fingerprint(approval, exact=exact), to_json(rule)))
+    tx.emit(RulesChanged(slug))
+
+
+def of(db: Reader, slug: Slug) -> list[ApprovalRule]:
+    stored = db.column("SELECT rule FROM approval_rules WHERE bot_slug = ? ORDER BY rowid", (slug,))
+    return [msgspec.json.decode(rule, type=ApprovalRule) for rule in stored]
+
+
+def revoke(tx: Transaction, slug: Slug, rule_id: str) -> None:
+    if not tx.execute("DELETE FROM approval_rules WHERE id = ? AND bot_slug = ?", (rule_id, slug)):
+        raise NotFound(f"The Bot {slug!r} has no rule {rule_id!r}.")
+    tx.emit(RulesChanged(slug))
+
+
+def _fingerprint(approval: Approval, *, exact: bool) -> str:
+    return derived_id(approval.scope, *((approval.action, approval.detail) if exact else ()))

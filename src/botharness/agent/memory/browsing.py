@@ -1,0 +1,98 @@
+"""The working tree, for the Human to list, read and edit. These functions block."""
+
+import os
+from pathlib import Path
+
+from botharness.agent.memory.records import Entry, File, MemoryFolder
+from botharness.agent.memory.scan import version_of
+from botharness.bots.soul import places
+from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.text import MAX_BODY_BYTES
+from botharness.engine.files import files
+from botharness.engine.files.files import load
+from botharness.engine.files.roots import Place
+
+_BOM = "\ufeff"
+
+
+def list_folder(memory: Path, path: str, limit: int) -> MemoryFolder:
+    place = places.locate(memory, path)
+    with files.as_refusal(place), place.open_folder(place.path) as handle:
+        folder = os.open(".", os.O_RDONLY, dir_fd=handle)
+        try:
+            with os.scandir(folder) as found:
+                entries = [_entry(each) for each in found if each.name.casefold() != ".git"]
+        finally:
+            os.close(folder)
+    entries.sort(key=lambda entry: (entry.kind != "folder", entry.name.casefold(), entry.name))
+    return MemoryFolder(entries[:limit], len(entries))
+
+
+def read(memory: Path, path: str) -> File:
+    from botharness.bots.soul import repository
+
+    place = places.locate(memory, path)
+    try:
+        with repository.opened(memory) as git:
+            head = repository.head_id(git)
+    except Refusal:  # The files of a damaged repository can still be read.
+        head = None
+    with files.as_refusal(place):
+        size = place.path.lstat().st_size
+    if size > MAX_BODY_BYTES:
+        return File(size, head, None, problem="too-large")
+    content = load(place)
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        is_text = b"\0" not in content or content.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return File(size, head, version_of(content), problem="not-utf8" if is_text else "binary")
+    if "\0" in text:
+        return File(size, head, version_of(content), problem="binary")
+    return File(size, head, version_of(content), text.replace("\r\n", "\n"))
+
+
+def save(memory: Path, path: str, body: str, expected_head: str | None, expected_version: str | None) -> str:
+    """Returns the path of the file that was written, which differs when `path` is a link."""
+    from botharness.bots.soul import repository
+
+    if len(body.encode()) > MAX_BODY_BYTES:
+        raise InvalidInput("The text is over the limit of 1 MiB.")
+    place = places.locate(memory, path)
+    if path.endswith("/") or place.path == memory:
+        raise InvalidInput("Give the file a name.")
+    real_path = place.path.relative_to(memory).as_posix()
+    with repository.opened(memory) as git:
+        old = _content(place)
+        text = _in_style_of(old or b"", body)
+        # The same text again is a retry, or the same edit made twice: either way it overwrites nothing.
+        if old != text.encode():
+            if old is not None and expected_version is None:
+                raise Refusal("duplicate", f"{path} exists already.")
+            if (None if old is None else version_of(old)) != expected_version:
+                raise Refusal("memory-changed", f"{path} has changed since you opened it. Nothing was saved.")
+            if old is not None and repository.head_id(git) != expected_head:
+                raise Refusal("memory-changed", "The Memory has moved to another commit since. Nothing was saved.")
+        repository.save(git, place, text, f"{'Add' if old is None else 'Edit'} {real_path}")
+    return real_path
+
+
+def _entry(found: "os.DirEntry[str]") -> Entry:
+    name = found.name.encode(errors="replace").decode()
+    return Entry(name, "link" if found.is_symlink() else "folder" if found.is_dir() else "file")
+
+
+def _content(place: Place) -> bytes | None:
+    try:
+        return load(place)
+    except Refusal as refusal:
+        if refusal.code == "not-found":
+            return None
+        raise
+
+
+def _in_style_of(old: bytes, body: str) -> str:
+    """A browser drops the byte order mark and the carriage returns, which would make every line a change."""
+    if old.partition(b"\n")[0].endswith(b"\r"):
+        body = body.replace("\r\n", "\n").replace("\n", "\r\n")
+    return _BOM + body.removeprefix(_BOM) if old.startswith(_BOM.encode()) else body

@@ -1,0 +1,13 @@
+from botharness.agent.memory import fact_tools, methods, schema, tools
+from botharness.agent.memory.recovery import Recovery
+from botharness.agent.memory.renewal import Renewal
+from botharness.agent.memory.tracker import Tracker
+from botharness.core.feature import Feature
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+
+FEATURE = Feature(
+    title="Memory",
+    migrations=schema.MIGRATIONS,
+    services=[Renewal, Tracker, Recovery, methods.Memories],
+    tools={fact_tools: [ORCHESTRATOR], tools: [ORCHESTRATOR]},
+)

@@ -1,0 +1,110 @@
+"""Commits and differences, for the Human to read. These functions block."""
+
+from collections import defaultdict
+from datetime import UTC, datetime
+from itertools import islice
+from typing import NamedTuple
+
+from pygit2 import Blob, Commit, Oid, Patch, Repository, Tree
+from pygit2.enums import DeltaStatus, DiffOption, SortMode
+
+from botharness.agent.memory import checkpoints
+from botharness.agent.memory.ledger import Status
+from botharness.agent.memory.records import FileDiff, Graph, GraphCommit, Line, MemoryChange, MemoryChanges
+from botharness.bots.soul import repository
+from botharness.core.clock import timestamp
+from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.text import shorten
+
+_MOST_CHANGES = 1000
+_MOST_LINES = 5000
+_LARGEST_DIFFED_BYTES = 1024 * 1024
+_LAST_SECOND = 253_402_300_799
+_STATUSES: dict[DeltaStatus, Status] = {DeltaStatus.ADDED: "added", DeltaStatus.DELETED: "deleted"}
+
+
+class Comparison(NamedTuple):
+    old: Tree
+    new: Tree
+    left_out: list[str]
+
+
+def comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> Comparison:
+    if commit_id and checkpoint_id:
+        raise InvalidInput("Give a commit or a checkpoint, not both.")
+    if commit_id:
+        commit = git.get(commit_id)
+        if not isinstance(commit, Commit):
+            raise NotFound(f"This Memory has no commit {commit_id}.")
+        before = commit.parents[0].tree if commit.parents else git[git.TreeBuilder().write()].peel(Tree)
+        return Comparison(before, commit.tree, [])
+    now = checkpoints.working_tree(git)
+    if checkpoint_id:
+        return Comparison(now.tree, checkpoints.tree_of(git, checkpoint_id), now.left_out)
+    return Comparison(repository.head_tree(git), now.tree, now.left_out)
+
+
+def changes(compared: Comparison) -> MemoryChanges:
+    diff = compared.old.diff_to_tree(compared.new, DiffOption.INCLUDE_TYPECHANGE)
+    listed = [
+        MemoryChange(_text(delta.new_file.raw_path), _STATUSES.get(delta.status, "modified"))
+        for delta in islice(diff.deltas, _MOST_CHANGES)
+    ]
+    return MemoryChanges(listed, len(diff), compared.left_out)
+
+
+def diff(compared: Comparison, path: str) -> FileDiff:
+    old, new = _blob(compared.old, path), _blob(compared.new, path)
+    blobs = [blob for blob in (old, new) if blob is not None]
+    if any(blob.size > _LARGEST_DIFFED_BYTES for blob in blobs):
+        return FileDiff([], "too-large")
+    if any(blob.is_binary for blob in blobs):
+        return FileDiff([], "binary")
+    lines = []
+    for hunk in Patch.create_from(old, new).hunks if blobs else ():
+        lines.append(Line("hunk", f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@"))
+        for line in hunk.lines:
+            text = _text(line.raw_content).rstrip("\r\n")
+            match line.origin:
+                case " ":
+                    lines.append(Line("same", text, line.old_lineno, line.new_lineno))
+                case "+":
+                    lines.append(Line("added", text, new=line.new_lineno))
+                case "-":
+                    lines.append(Line("removed", text, old=line.old_lineno))
+            if len(lines) > _MOST_LINES:
+                return FileDiff(lines, "too-large")
+    return FileDiff(lines)
+
+
+def graph(git: Repository, limit: int) -> Graph:
+    branches: defaultdict[Oid, list[str]] = defaultdict(list)
+    for name in git.references:
+        reference = git.references[name] if name.startswith(("refs/heads/", "refs/remotes/")) else None
+        if reference and isinstance(reference.target, Oid):
+            branches[reference.target].append(_text(reference.raw_shorthand))
+    head = repository.head(git)
+    walker = git.walk(head.id if head else None, SortMode.TOPOLOGICAL | SortMode.TIME)
+    for tip in branches:
+        walker.push(tip)
+    commits = [
+        GraphCommit(
+            id=str(commit.id),
+            parents=[str(parent) for parent in commit.parent_ids],
+            subject=shorten(_text(commit.raw_message).strip().partition("\n")[0], 200),
+            author=_text(commit.author.raw_name),
+            at=timestamp(datetime.fromtimestamp(min(max(commit.commit_time, 0), _LAST_SECOND), UTC)),
+            branches=sorted(branches.get(commit.id, [])),
+        )
+        for commit in islice(walker, limit + 1)
+    ]
+    return Graph(commits[:limit], len(commits) > limit, repository.head_id(git), repository.branch(git))
+
+
+def _blob(tree: Tree, path: str) -> Blob | None:
+    found = tree[path] if path in tree else None  # noqa: SIM401 (a Tree has no `get`)
+    return found if isinstance(found, Blob) else None
+
+
+def _text(raw: bytes | None) -> str:
+    return (raw or b"").decode(errors="replace")

@@ -1,0 +1,160 @@
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from botharness.agent.memory import browsing, renewal
+from botharness.agent.memory.records import (
+    Checkpoints,
+    CommitId,
+    File,
+    FileDiff,
+    Graph,
+    MemoryChanges,
+    MemoryFolder,
+    MemorySummary,
+    Restored,
+)
+from botharness.agent.memory.recovery import Recovery
+from botharness.agent.memory.tracker import Tracker
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.registry import MemoryWritten
+from botharness.bots.identity.store import Slug
+from botharness.bots.soul import core_files
+from botharness.core.database import Database
+from botharness.core.events import Events
+from botharness.core.method import method
+from botharness.core.profile import Profile
+
+MemoryPath = Annotated[str, Meta(max_length=1000)]
+Limit = Annotated[int, Meta(ge=1, le=20_000)]
+
+
+class Memories:
+    def __init__(self, db: Database, profile: Profile, tracker: Tracker) -> None:
+        self._db = db
+        self._profile = profile
+        self._tracker = tracker
+
+    def open(self, slug: Slug) -> Path:
+        """Someone is looking, so from now on the stream tells of its changes."""
+        self._db.read(bots.get, slug)
+        self._tracker.follow(slug)
+        return renewal.require_present(self._profile.memory(slug))
+
+
+@method
+async def memory_summary(memories: Memories, /, slug: Slug) -> MemorySummary:
+    """How much of SOUL.md and MEMORY.md fits the prompt, and what is left out."""
+    return MemorySummary(await asyncio.to_thread(core_files.usage, memories.open(slug)))
+
+
+@method
+async def memory_folder(memories: Memories, /, slug: Slug, path: MemoryPath = "", limit: Limit = 200) -> MemoryFolder:
+    """One folder of a Memory's working tree: folders first, then by name."""
+    return await asyncio.to_thread(browsing.list_folder, memories.open(slug), path, limit)
+
+
+@method
+async def memory_file(memories: Memories, /, slug: Slug, path: MemoryPath) -> File:
+    """One file, with its text if it is UTF-8 and within 1 MiB. `.git` and links that lead out are refused."""
+    return await asyncio.to_thread(browsing.read, memories.open(slug), path)
+
+
+@method
+async def memory_save(
+    memories: Memories,
+    recovery: Recovery,
+    events: Events,
+    /,
+    slug: Slug,
+    path: MemoryPath,
+    body: str,
+    expected_head: CommitId | None = None,
+    expected_version: str | None = None,
+) -> File:
+    """Writes a file and commits it alone. For a new file, leave out both expectations.
+
+    Refused with `memory-changed` unless HEAD and the file are as `memoryFile` gave them.
+    """
+    memory = memories.open(slug)
+    await recovery.capture(slug, "host-observation")
+    written = await asyncio.to_thread(browsing.save, memory, path, body, expected_head, expected_version)
+    events.publish(MemoryWritten(slug, written))
+    await recovery.capture(slug, "human-command")
+    return await asyncio.to_thread(browsing.read, memory, path)
+
+
+@method
+async def memory_changes(
+    memories: Memories, /, slug: Slug, commit: CommitId | None = None, checkpoint_id: CommitId | None = None
+) -> MemoryChanges:
+    """The files that a commit changed, or that restoring a checkpoint would. With neither, the uncommitted ones."""
+    memory = memories.open(slug)
+
+    def run() -> MemoryChanges:
+        from botharness.agent.memory import history
+        from botharness.bots.soul import repository
+
+        with repository.opened(memory) as git:
+            return history.changes(history.comparison(git, commit, checkpoint_id))
+
+    return await asyncio.to_thread(run)
+
+
+@method
+async def memory_diff(
+    memories: Memories,
+    /,
+    slug: Slug,
+    path: MemoryPath,
+    commit: CommitId | None = None,
+    checkpoint_id: CommitId | None = None,
+) -> FileDiff:
+    """The lines behind one of the files of `memoryChanges`."""
+    memory = memories.open(slug)
+
+    def run() -> FileDiff:
+        from botharness.agent.memory import history
+        from botharness.bots.soul import places, repository
+
+        places.exactly(memory, path)
+        with repository.opened(memory) as git:
+            return history.diff(history.comparison(git, commit, checkpoint_id), path)
+
+    return await asyncio.to_thread(run)
+
+
+@method
+async def memory_git_graph(memories: Memories, /, slug: Slug, limit: Limit = 100) -> Graph:
+    """The newest commits of all branches."""
+    memory = memories.open(slug)
+
+    def run() -> Graph:
+        from botharness.agent.memory import history
+        from botharness.bots.soul import repository
+
+        with repository.opened(memory) as git:
+            return history.graph(git, limit)
+
+    return await asyncio.to_thread(run)
+
+
+@method
+async def memory_recovery_history(memories: Memories, recovery: Recovery, /, slug: Slug) -> Checkpoints:
+    """A Memory's recovery checkpoints."""
+    memories.open(slug)
+    return Checkpoints(await recovery.checkpoints(slug))
+
+
+@method
+async def memory_restore(
+    memories: Memories, recovery: Recovery, /, slug: Slug, checkpoint_id: CommitId, expected_current_id: CommitId
+) -> Restored:
+    """Puts back a checkpoint's branch, index and files. Restoring `expectedCurrentId` undoes it.
+
+    Refused during a Turn, and unless `expectedCurrentId` is still the Memory as it is.
+    """
+    memories.open(slug)
+    return await recovery.restore(slug, checkpoint_id, expected_current_id)

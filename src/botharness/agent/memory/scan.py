@@ -1,0 +1,75 @@
+"""Fingerprints the files of a Memory, without Git and following no link. These functions block."""
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from botharness.core.errors import Refusal
+from botharness.engine.files import files
+from botharness.engine.files.roots import Place, Root
+
+#: Scanned with the files, so that a switch of branch or a commit is seen as a change.
+HEAD, INDEX = ".git/HEAD", ".git/index"
+
+#: What editors, file managers and package managers leave about; and names that are not UTF-8.
+_NOISE = re.compile(
+    r"(?:^|/)(?:\.git/.*|\.botharness-\w+|\.DS_Store|\.obsidian|\.venv|node_modules|__pycache__|\.#.*)$"
+    r"|(?:~|\.sw[px])$|/\.git$|[\ud800-\udfff]"
+)
+_DEEPEST = 64
+
+
+class Seen(NamedTuple):
+    #: While this stays the same, the file is not read again.
+    stamp: str
+    version: str
+
+
+def version_of(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=10).hexdigest()
+
+
+def matters(path: str) -> bool:
+    return path in (HEAD, INDEX) or not _NOISE.search(path)
+
+
+def scan(memory: Path, path: str, before: Mapping[str, Seen], watch: Callable[[int, str], None]) -> dict[str, Seen]:
+    """What is at or under `path`. Each folder goes to `watch` before it is listed, so that no change falls between."""
+
+    def visit(parent: int, name: str, path: str) -> Iterator[tuple[str, Seen]]:
+        with suppress(OSError):  # What has gone, or cannot be entered, is not there.
+            status = os.stat(name, dir_fd=parent, follow_symlinks=False)
+            if not stat.S_ISDIR(status.st_mode):
+                yield path, _seen(parent, name, status, before.get(path))
+            elif path.count("/") < _DEEPEST:
+                folder = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+                try:
+                    prefix = f"{path}/" if path else ""
+                    watch(folder, prefix)
+                    for child in os.listdir(folder):  # noqa: PTH208 (a descriptor)
+                        if matters(prefix + child):
+                            yield from visit(folder, child, prefix + child)
+                finally:
+                    os.close(folder)
+
+    place = Place(memory / path, Root(memory, writable=False), None)
+    with suppress(OSError), place.open_folder(place.path.parent) as parent:
+        return dict(visit(parent, place.path.name, path))
+    return {}
+
+
+def _seen(folder: int, name: str, status: os.stat_result, before: Seen | None) -> Seen:
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if before and before.stamp == stamp:
+        return before
+    try:
+        is_link = stat.S_ISLNK(status.st_mode)
+        content = os.fsencode(os.readlink(name, dir_fd=folder)) if is_link else files.read_bytes(folder, name)
+    except (OSError, Refusal):  # Too large, unreadable or no regular file.
+        content = stamp.encode()
+    return Seen(stamp, version_of(content))

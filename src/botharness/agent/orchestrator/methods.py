@@ -1,0 +1,25 @@
+from botharness.agent.orchestrator import wakes
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.method import method
+from botharness.core.records import Empty
+from botharness.core.transaction import Transaction
+from botharness.engine.sessions import store as sessions
+
+
+@method
+def turn_stop(tx: Transaction, /, slug: Slug) -> Empty:
+    """Ends a Bot's current Turn and its commands at once. Its Assignments go on, and unseen messages wake it."""
+    session_id = bots.get(tx, slug).orchestrator_id
+    if sessions.progress(tx, session_id).state != "idle":
+        sessions.request_stop(tx, session_id)
+    else:
+        tx.emit(sessions.StopRequested(session_id))  # Its jobs and approved commands run while it sleeps.
+    return Empty()
+
+
+@method
+def turn_retry(tx: Transaction, /, slug: Slug) -> Empty:
+    """Has a Bot carry on after a failure row. Does nothing if it already has."""
+    wakes.retry(tx, bots.get(tx, slug).orchestrator_id)
+    return Empty()

@@ -1,0 +1,129 @@
+"""The Orchestrator: what it is told, what it takes from its Inbox, and what its Turn leaves behind."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from botharness.agent.orchestrator import answers, attached_files, pinned, prompt
+from botharness.agent.orchestrator.answers import Answers
+from botharness.bots.identity.store import Slug
+from botharness.bots.soul import core_files
+from botharness.chat.attachments import store as attachments
+from botharness.chat.attention import hops
+from botharness.chat.messaging import attached, channels, desks, destinations, inbox, loans, sending
+from botharness.chat.messaging.cards import FailureCard
+from botharness.chat.messaging.inbox import Item
+from botharness.chat.messaging.records import SYSTEM, ChannelId
+from botharness.core.database import Database
+from botharness.core.profile import Profile
+from botharness.core.services import Services
+from botharness.core.transaction import Reader, Transaction
+from botharness.engine.files.sites import Sites
+from botharness.engine.sessions import inputs
+from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.budget import Budget
+from botharness.engine.sessions.history import History
+from botharness.engine.sessions.log import Input, Note, Prompt, TurnEnded
+from botharness.engine.sessions.role import Role
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.toolbox import Toolboxes
+
+_TRIMMED = (
+    "The Bot had to set older messages aside, and they could not be summarised. "
+    "It keeps its Memory. Tell it again if it has lost something that matters."
+)
+NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "extra-missing", "needs-repair")
+#: These pass by themselves, so each wake tries again, and one row serves until something else is said.
+_OUTAGES = ("model-unavailable", "model-busy")
+
+
+def _row_channel(tx: Transaction, slug: Slug) -> ChannelId:
+    return destinations.before_human(tx, slug, destinations.beyond_doubt(tx, slug))
+
+
+class Orchestrator(Role):
+    name = ORCHESTRATOR
+    resumes = True
+    parks = False
+
+    def __init__(self, services: Services, answers: Answers, rooms: list[desks.SideRooms]) -> None:
+        super().__init__(services[Toolboxes])
+        self._db = services[Database]
+        self._profile = services[Profile]
+        self._sites = services[Sites]
+        self._answers = answers
+        self._rooms = rooms
+
+    async def instructions(self, session: Session) -> str:
+        return await self._instructions(session, prompt.REMEMBERING, core_files.for_prompt)
+
+    async def side_room_instructions(self, session: Session) -> str:
+        return await self._instructions(session, prompt.AMONG_GUESTS, core_files.soul_for_prompt)
+
+    async def _instructions(self, session: Session, rules: str, read_files: Callable[[Profile, Slug], str]) -> str:
+        files = await asyncio.to_thread(read_files, self._profile, Slug(session.owner))
+        return f"{prompt.STANDING_RULES}\n{rules}\n\n{files}"
+
+    def room(self, db: Reader, session: Session) -> str:
+        slug = Slug(session.owner)
+        if desks.in_hand(db, slug) is not None or (desk := desks.next_up(db, slug)) is None:
+            return sessions.room(db, session.id)
+        return next(filter(None, (each.room_of(db, desk) for each in self._rooms)), MAIN_ROOM)
+
+    def has_messages(self, db: Reader, session: Session) -> bool:
+        # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
+        needs_person = sessions.progress(db, session.id).failure in NEEDS_A_PERSON
+        return inbox.is_ready(db, Slug(session.owner), only_from_human=needs_person)
+
+    def harvest(self, tx: Transaction, session: Session, budget: Budget) -> list[Input | Note]:
+        slug = Slug(session.owner)
+        desk, set_aside = desks.take_up(tx, slug)
+        if not (items := inbox.harvest(tx, slug, desk, budget.inbox_characters)):
+            return []
+        pinned.note_rules(tx, slug, items)
+        hops.follow(tx, slug, items)
+        *shown, last = prompt.inputs_for(tx, items, budget.inbox_characters)
+        shown.append(replace(last, files=self._lend_files(tx, session, items)))
+        left = inbox.count_pending(tx, slug, desk)
+        notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * desks.take_repeats(tx, slug)]
+        notes += filter(None, (each.catch_up(tx, desk) for each in self._rooms))
+        return [*notes, *shown, *[prompt.more_waiting(left)] * bool(left)]
+
+    def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
+        """Those of talk that it only overheard are left for the model to ask for."""
+        addressed = (item for item in items if item.source_class in inbox.ADDRESSED and "attachments" in item.labels)
+        files = (file for item in addressed for file in attached.of_event(tx, item.id))
+        present = (file for file in files if not attachments.as_it_is_now(self._profile, file).missing)
+        return tuple(str(loans.lend(tx, self._profile, session, file, writable=False)) for file in present)
+
+    def compacted(self, tx: Transaction, session: Session, fresh: Prompt) -> None:
+        if fresh.trimmed:
+            sending.send(tx, SYSTEM, _row_channel(tx, Slug(session.owner)), _TRIMMED)
+
+    async def open_files(self, session: Session, paths: Sequence[str], budget: Budget) -> Input:
+        return await attached_files.shown(self._sites, session, paths, budget)
+
+    def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded:
+        return self._answers.after_text(tx, history)
+
+    def when_stuck(self, db: Reader, session: Session) -> Note | None:
+        return prompt.STUCK if answers.destination(db, Slug(session.owner)) else None
+
+    def before_ending(self, tx: Transaction, history: History) -> None:
+        self._answers.salvage(tx, history)
+
+    def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
+        slug = Slug(session.owner)
+        if ending.code and ending.message:
+            card, channel_id = FailureCard(code=ending.code, bot_slug=slug), _row_channel(tx, slug)
+            latest = channels.get(tx, channel_id).latest_message
+            if not (ending.code in _OUTAGES and latest and latest.card == card):
+                sending.send(tx, SYSTEM, channel_id, ending.message, card=card)
+            desks.strand(tx, slug)
+            return
+        inbox.mark_handled(tx, slug)
+        desks.bring_back(tx, slug)
+        if ending.outcome == "stopped":
+            inputs.deliver(tx, session.id, prompt.STOPPED, "context-update", sessions.room(tx, session.id))

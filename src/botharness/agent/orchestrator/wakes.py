@@ -1,0 +1,41 @@
+"""Wakes that no new message causes: after a restart, on Retry, and when a failed model is replaced."""
+
+from botharness.agent.orchestrator import prompt
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import desks, inbox
+from botharness.core.database import Database
+from botharness.core.events import Events
+from botharness.core.services import Lifecycle
+from botharness.core.transaction import Transaction
+from botharness.engine.sessions import inputs
+from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.hooks import OwnerRerouted
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.runner import Runner
+from botharness.engine.sessions.store import SessionId
+from botharness.models.service import RouteChosen
+
+
+class Wakes(Lifecycle):
+    def __init__(self, db: Database, events: Events, runner: Runner) -> None:
+        self._db = db
+        self._runner = runner
+        events.react(RouteChosen, _retry_failed)
+        events.react(OwnerRerouted, lambda tx, event: retry(tx, bots.get(tx, Slug(event.owner)).orchestrator_id))
+
+    async def start(self) -> None:
+        for slug in self._db.read(inbox.ready_bots):
+            self._runner.wake(self._db.read(bots.get, slug).orchestrator_id)
+
+
+def retry(tx: Transaction, session_id: SessionId) -> None:
+    """Does nothing unless the last Turn failed, so a double click retries once."""
+    if sessions.clear_failure(tx, session_id):
+        desks.resume(tx, Slug(sessions.get(tx, session_id).owner))
+        inputs.deliver(tx, session_id, prompt.RETRY, "next-step")
+
+
+def _retry_failed(tx: Transaction, _: RouteChosen) -> None:
+    for session_id in sessions.failed(tx, ORCHESTRATOR):
+        retry(tx, session_id)

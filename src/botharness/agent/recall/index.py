@@ -1,0 +1,61 @@
+"""Keeps the index in step, inside the transactions that write what it covers."""
+
+import re
+
+from botharness.agent.recall.words import scope_word, spaced
+from botharness.chat.messaging import inbox
+from botharness.chat.messaging.sending import MessagePlaced
+from botharness.core.events import Events
+from botharness.core.transaction import Transaction
+from botharness.engine.sessions.log import Input, LogErasing, LogEvent, Logged, Response, Result
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import Session
+
+#: Of one Session event. Messages are indexed whole.
+_INDEXED_CHARACTERS = 8000
+#: What these say is in a Channel already, or is the search itself.
+_UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "sleep", "recall", "channel_read", "tool_help")
+_UNINDEXED_RESULTS = ('{"channelId"', '{"sleeping"', '{"recalled"', '{"messages"')
+#: Found through their Channels only, so that a Bot which has left one finds them no more.
+_MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(inbox.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
+
+
+class Indexer:
+    def __init__(self, events: Events) -> None:
+        events.react(MessagePlaced, _add_message)
+        events.react(Logged, _add_session_event)
+        events.react(LogErasing, _remove_session)
+
+
+def searchable_text(session: Session, event: LogEvent) -> str:
+    match event:
+        case Input(text, said_at=None):
+            return _MESSAGE.sub("", text) if session.role == ORCHESTRATOR else text
+        case Response(reply):
+            calls = (call.arguments for call in reply.calls if call.name not in _UNINDEXED_TOOLS)
+            is_answer = session.role == ORCHESTRATOR and not reply.calls
+            return "" if is_answer else "\n".join(filter(None, (reply.text, *calls)))
+        case Result(content=content) if not content.startswith(_UNINDEXED_RESULTS):
+            return content
+        case _:
+            return ""
+
+
+def _add_message(tx: Transaction, event: MessagePlaced) -> None:
+    if event.message.notice:
+        return
+    sql = """
+        INSERT INTO message_index (rowid, scope, words)
+        SELECT event_seq, ?, ? FROM placements WHERE channel_id = ? AND revision = ?"""
+    tx.execute(sql, (scope_word(event.channel_id), spaced(event.message.body), event.channel_id, event.revision))
+
+
+def _add_session_event(tx: Transaction, logged: Logged) -> None:
+    if text := searchable_text(logged.session, logged.event):
+        sql = "INSERT INTO session_index (rowid, scope, words) VALUES (?, ?, ?)"
+        tx.execute(sql, (logged.seq, scope_word(logged.session.owner), spaced(text[:_INDEXED_CHARACTERS])))
+
+
+def _remove_session(tx: Transaction, event: LogErasing) -> None:
+    sql = "DELETE FROM session_index WHERE rowid IN (SELECT seq FROM session_events WHERE session_id = ?)"
+    tx.execute(sql, (event.session_id,))

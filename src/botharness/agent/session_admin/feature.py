@@ -1,0 +1,12 @@
+from botharness.agent.session_admin import schema, tools
+from botharness.agent.session_admin.inheritance import Inheritance
+from botharness.agent.session_admin.sweeper import Sweeper
+from botharness.core.feature import Feature
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+
+FEATURE = Feature(
+    title="Session management",
+    migrations=schema.MIGRATIONS,
+    services=[Inheritance, Sweeper],
+    tools={tools: [ORCHESTRATOR]},
+)

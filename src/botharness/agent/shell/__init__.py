@@ -1,0 +1,1 @@
+"""A Bot's commands and background jobs, each run in the sandbox."""

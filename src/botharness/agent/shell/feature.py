@@ -1,0 +1,12 @@
+from botharness.agent.shell import job_tools, jobs, tools
+from botharness.agent.shell.service import Shell
+from botharness.core.feature import Feature
+from botharness.engine.sandbox.executor import Executor
+from botharness.engine.sessions.role_names import EVERY_ROLE
+
+FEATURE = Feature(
+    title="Shell",
+    migrations=jobs.MIGRATIONS,
+    services=[Shell, Executor, jobs.Jobs],
+    tools={tools: EVERY_ROLE, job_tools: EVERY_ROLE},
+)

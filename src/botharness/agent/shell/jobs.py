@@ -1,0 +1,184 @@
+"""Commands that go on while their Session does. Each ending is told once, or was asked for."""
+
+import asyncio
+from contextlib import suppress
+from secrets import token_hex
+
+import msgspec
+
+from botharness.agent.shell.service import Cleared, Shell
+from botharness.bots.access.grants import GrantsChanged
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import inbox, origins
+from botharness.chat.messaging.records import SYSTEM
+from botharness.core.database import Database
+from botharness.core.errors import NotFound, Refusal
+from botharness.core.events import Events
+from botharness.core.migrations import Migration
+from botharness.core.secrets import Secrets
+from botharness.core.services import Lifecycle
+from botharness.core.tasks import Tasks
+from botharness.core.text import one_line, shorten, shorten_middle
+from botharness.core.transaction import Transaction
+from botharness.engine.files.roots import Authority, still_holds
+from botharness.engine.sandbox.executor import Ended
+from botharness.engine.sandbox.process import Output
+from botharness.engine.sessions import inputs
+from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.log import Note
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import Session, StopRequested
+from botharness.engine.sessions.toolbox import ToolCall
+from botharness.engine.sessions.turn import TurnOver
+
+MIGRATIONS = [
+    Migration(
+        1,
+        """
+        -- Jobs whose ending has yet to be told. Found at start, one was ended by the restart.
+        CREATE TABLE shell_jobs (
+            id TEXT PRIMARY KEY,
+            session_id TEXT NOT NULL REFERENCES sessions,
+            channel_id TEXT NOT NULL REFERENCES channels,
+            command TEXT NOT NULL
+        ) STRICT, WITHOUT ROWID;
+        """,
+    )
+]
+
+_MOST_RUNNING = 8
+_FINISHED_KEPT = 8
+_TOLD_CHARACTERS = 4000
+_CLEARING_SECONDS = 5
+
+
+class Job(msgspec.Struct):
+    id: str
+    session: Session
+    cleared: Cleared
+    output: Output
+    #: The command itself.
+    task: "asyncio.Task[Ended]"
+    #: Why it was ended early, if its Session should be told.
+    cut_short: str | None = None
+    #: What one on a worker had printed when it was last asked.
+    seen: str | None = None
+    is_stopping: bool = False
+
+    def stop(self) -> None:
+        """Only once: a second cancellation would have Git's settings checked while the command still runs."""
+        if not self.is_stopping:
+            self.is_stopping = self.task.cancel()
+
+    def report(self) -> str:
+        if not self.task.done():
+            return f"{self.seen or self.output.text()}\n[Still running.]".lstrip()
+        if self.task.cancelled():
+            return f"{self.seen or self.output.text()}\n[{self.cut_short or 'Stopped.'}]".lstrip()
+        return f"[It failed: {error}]" if (error := self.task.exception()) else self.task.result().told()
+
+
+class Jobs(Lifecycle):
+    def __init__(self, db: Database, events: Events, shell: Shell, authority: Authority, secrets: Secrets) -> None:
+        self._db = db
+        self._shell = shell
+        self._authority = authority
+        self._secrets = secrets
+        self._jobs: dict[str, Job] = {}
+        self._tasks = Tasks()
+        events.subscribe(TurnOver, self._turn_over)
+        events.subscribe(StopRequested, lambda event: self._stop_all(event.session_id))
+        events.subscribe(GrantsChanged, self._grants_changed)
+
+    async def start(self) -> None:
+        for job_id in self._db.read(lambda db: db.column("SELECT id FROM shell_jobs")):
+            self._tell(job_id, "[The Host restarted, which ended it. Check what it did before repeating it.]")
+
+    async def close(self) -> None:
+        for job in self._jobs.values():
+            job.stop()
+        await self._tasks.close(grace=_CLEARING_SECONDS)
+
+    async def launch(self, call: ToolCall, cleared: Cleared) -> Job:
+        session = call.session
+        finished = [job for job in self.of(session) if job.task.done()]
+        if len(self.of(session)) - len(finished) >= _MOST_RUNNING:
+            raise Refusal("job-capacity", f"You already run {_MOST_RUNNING} jobs. Stop one, or wait for it.")
+        for old in finished[:-_FINISHED_KEPT]:
+            del self._jobs[old.id]
+        job_id, output = f"job-{token_hex(4)}", self._shell.watch(cleared)
+        title = shorten(one_line(self._secrets.redact(cleared.order.command.text)), 200)
+        await self._db.write(_record, job_id, call, title)
+        job = Job(job_id, session, cleared, output, self._tasks.spawn(self._shell.run(cleared)))
+        self._jobs[job_id] = job
+        job.task.add_done_callback(lambda _: self._finished(job))
+        return job
+
+    async def catch_up(self, job: Job) -> None:
+        if not job.task.done() and job.cleared.roots.route(job.cleared.order.path).site:
+            with suppress(Refusal):  # If its worker is lost, the job's own ending says so.
+                job.seen = await self._shell.peek(job.cleared) or job.seen
+
+    def of(self, session: Session) -> list[Job]:
+        return [job for job in self._jobs.values() if job.session.id == session.id]
+
+    def get(self, session: Session, job_id: str) -> Job:
+        for job in self.of(session):
+            if job.id == job_id:
+                return job
+        known = ", ".join(job.id for job in self.of(session)) or "none"
+        raise NotFound(f"You have no job {job_id!r}. You have: {known}.")
+
+    def _finished(self, job: Job) -> None:
+        if self._tasks.closed:  # The next start tells.
+            return
+        was_asked_for = job.task.cancelled() and not job.cut_short
+        self._tell(job.id, None if was_asked_for else job.report())
+
+    def _tell(self, job_id: str, report: str | None) -> None:
+        text = report and shorten_middle(self._secrets.redact(report), _TOLD_CHARACTERS)
+        self._tasks.spawn(self._db.write_when_there_is_room(_conclude, job_id, text))
+
+    def _stop_all(self, session_id: str) -> None:
+        for job in self._jobs.values():
+            if job.session.id == session_id:
+                job.stop()
+
+    def _turn_over(self, event: TurnOver) -> None:
+        """An Assignment's jobs end with its Turn: nobody would be left to hear of them."""
+        if event.session.role != ORCHESTRATOR:
+            for job in self.of(event.session):
+                job.stop()
+                job.task.add_done_callback(lambda _, job_id=job.id: self._jobs.pop(job_id, None))  # type: ignore[misc]
+
+    def _grants_changed(self, event: GrantsChanged) -> None:
+        """A job makes no next call for a revocation to bite at."""
+        for job in self._jobs.values():
+            if job.session.owner == event.slug and not job.task.done() and not self._is_still_allowed(job):
+                job.cut_short = "Ended, because the Human took back access that it ran with."
+                job.stop()
+
+    def _is_still_allowed(self, job: Job) -> bool:
+        then = job.cleared.roots
+        site = then.route(job.cleared.order.path).site
+        used = then.remote[site] if site else [root for root in then.all if not root.path.is_relative_to(then.profile)]
+        return still_holds(self._authority, job.session, site, used)
+
+
+def _record(tx: Transaction, job_id: str, call: ToolCall, title: str) -> None:
+    tx.execute(
+        "INSERT INTO shell_jobs VALUES (?, ?, ?, ?)", (job_id, call.session.id, origins.of_call(tx, call), title)
+    )
+
+
+def _conclude(tx: Transaction, job_id: str, report: str | None) -> None:
+    sql = "DELETE FROM shell_jobs WHERE id = ? RETURNING session_id, channel_id, command"
+    for session_id, channel_id, command in tx.rows(sql, (job_id,)):
+        session = sessions.get(tx, session_id)
+        if report and session.role == ORCHESTRATOR:
+            labels, slug = {"job": job_id, "command": command}, Slug(session.owner)
+            inbox.post(tx, slug, "job", author=SYSTEM, body=report, labels=labels, channel_id=channel_id, wakes=True)
+        elif report:
+            # Only the last line, which is ours: a Note speaks with the Host's voice, and a command's output must not.
+            ending = report.rpartition("\n")[2]
+            inputs.deliver(tx, session_id, Note(f"{job_id} has ended. {ending} Read job_output."), "context-update")

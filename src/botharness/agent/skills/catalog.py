@@ -1,0 +1,142 @@
+"""Finds a Bot's skills: its own, in its Memory, and the Profile's, which all Bots share. These functions block."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from botharness.agent.skills import front_matter
+from botharness.agent.skills.front_matter import Head
+from botharness.core.errors import NotFound, Refusal
+from botharness.core.profile import Profile
+from botharness.core.records import Record
+from botharness.engine.files import files
+from botharness.engine.files.roots import Place, Root, Roots
+
+Source = Literal["memory", "profile"]
+
+_DEEPEST, _MOST_ENTRIES, _MOST_FILES = 4, 2000, 1000
+
+
+class Skill(Record, frozen=True):
+    name: str
+    description: str
+    source: Source
+    #: Of its SKILL.md: within Memory, or absolute for one of the Profile's.
+    path: str
+
+
+class SkippedSkill(Record, frozen=True):
+    source: Source
+    path: str
+    reason: str
+
+
+class Catalog(Record, frozen=True):
+    skills: list[Skill]
+    skipped: list[SkippedSkill]
+
+
+def shared_folder(profile: Profile) -> Path:
+    """Only the Human can make it a link, such as one to their dotfiles, so that is followed."""
+    folder = profile.home / "skills"
+    return Path(os.path.realpath(folder)) if folder.is_symlink() else folder
+
+
+def folders(profile: Profile, slug: str) -> list[tuple[Source, Path]]:
+    """Of two skills with one name, the one in the earlier folder wins."""
+    memory = profile.memory(slug)
+    return [("memory", memory / "skills"), ("memory", memory / ".agents/skills"), ("profile", shared_folder(profile))]
+
+
+def may_have_any(profile: Profile, slug: str) -> bool:
+    """Quicker than going to a thread for `load`."""
+    return any(os.path.lexists(folder) for _, folder in folders(profile, slug))
+
+
+def locate(profile: Profile, slug: str, source: Source, path: str) -> Place:
+    root = profile.memory(slug) if source == "memory" else shared_folder(profile)
+    try:
+        return Roots(cwd=Root(root, writable=False), profile=profile.home).locate(path)
+    except Refusal as refusal:
+        if refusal.code != "outside-roots":
+            raise
+        raise Refusal(refusal.code, f"It leads out of {root}. Put a copy there in place of the link.") from refusal
+
+
+def load(profile: Profile, slug: str) -> Catalog:
+    skills: dict[str, Skill] = {}
+    skipped = []
+    for source, folder in folders(profile, slug):
+        prefix = f"{profile.memory(slug)}/" if source == "memory" else ""
+        if not os.path.lexists(folder):
+            continue
+        try:
+            real = locate(profile, slug, source, str(folder)).path
+        except Refusal as refusal:
+            skipped.append(SkippedSkill(source, str(folder).removeprefix(prefix), refusal.message))
+            continue
+        for file in islice(_candidates(real, 0), _MOST_FILES):
+            path = file.removeprefix(prefix).encode(errors="replace").decode()
+            head = _head(profile, slug, source, file, _stamp(file))
+            if isinstance(head, str):
+                skipped.append(SkippedSkill(source, path, head))
+                continue
+            first = skills.setdefault(head.name.casefold(), Skill(head.name, head.description, source, path))
+            if first.path != path:
+                skipped.append(SkippedSkill(source, path, f"{first.path} has the same name, and is used instead."))
+    return Catalog(list(skills.values()), skipped)
+
+
+def read(profile: Profile, slug: str, name: str, file: str = "") -> tuple[Skill, str]:
+    """A skill's SKILL.md, or another file of its folder. Assignments may read that much of a Memory, and no more."""
+    skill = next((each for each in load(profile, slug).skills if each.name.casefold() == name.casefold()), None)
+    if skill is None:
+        raise NotFound(f"There is no skill {name!r}.")
+    place = locate(profile, slug, skill.source, skill.path)
+    if file:
+        place = Roots(cwd=Root(place.path.parent, writable=False), profile=profile.home).locate(file)
+    return skill, files.read_text(place)
+
+
+def _candidates(folder: Path | str, depth: int) -> Iterator[str]:
+    """Each SKILL.md in any spelling. A linked folder is only guessed to have one, since it must not be listed."""
+    try:
+        with os.scandir(folder) as found:
+            entries = sorted(islice(found, _MOST_ENTRIES), key=lambda entry: entry.name)
+    except OSError:
+        return
+    # Windows hides the ".txt" that Notepad adds.
+    if own := [entry.path for entry in entries if entry.name.lower() in ("skill.md", "skill.md.txt")]:
+        yield own[0]
+        if depth:
+            return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in ("node_modules", "__MACOSX") or depth == _DEEPEST:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _candidates(entry.path, depth + 1)
+        elif entry.is_symlink() and not entry.name.lower().endswith(".md"):
+            yield f"{entry.path}/SKILL.md"
+
+
+def _stamp(file: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(file)  # noqa: PTH116 (several times quicker, and this is before every Turn)
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+@lru_cache(maxsize=4096)
+def _head(profile: Profile, slug: str, source: Source, file: str, _stamp: tuple[int, ...]) -> Head | str:
+    """The head, or why there is none."""
+    try:
+        file.encode()
+        return front_matter.parse(files.read_text(locate(profile, slug, source, file)), Path(file).parent.name)
+    except UnicodeError:
+        return "Its path is not UTF-8. Rename it."
+    except Refusal as refusal:
+        return refusal.message.encode(errors="replace").decode()

@@ -1,0 +1,37 @@
+import asyncio
+
+from botharness.agent.skills import catalog
+from botharness.agent.skills.catalog import Skill, SkippedSkill
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.database import Database
+from botharness.core.method import method
+from botharness.core.profile import Profile
+from botharness.core.records import Record
+
+
+class Skills(Record, frozen=True):
+    skills: list[Skill]
+    skipped: list[SkippedSkill]
+    #: Where the skills go that every Bot gets.
+    shared_dir: str
+
+
+class SkillText(Record, frozen=True):
+    text: str
+
+
+@method
+async def skills(db: Database, profile: Profile, /, slug: Slug) -> Skills:
+    """A Bot's skills, and each one that was skipped, with the reason."""
+    db.read(bots.get, slug)
+    found = await asyncio.to_thread(catalog.load, profile, slug)
+    return Skills(found.skills, found.skipped, str(catalog.shared_folder(profile)))
+
+
+@method
+async def skill_text(db: Database, profile: Profile, /, slug: Slug, name: str) -> SkillText:
+    """The whole of a skill's SKILL.md."""
+    db.read(bots.get, slug)
+    _, text = await asyncio.to_thread(catalog.read, profile, slug, name)
+    return SkillText(text)

@@ -1,0 +1,28 @@
+import asyncio
+
+from botharness.agent.skills import catalog
+from botharness.agent.skills.catalog import Skill
+from botharness.core.profile import Profile
+from botharness.core.tool import tool
+from botharness.engine.sessions.toolbox import ToolCall
+
+_MOST_FOUND = 10
+
+
+@tool(family="skills")
+async def skill_search(call: ToolCall, profile: Profile, /, query: str) -> list[Skill]:
+    """Find skills by words of their name or description."""
+    words = query.casefold().split()
+
+    def score(skill: Skill) -> int:
+        return sum(3 * (word in skill.name.casefold()) + (word in skill.description.casefold()) for word in words)
+
+    found = await asyncio.to_thread(catalog.load, profile, call.session.owner)
+    return sorted(filter(score, found.skills), key=score, reverse=True)[:_MOST_FOUND]
+
+
+@tool(family="skills")
+async def skill_read(call: ToolCall, profile: Profile, /, name: str, file: str = "") -> str:
+    """Read a skill's instructions, or another `file` in its folder."""
+    skill, text = await asyncio.to_thread(catalog.read, profile, call.session.owner, name, file)
+    return f"[{skill.path}]\n{text}" if skill.source == "profile" and not file else text

@@ -1,0 +1,46 @@
+from botharness import __version__
+from botharness.app.server.auth import Gate
+from botharness.core.database import Database, Recovery
+from botharness.core.endpoints import OwnAddress
+from botharness.core.method import method
+from botharness.core.records import Empty, Record
+
+
+class HostStatus(Record, frozen=True):
+    version: str
+    recovery: Recovery | None = None
+    #: Where a proxy serves the Host, if it was told. Put it before a login link's or a webhook's path.
+    public_url: str | None = None
+
+
+class LoginLink(Record, frozen=True):
+    path: str
+
+
+class NewToken(Record, frozen=True):
+    token: str
+
+
+@method
+def host_status(db: Database, own: OwnAddress, /) -> HostStatus:
+    """The Host's version and, in recovery mode, why it is there."""
+    return HostStatus(__version__, db.recovery, own.public_url)
+
+
+@method
+def login_link(gate: Gate, /) -> LoginLink:
+    """A path on this Host that signs one browser in, once, within ten minutes."""
+    return LoginLink(gate.new_login_path())
+
+
+@method
+async def sign_out_others(gate: Gate, /) -> Empty:
+    """Signs out every browser but the caller, closes their streams, and voids unused login links."""
+    await gate.sign_out_others()
+    return Empty()
+
+
+@method
+async def token_rotate(gate: Gate, /) -> NewToken:
+    """Replaces the Profile's token, cuts off whatever used the old one, and does what `signOutOthers` does."""
+    return NewToken(await gate.rotate_token())

@@ -1,0 +1,129 @@
+"""`GET /api/botharness/stream`: committed messages, drafts and activity, as server-sent events."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import msgspec
+from aiohttp import web
+
+from botharness.app.server.bridge import failure
+from botharness.chat.messaging import channels, timeline
+from botharness.chat.messaging.records import ChannelBroadcast, ChannelId
+from botharness.chat.messaging.sending import MessagePlaced
+from botharness.core.database import Database, RecoveryStarted
+from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.events import Broadcast, Events
+from botharness.views.activity.tracker import Tracker
+
+#: A reader this far behind is disconnected. It loses nothing: reconnecting replays from the database.
+MAX_BACKLOG_BYTES = 8 * 1024 * 1024
+
+_REPLAY_PAGE = 20
+#: Keeps proxies from closing a quiet connection, and finds readers that have vanished.
+_KEEP_ALIVE_SECONDS = 25
+_ACTIVITY = "activity"
+_STATUSES = {"invalid-input": 400, "not-found": 404}
+
+
+class _Reader:
+    def __init__(self, request: web.Request) -> None:
+        self.request = request
+        self.backlog: list[tuple[int | None, bytes]] = []
+        self.backlog_bytes = 0
+        self.ready = asyncio.Event()
+
+    def offer(self, revision: int | None, frame: bytes) -> None:
+        if self.backlog_bytes > MAX_BACKLOG_BYTES:
+            self.disconnect()
+            return
+        self.backlog.append((revision, frame))
+        self.backlog_bytes += len(frame)
+        self.ready.set()
+
+    def take(self, after: int) -> bytes:
+        frames = [frame for revision, frame in self.backlog if revision is None or revision > after]
+        self.backlog, self.backlog_bytes = [], 0
+        self.ready.clear()
+        return b"".join(frames)
+
+    def disconnect(self) -> None:
+        self.ready.set()
+        if transport := self.request.transport:
+            transport.abort()
+
+
+class Streams:
+    def __init__(self, db: Database, events: Events, tracker: Tracker) -> None:
+        self._db = db
+        self._tracker = tracker
+        #: By Channel id, or under `_ACTIVITY`, which no Channel is called.
+        self._readers: dict[str, set[_Reader]] = {}
+        self._joining = asyncio.Lock()
+        events.subscribe(Broadcast, self._on_event)
+        events.subscribe(RecoveryStarted, lambda _: self.disconnect_all())
+
+    def disconnect_all(self) -> None:
+        for reader in set().union(*self._readers.values()):
+            reader.disconnect()
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        async with self._joining:  # After a restart all readers come back at once. Let other work in between them.
+            await asyncio.sleep(0)
+        try:
+            channel_id, after, follows_activity = self._parse(request)
+        except Refusal as refusal:
+            return failure(refusal, _STATUSES.get(refusal.code, 503))
+        reader = _Reader(request)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
+        if follows_activity:
+            reader.offer(None, _frame(self._tracker.snapshot()))
+        # Listening starts before the replay, so nothing falls between them; `take` drops what both have seen.
+        with self._listening(reader, channel_id, follows_activity), suppress(ConnectionError, Refusal):
+            await response.prepare(request)
+            await response.write(b"retry: 1000\n\n")
+            while channel_id and (page := self._db.read(timeline.between, channel_id, after + 1, after + _REPLAY_PAGE)):
+                after = page[-1].revision
+                await response.write(b"".join(_frame(MessagePlaced(channel_id, m.revision, m)) for m in page))
+                await asyncio.sleep(0)
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_KEEP_ALIVE_SECONDS):
+                        await reader.ready.wait()
+                await response.write(reader.take(after) or b":\n\n")
+        return response
+
+    def _parse(self, request: web.Request) -> tuple[ChannelId | None, int, bool]:
+        self._db.require_healthy()
+        channel_id, follows_activity = ChannelId(request.query.get("channelId", "")), request.query.get("scope")
+        if follows_activity not in (None, _ACTIVITY) or not (channel_id or follows_activity):
+            raise InvalidInput("Give a channelId, scope=activity, or both.")
+        if not channel_id:
+            return None, 0, True
+        latest = self._db.read(channels.revision, channel_id)
+        after = request.headers.get("Last-Event-ID") or request.query.get("after") or str(latest)
+        if not after.isdecimal() or len(after) > 18:
+            raise InvalidInput("`after` must be a revision: a whole number from 0.")
+        return channel_id, min(int(after), latest), follows_activity is not None
+
+    @contextmanager
+    def _listening(self, reader: _Reader, channel_id: ChannelId | None, follows_activity: bool) -> Iterator[None]:
+        subjects = [subject for subject in (channel_id, follows_activity and _ACTIVITY) if subject]
+        for subject in subjects:
+            self._readers.setdefault(subject, set()).add(reader)
+        try:
+            yield
+        finally:
+            for subject in subjects:
+                self._readers[subject].discard(reader)
+
+    def _on_event(self, event: Broadcast) -> None:
+        if readers := self._readers.get(event.channel_id if isinstance(event, ChannelBroadcast) else _ACTIVITY):
+            frame = _frame(event)
+            for reader in readers:
+                reader.offer(event.revision if isinstance(event, MessagePlaced) else None, frame)
+
+
+def _frame(event: Broadcast) -> bytes:
+    event_id = b"id: %d\n" % event.revision if isinstance(event, MessagePlaced) else b""
+    return b"event: %s\n%sdata: %s\n\n" % (event.topic.encode(), event_id, msgspec.json.encode(event))

@@ -1,0 +1,46 @@
+"""Full access: a Human's opt-in that lets a Bot's new Assignments work with no sandbox and no questions."""
+
+from typing import Literal
+
+from botharness.bots.access.grants import GrantsChanged
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.events import Events
+from botharness.core.ids import new_id
+from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.hooks import RouteRequested
+from botharness.engine.sessions.store import Session
+
+AccessMode = Literal["workspace-write", "danger-full-access"]
+
+
+def mode_of(db: Reader, slug: Slug) -> AccessMode:
+    is_on = db.value("SELECT 1 FROM full_access WHERE bot_slug = ?", (bots.get(db, slug).slug,))
+    return "danger-full-access" if is_on else "workspace-write"
+
+
+def set_mode(tx: Transaction, slug: Slug, mode: AccessMode) -> None:
+    if mode == mode_of(tx, slug):
+        return
+    if mode == "danger-full-access":
+        tx.execute("INSERT INTO full_access VALUES (?, ?)", (slug, new_id()))
+    else:
+        tx.execute("DELETE FROM full_access WHERE bot_slug = ?", (slug,))
+    tx.emit(GrantsChanged(slug))
+
+
+def is_held_by(db: Reader, session: Session) -> bool:
+    """Only under the opt-in that it was created with, so a Session can lose full access but never gain it."""
+    sql = "SELECT 1 FROM permission_snapshots JOIN full_access USING (opt_in) WHERE session_id = ?"
+    return db.value(sql, (session.root_id,)) is not None
+
+
+class PermissionSnapshots:
+    def __init__(self, events: Events) -> None:
+        events.react(RouteRequested, _freeze)
+
+
+def _freeze(tx: Transaction, event: RouteRequested) -> None:
+    """The event comes again when a Session changes its model. Only the first, at its creation, counts."""
+    sql = "INSERT OR IGNORE INTO permission_snapshots VALUES (?, (SELECT opt_in FROM full_access WHERE bot_slug = ?))"
+    tx.execute(sql, (event.session.id, event.session.owner))

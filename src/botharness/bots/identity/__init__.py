@@ -1,0 +1,1 @@
+"""PersonaBots: who they are, and whether they may act."""

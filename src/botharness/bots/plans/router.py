@@ -1,0 +1,39 @@
+"""Which Routes a Session's Turn uses."""
+
+from collections.abc import Sequence
+
+from botharness.bots.identity.store import Slug
+from botharness.bots.plans import store
+from botharness.bots.plans.plan import name_of
+from botharness.core.errors import Refusal
+from botharness.core.transaction import Reader
+from botharness.engine.sessions.hooks import Router
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import Session
+from botharness.models.interface import Route
+from botharness.models.service import Models
+
+
+class PlanRouter(Router):
+    def __init__(self, models: Models) -> None:
+        self._models = models
+
+    def routes(self, db: Reader, session: Session) -> Sequence[Route]:
+        plan = store.get(db, Slug(session.owner)).plan
+        if session.role == ORCHESTRATOR:
+            chosen = plan.orchestrator if plan else None
+        else:
+            chosen = store.route_of(db, session.id)
+        # Falling back here would hide a broken setting behind another model's bill.
+        if chosen and (problem := self.problem_with(chosen)):
+            raise Refusal("route-missing", f"{problem} Or change the Bot's Model Plan.")
+        first = chosen or self._models.route or (plan.allowed[0].route if plan else None)
+        if first is None:
+            return []
+        fallbacks = plan.fallbacks if plan else ()
+        return [first, *(route for route in fallbacks if route != first and not self.problem_with(route))]
+
+    def problem_with(self, route: Route) -> str | None:
+        """Why no request can be made on this Route, as far as is known without making one."""
+        problem = self._models.problem_with(route)
+        return problem and f"{name_of(route)} cannot be used. {problem}"

@@ -1,1 +1,0 @@
-"""The Human Inbox and the Overview: views of facts that other features own."""

@@ -1,0 +1,1 @@
+"""Channels, their messages, and the Inboxes that those messages reach."""

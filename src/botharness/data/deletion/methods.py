@@ -1,0 +1,101 @@
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.closer import Closer
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.records import ChannelId, EventId
+from botharness.core.database import Database
+from botharness.core.method import method
+from botharness.core.profile import Profile
+from botharness.core.records import Empty
+from botharness.core.transaction import Transaction
+from botharness.data.deletion import deleting, purge
+from botharness.data.deletion.eraser import Eraser
+from botharness.data.deletion.purger import Purger
+from botharness.data.deletion.reports import DeletionReport, PurgeReport, require_same
+from botharness.engine.files.temp import TempFolders
+from botharness.engine.sessions import store as sessions
+
+Phrases = Annotated[list[str], Meta(max_length=200)]
+
+
+@method
+async def deletion_preview(db: Database, profile: Profile, /, slug: Slug) -> DeletionReport:
+    """What deleting a Bot would take with it, and what would stay. Changes nothing."""
+    return await db.read_on_thread(deleting.report_on_bot, profile, slug)
+
+
+@method
+async def deletion_confirm(
+    db: Database,
+    profile: Profile,
+    closer: Closer,
+    eraser: Eraser,
+    temp_folders: TempFolders,
+    /,
+    slug: Slug,
+    token: str,
+    erase_memory: bool = False,
+) -> Empty:
+    """Archives a Bot, then deletes it for good. `token` is from `deletionPreview`."""
+    require_same(token, (await db.read_on_thread(deleting.report_on_bot, profile, slug)).token)
+    await closer.archive(slug)
+    temp = temp_folders.of(db.read(sessions.get, db.read(bots.get, slug).orchestrator_id))
+    await eraser.run(lambda tx: [*deleting.delete_bot(tx, profile, slug, erase_memory=erase_memory), temp])
+    return Empty()
+
+
+@method
+async def channel_deletion_preview(db: Database, /, channel_id: ChannelId) -> DeletionReport:
+    """What deleting a Channel would take with it, and what would stay. Changes nothing."""
+    return await db.read_on_thread(deleting.report_on_channel, channel_id)
+
+
+@method
+async def channel_deletion_confirm(profile: Profile, eraser: Eraser, /, channel_id: ChannelId, token: str) -> Empty:
+    """Deletes a Channel and its messages for good. `token` is from `channelDeletionPreview`."""
+
+    def delete(tx: Transaction) -> list[Path]:
+        require_same(token, deleting.report_on_channel(tx, channel_id).token)
+        return deleting.delete_channel(tx, profile, channel_id)
+
+    await eraser.run(delete)
+    return Empty()
+
+
+@method
+async def channel_purge_preview(
+    db: Database,
+    purger: Purger,
+    /,
+    channel_id: ChannelId,
+    message_ids: list[EventId] | None = None,
+    erase: Phrases | None = None,
+    spare: Phrases | None = None,
+) -> PurgeReport:
+    """What purging some messages, or all of a Channel's, would remove, and which copies would stay. Changes nothing.
+
+    `erase` is more text to mask everywhere. `spare` names quotes of the report that are to be left.
+    """
+    return await purger.report(await db.read_on_thread(purge.plan, channel_id, message_ids, erase or [], spare or []))
+
+
+@method
+async def channel_purge_confirm(
+    db: Database,
+    purger: Purger,
+    /,
+    channel_id: ChannelId,
+    token: str,
+    message_ids: list[EventId] | None = None,
+    erase: Phrases | None = None,
+    spare: Phrases | None = None,
+) -> Empty:
+    """Purges what `channelPurgePreview` reported for the same arguments. Answers once it is off the disk."""
+    plan = await db.read_on_thread(purge.plan, channel_id, message_ids, erase or [], spare or [])
+    require_same(token, plan.token)
+    await purger.run(plan)
+    return Empty()

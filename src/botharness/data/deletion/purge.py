@@ -1,0 +1,180 @@
+"""What purging some messages takes, and doing it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from botharness.agent.assignments.store import AssignmentsChanged
+from botharness.bots.identity.store import RosterChanged, Slug
+from botharness.chat.messaging import channels
+from botharness.chat.messaging.records import ChannelBroadcast, ChannelId, EventId
+from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.events import Broadcast
+from botharness.core.ids import derived_id
+from botharness.core.profile import Profile
+from botharness.core.records import to_json
+from botharness.core.transaction import Reader, Transaction
+from botharness.data.deletion import chat_apps, content, copies, logs, phrases, search_index, sweep, tables
+from botharness.data.deletion.content import AMONG
+from botharness.data.deletion.logs import Cut
+from botharness.data.deletion.phrases import Finder
+from botharness.engine.sessions.hooks import PinnedContext
+
+#: What stands in the Channel in place of a purged message.
+TOMBSTONE = "[purged]"
+_SHORTEST_PHRASE = 4
+
+
+class ContentPurged(Broadcast, frozen=True):
+    """Anything that was read before, in any Channel, may have changed."""
+
+    topic = "content/purged"
+
+
+class ChannelRewritten(ChannelBroadcast, frozen=True):
+    """Some of its messages were purged or masked. Read again those that you hold."""
+
+    topic = "channel/rewritten"
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    seqs: list[int]
+    since: str
+    #: The Bots that could have read the messages, and what their logs lose.
+    cuts: dict[Slug, list[Cut]]
+    #: The phrases that are masked everywhere else.
+    masked: set[str]
+    #: For each phrase that is elsewhere, how many rows of each table have it.
+    places: dict[str, Counter[str]]
+    #: Tables where a masked phrase is part of a name, a path or a setting, and so stays.
+    fixed_in: set[str]
+
+    @property
+    def token(self) -> str:
+        return derived_id(to_json([self.seqs, sorted(self.cuts), sorted(self.masked)]))
+
+
+def plan(
+    db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId] | None, erase: Sequence[str], spare: Sequence[str]
+) -> Plan:
+    seqs = chat_apps.with_twins(db, _chosen(db, channel_id, message_ids))
+    since = db.value(f"SELECT min(at) FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
+    cuts = {slug: logs.cuts(db, slug, since) for slug in _readers(db, seqs)}
+    typed = {line.strip() for text in erase for line in text.splitlines() if line.strip()}
+    if short := [phrase for phrase in typed if len(phrase) < _SHORTEST_PHRASE]:
+        raise InvalidInput(
+            f"{short[0]!r} is too short to erase everywhere. Give {_SHORTEST_PHRASE} characters or more."
+        )
+    bodies = db.each(f"SELECT body FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
+    found = {phrase for (body,) in bodies for phrase in phrases.of(body)}
+
+    places: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    independent, fixed = set(spare), []
+    for hit in sweep.find(db, Finder(found | typed), _going(seqs, cuts)):
+        for phrase in hit.maskable | hit.fixed:
+            places[phrase][hit.table] += 1
+        if _is_independent(db, hit, since):
+            independent |= hit.maskable
+        fixed += [(hit.table, phrase) for phrase in hit.fixed]
+    masked = (found - independent) | typed
+    return Plan(
+        seqs=seqs,
+        since=since,
+        cuts=cuts,
+        masked=masked,
+        places=places,
+        fixed_in={table for table, phrase in fixed if phrase in masked},
+    )
+
+
+def carry_out(tx: Transaction, profile: Profile, plan: Plan, keepers: Sequence[PinnedContext]) -> list[Path]:
+    """The Bots must be at rest. Their logs have grown since the plan was made, so the cuts are found afresh."""
+    going = content.delete_files(tx, profile, list(content.files_of(tx, plan.seqs, shared=False)))
+    chat_apps.let_go(tx, plan.seqs)
+    _empty_messages(tx, plan.seqs)
+    cuts = [cut for slug in plan.cuts for cut in logs.cuts(tx, slug, plan.since)]
+    for cut in cuts:
+        logs.remove(tx, cut)
+    search_index.forget_deleted(tx)  # Before any seq is used again.
+    tables.remove_orphans(tx, {"attachments", "decisions", "session_events"})
+    finder = Finder(plan.masked)
+    rewritten = [*plan.seqs, *(hit.key[0] for hit in sweep.mask(tx, finder) if hit.table == "source_events")]
+    for cut in cuts:
+        logs.bridge_gap(tx, cut, plan.since, keepers)
+
+    touched = tx.column(f"SELECT DISTINCT channel_id FROM placements WHERE event_seq {AMONG}", (to_json(rewritten),))
+    for event in (
+        *map(ChannelRewritten, touched),
+        ContentPurged(),
+        RosterChanged(),
+        *map(AssignmentsChanged, plan.cuts),
+    ):
+        tx.emit(event)
+    spills = (profile.spill(cut.session.owner, cut.session.root_id) for cut in cuts)
+    return [*going, *spills, *copies.disposable(profile, finder)]
+
+
+def _chosen(db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId] | None) -> list[int]:
+    channels.get(db, channel_id)
+    sql = "SELECT id, seq FROM placements JOIN source_events ON seq = event_seq WHERE channel_id = ?2"
+    if message_ids is None:
+        seqs = dict(db.rows(f"{sql} AND body != ?1", (TOMBSTONE, channel_id)))
+    else:
+        seqs = dict(db.rows(f"{sql} AND id {AMONG}", (to_json(message_ids), channel_id)))
+        if missing := set(message_ids) - seqs.keys():
+            raise NotFound(f"This Channel has no message {min(missing)!r}.")
+    if not seqs:
+        raise InvalidInput("There is no message to purge.")
+    return sorted(seqs.values())
+
+
+def _readers(db: Reader, seqs: list[int]) -> list[Slug]:
+    """Members can read a Channel without being sent it, and those who have left were members once."""
+    sql = f"""
+        WITH places AS (SELECT DISTINCT channel_id FROM placements WHERE event_seq {AMONG})
+        SELECT slug FROM bots WHERE slug IN (
+            SELECT bot_slug FROM channel_members WHERE channel_id IN places
+            UNION SELECT bot_slug FROM admissions WHERE event_seq {AMONG} OR (channel_id IN places AND event_seq >= ?2)
+            UNION SELECT coalesce(author ->> 'slug', notice ->> 'botSlug')
+                FROM placements JOIN source_events ON seq = event_seq WHERE channel_id IN places AND seq >= ?2
+        ) ORDER BY rowid"""
+    return db.column(sql, (to_json(seqs), seqs[0]))
+
+
+def _going(seqs: list[int], cuts: dict[Slug, list[Cut]]) -> dict[str, str]:
+    """Rows that go whole, and so are not worth reporting. Ids and numbers are the Host's own."""
+    chosen = f"IN (SELECT value FROM json_each('{to_json(seqs)}'))"
+    after = to_json({cut.session.id: cut.after for each in cuts.values() for cut in each}).replace("'", "''")
+    return {
+        "source_events": f"seq {chosen}",
+        "attachments": f"(SELECT min(event_seq {chosen}) FROM event_files WHERE file_id = id) IS 1",
+        "decisions": f"message_id IN (SELECT id FROM source_events WHERE seq {chosen})",
+        "session_events": f"seq > coalesce('{after}' ->> ('$.' || session_id), seq)",
+    }
+
+
+def _is_independent(db: Reader, hit: sweep.Hit, since: str) -> bool:
+    """It was there before the messages, or a person wrote it: then it is no quotation of them."""
+    if hit.table == "session_events":
+        return bool(db.value("SELECT at < ? FROM session_events WHERE seq = ?", (since, *hit.key)))
+    if hit.table == "source_events":
+        sql = "SELECT at < ? OR (? AND author ->> 'kind' IN ('human', 'bridged')) FROM source_events WHERE seq = ?"
+        return bool(db.value(sql, (since, hit.column == "body", *hit.key)))
+    return False
+
+
+def _empty_messages(tx: Transaction, seqs: list[int]) -> None:
+    """Who wrote each, when and where all stay, so that replies, cursors and repeats of its id still work."""
+    chosen, ids = (to_json(seqs),), f"IN (SELECT id FROM source_events WHERE seq {AMONG})"
+    tx.execute(f"DELETE FROM event_files WHERE event_seq {AMONG}", chosen)
+    tx.execute(f"DELETE FROM decisions WHERE message_id {ids}", chosen)
+    tx.execute(f"DELETE FROM standing_instructions WHERE event_id {ids}", chosen)
+    tx.execute(f"DELETE FROM message_index WHERE rowid {AMONG}", chosen)
+    settled = "state = iif(state IN ('handled', 'observed'), 'handled', 'revoked'), not_notified = NULL"
+    tx.execute(f"UPDATE admissions SET {settled} WHERE event_seq {AMONG}", chosen)
+    tx.execute(f"DELETE FROM human_mentions WHERE event_seq {AMONG}", chosen)
+    columns = set(tables.text_columns(tx, "source_events")) - {"id", "at", "author", "body"}
+    emptied = "".join(f', "{column}" = NULL' for column in sorted(columns))
+    tx.execute(f"UPDATE source_events SET body = ?2{emptied} WHERE seq {AMONG}", (*chosen, TOMBSTONE))

@@ -1,0 +1,114 @@
+"""Previews a purge, and runs one while the Bots that it touches are held still."""
+
+import asyncio
+from collections.abc import Sequence
+
+from botharness.bots.identity import lifecycle
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.closer import Closer
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import receipts
+from botharness.chat.messaging.inbox import BY_STATE
+from botharness.core.database import Database
+from botharness.core.events import Events
+from botharness.core.profile import Profile
+from botharness.core.services import Lifecycle, Services
+from botharness.core.tasks import Tasks
+from botharness.core.text import one_line, shorten
+from botharness.core.transaction import Reader, Transaction
+from botharness.data.deletion import chat_apps, content, copies, purge, stopping
+from botharness.data.deletion.eraser import Eraser, old_databases
+from botharness.data.deletion.logs import Cut
+from botharness.data.deletion.phrases import Finder
+from botharness.data.deletion.purge import Plan
+from botharness.data.deletion.reports import Copy, Dependency, LogCut, Named, PurgeReport, Quotation
+from botharness.engine.files.temp import TempFolders
+from botharness.engine.sessions.hooks import Hold, PinnedContext
+from botharness.engine.sessions.runner import Runner
+from botharness.engine.sessions.store import Session, Woken
+
+_MOST_QUOTES = 100
+
+
+class Purger(Hold, Lifecycle):
+    def __init__(self, db: Database, events: Events, profile: Profile, eraser: Eraser, services: Services) -> None:
+        self._db = db
+        self._events = events
+        self._profile = profile
+        self._eraser = eraser
+        self._services = services
+        self._held: set[str] = set()
+        self._one_at_a_time = asyncio.Lock()
+        self._purges = Tasks()
+
+    async def close(self) -> None:
+        await self._purges.close()
+
+    def holds(self, db: Reader, session: Session) -> bool:
+        return session.owner in self._held
+
+    async def report(self, plan: Plan) -> PurgeReport:
+        return await self._db.read_on_thread(self._report, plan, set(self._services[Runner].statuses()))
+
+    async def run(self, plan: Plan) -> None:
+        """Goes on even if whoever asked hangs up."""
+        await asyncio.shield(self._purges.spawn(self._run(plan)))
+
+    async def _run(self, plan: Plan) -> None:
+        async with self._one_at_a_time:
+            readers = [self._db.read(bots.get, slug) for slug in plan.cuts]
+            self._held = set(plan.cuts)
+            try:
+                await self._db.write(_stop, list(plan.cuts))
+                for slug in plan.cuts:
+                    await self._services[Closer].bring_to_rest(slug)
+                keepers = self._services[list[PinnedContext]]
+                temp = [self._services[TempFolders].of(Session(bot.orchestrator_id, bot.slug, "")) for bot in readers]
+                await self._eraser.run(lambda tx: [*purge.carry_out(tx, self._profile, plan, keepers), *temp])
+            finally:
+                self._held = set()
+                for bot in readers:
+                    self._events.publish(Woken(bot.orchestrator_id))
+
+    def _report(self, db: Reader, plan: Plan, working: set[str]) -> PurgeReport:
+        going = content.files_of(db, plan.seqs, shared=False)
+        readers = [Named(slug, bots.get(db, slug).identity.display_name) for slug in plan.cuts]
+        quotes = [
+            Quotation(phrase, [Dependency(*place) for place in sorted(places.items())], phrase in plan.masked)
+            for phrase, places in sorted(plan.places.items(), key=lambda item: (item[0] in plan.masked, item[0]))
+        ]
+        return PurgeReport(
+            token=plan.token,
+            messages=len(plan.seqs),
+            attachments=list(going.values()),
+            since=plan.since,
+            logs=[_loss_to(db, bot, plan.cuts[bot.slug], bot.slug in working) for bot in readers],
+            quotes=quotes[:_MOST_QUOTES],
+            quote_count=len(quotes),
+            old_databases=[path.name for path in old_databases(self._profile)],
+            copies=[
+                *copies.that_stay(self._profile, Finder(plan.masked | plan.places.keys()), going),
+                *(copy for bot in readers for copy in copies.remote_of(self._profile.memory(bot.slug))),
+                *(Copy("attachment", name) for name in content.files_of(db, plan.seqs, shared=True).values()),
+                *(Copy("record", table) for table in sorted(plan.fixed_in)),
+                *(Copy("own-words", bot.display_name) for bot in readers if plan.cuts[bot.slug]),
+                *chat_apps.copies_of(db, plan.seqs),
+                Copy("model-provider"),
+                Copy("backups"),
+            ],
+        )
+
+
+def _loss_to(db: Reader, bot: Named, cuts: list[Cut], is_working: bool) -> LogCut:
+    purposes = [shorten(one_line(each.purpose), 80) for each in stopping.open_assignments(db, bot.slug)]
+    cards = len(stopping.open_cards(db, bot.slug))
+    return LogCut(bot, len(cuts), sum(cut.entries for cut in cuts), is_working, purposes, cards)
+
+
+def _stop(tx: Transaction, slugs: Sequence[Slug]) -> None:
+    for slug in slugs:
+        # A stopped Turn settles what it has read, and this one is about to be forgotten as well.
+        unanswered = "state = 'observed' AND wakes AND NOT answered AND not_notified IS NULL"
+        receipts.move(tx, slug, "pending", BY_STATE, unanswered)
+        stopping.stop_work(tx, slug)
+        lifecycle.stop_tree(tx, slug)

@@ -1,0 +1,138 @@
+"""One agent of a peer, gathered as the files and schedules of a Bot. All of this blocks, and only reads the source."""
+
+import os
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from botharness.agent.memory import scan
+from botharness.agent.skills import front_matter
+from botharness.core.errors import Refusal
+from botharness.data.importers import settings
+from botharness.data.sharing import secret_scan, unpacking
+from botharness.data.sharing.records import MAX_BYTES, MOST_FILES, SharedSchedule, SkippedFile
+from botharness.data.sharing.secret_scan import Redact
+
+_DEEPEST_SKILL, _DEEPEST = 3, 32
+
+
+class File(NamedTuple):
+    content: bytes
+    is_executable: bool = False
+
+
+@dataclass
+class Agent:
+    id: str
+    folder: Path
+    peer_name: str
+    redact: Redact
+    name: str = ""
+    description: str = ""
+    files: dict[str, File] = field(default_factory=dict)
+    skills: list[str] = field(default_factory=list)
+    schedules: list[SharedSchedule] = field(default_factory=list)
+    skipped: list[SkippedFile] = field(default_factory=list)
+    #: What comes over, but will not be quite as it was.
+    notes: list[str] = field(default_factory=list)
+    _size: int = 0
+
+    def skip(self, what: Path | str, why: str) -> None:
+        if isinstance(what, Path):
+            what = str(what).removeprefix(f"{self.folder}/") + "/" * os.path.isdir(what)  # noqa: PTH112
+        self.skipped.append(SkippedFile(what.encode(errors="replace").decode(), why))
+
+    def without_secrets(self, where: str, text: str) -> str:
+        masked = secret_scan.masked(text, self.redact)
+        if count := masked.count(secret_scan.MASK) - text.count(secret_scan.MASK):
+            self.skip(f"{count} in {where}", f"Likely secrets were replaced by {secret_scan.MASK}.")
+        return masked
+
+    def text(self, file: Path) -> str:
+        """Of a file that becomes part of another."""
+        return self.without_secrets(file.name, settings.text(file)).strip()
+
+    def write(self, path: str, text: str) -> None:
+        self.files[path] = File(f"{text}\n".encode() if text else b"")
+
+    def take(self, source: Path, path: str, within: Path | None = None) -> None:
+        """A file or a folder. A link is followed only to Markdown, or to a file that is inside what is being taken."""
+        real = Path(os.path.realpath(source))
+        within = within or real
+        try:
+            if not scan.matters(path) or unpacking.git_folders([path]):
+                self.skip(source, "It is a cache, a Git folder or a stray file.")
+            elif real.is_file() and any(map(secret_scan.is_secret_file, (path, real.name))):
+                self.skip(source, "Credentials are never imported.")
+            elif real != within and source.is_symlink() and not _is_safe_link(real, within):
+                self.skip(source, "It is a link to something elsewhere.")
+            elif not source.is_dir():
+                self._take_file(source, path)
+            elif path.count("/") > _DEEPEST or path in unpacking.git_folders(
+                f"{path}/{each.name}" for each in source.iterdir()
+            ):
+                self.skip(source, "It is a Git folder, or lies too deep.")
+            else:
+                for child in sorted(source.iterdir()):
+                    self.take(child, f"{path}/{child.name}", within)
+        except OSError as error:
+            self.skip(source, f"It cannot be read: {error.strerror}.")
+
+    def take_skills(
+        self, folder: Path, off: Container[str], is_stock: Callable[[str, Path], bool] | None = None, depth: int = 0
+    ) -> None:
+        """Of two with one name, the first is kept. Folders that only group skills are flattened."""
+        for child in sorted(folder.iterdir()) if folder.is_dir() else ():
+            if child.name.startswith("."):
+                self.skip(child, f"It is {self.peer_name}'s own bookkeeping.")
+            elif not child.is_dir():
+                self.skip(child, "It is in no skill's folder.")
+            elif head := next((each for each in child.iterdir() if each.name.lower() == "skill.md"), None):
+                self._take_skill(head, off, is_stock)
+            elif depth < _DEEPEST_SKILL and child.name != "node_modules":
+                self.take_skills(child, off, is_stock, depth + 1)
+            else:
+                self.skip(child, "It has no SKILL.md.")
+
+    def _take_skill(self, head: Path, off: Container[str], is_stock: Callable[[str, Path], bool] | None) -> None:
+        folder = head.parent
+        try:
+            name = front_matter.parse(settings.text(head), folder.name).name
+        except Refusal as refusal:
+            name = folder.name
+            self.notes.append(f"The skill {name!r} is copied, but is not used until it is fixed. {refusal.message}")
+        if name in off or folder.name in off:
+            self.skip(folder, "The skill is turned off.")
+        elif is_stock and is_stock(name, folder):
+            self.skip(folder, f"The skill came with {self.peer_name}, and is written for its tools.")
+        elif name in self.skills:
+            self.skip(folder, "Another skill has its name, and comes first.")
+        else:
+            path = f"skills/{folder.name}"
+            while any(other.casefold().startswith(f"{path}/".casefold()) for other in self.files):
+                path += "-2"
+            before = len(self.files)
+            self.take(folder, path)
+            self.skills += [name] * (len(self.files) > before)
+
+    def _take_file(self, source: Path, path: str) -> None:
+        try:
+            content = settings.read(source)
+        except Refusal as refusal:
+            return self.skip(source, refusal.message)
+        if secret_scan.in_text(path, content, self.redact):
+            text = content.decode(errors="replace")
+            if "\0" in text or text.encode() != content:
+                return self.skip(source, "It seems to hold a secret, and is not text from which to take that out.")
+            content = self.without_secrets(path, text).encode()
+        if self._size + len(content) > MAX_BYTES or len(self.files) >= MOST_FILES:
+            limit = f"{MAX_BYTES >> 20} MiB or {MOST_FILES:,} files"
+            raise Refusal("too-large", f"{self.id} has more than the limit of {limit} to import, at {source}.")
+        self._size += len(content)
+        self.files[path] = File(content, os.access(source, os.X_OK))
+        return None
+
+
+def _is_safe_link(real: Path, within: Path) -> bool:
+    return real.is_file() and (real.is_relative_to(within) or real.suffix.lower() == ".md")

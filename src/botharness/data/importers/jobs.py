@@ -1,0 +1,86 @@
+"""A peer's jobs as schedules."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from botharness.agent.schedules.cadence import Cadence
+from botharness.core import time_zone
+from botharness.core.errors import Refusal
+from botharness.core.text import one_line, shorten
+from botharness.data.importers import settings
+from botharness.data.importers.agent import Agent
+from botharness.data.sharing.records import SharedSchedule, file_name
+
+Job = TypeVar("Job")
+
+_LONGEST_TITLE, _LONGEST_PROMPT = 120, 4000
+_NICKNAMES = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+
+
+def gather(agent: Agent, records: Iterable[Any], shape: type[Job], add_job: Callable[[Job], None]) -> None:
+    """One job that cannot come over does not hold up the others."""
+    for number, record in enumerate(records, 1):
+        try:
+            add_job(settings.shaped(record, shape, "It"))
+            if record.get("enabled") is False:
+                agent.notes.append(f"“{agent.schedules[-1].title}” was turned off in {agent.peer_name} too.")
+        except Refusal as refusal:
+            name = record.get("name") if isinstance(record, dict) else None
+            agent.skip(f"Schedule “{agent.without_secrets('a title', str(name or number))}”", refusal.message)
+
+
+def add(agent: Agent, title: str, prompt: str, cadence: Cadence) -> None:
+    title = shorten(one_line(agent.without_secrets("a title", title.strip() or prompt)), _LONGEST_TITLE)
+    prompt = agent.without_secrets(f"the schedule “{title}”", prompt.replace("\r\n", "\n").strip())
+    if len(prompt) > _LONGEST_PROMPT:
+        agent.write(path := f"schedules/{len(agent.schedules) + 1}-{file_name(title, 'md')}", prompt)
+        prompt = f"Read {path} in your Memory, and do as it says."
+    agent.schedules.append(SharedSchedule(title, prompt, cadence))
+
+
+def add_heartbeat(agent: Agent, checklist: str, minutes: float) -> None:
+    agent.write("HEARTBEAT.md", checklist)
+    prompt = "Go through the open tasks in HEARTBEAT.md in your Memory. Speak only if something needs the Human."
+    add(agent, "Heartbeat", prompt, every(minutes))
+
+
+def every(minutes: float) -> Cadence:
+    if not 0 < minutes <= 10 * 366 * 24 * 60:
+        raise unsupported("Its interval is missing, or is over ten years.")
+    return Cadence(every_minutes=minutes)
+
+
+def at_milliseconds(milliseconds: float) -> Cadence:
+    try:
+        return Cadence(at=datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat())
+    except (ValueError, OverflowError, OSError) as error:
+        raise unsupported("Its time is no date.") from error
+
+
+def cron(expression: str, zone: str, *, seconds_at: int) -> Cadence:
+    """`seconds_at` is where this peer puts a sixth field. With no zone, a peer goes by its machine's."""
+    fields = _NICKNAMES.get(expression.strip().lower(), expression).replace("?", "*").split()
+    if len(fields) == 6 and not fields.pop(seconds_at).isdecimal():
+        raise unsupported("It runs more than once a minute, by a field for seconds.")
+    if len(fields) == 5 and "*" not in (fields[2], fields[4]):
+        # With both days given, the peers match either. Our cron does too, unless one of them starts with a star.
+        fields[2], fields[4] = re.sub(r"^\*", "1-31", fields[2]), re.sub(r"^\*", "0-6", fields[4])
+    return Cadence(cron=shorten(" ".join(fields), 500), time_zone=zone.strip() or time_zone.of_host())
+
+
+def unsupported(why: str) -> Refusal:
+    return Refusal("unsupported", why)
+
+
+def runs_a_program() -> Refusal:
+    return unsupported("It runs a program, and no permission to do so is imported. Make it again, with a check.")

@@ -1,0 +1,127 @@
+"""OpenClaw's jobs: in its SQLite store, or in `jobs.json` before it had one."""
+
+import re
+import shutil
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import apsw
+
+from botharness.agent.schedules.cadence import Cadence
+from botharness.core.errors import Refusal
+from botharness.core.records import Record
+from botharness.data.importers import jobs, settings, workspace
+from botharness.data.importers.agent import Agent
+from botharness.data.importers.source import Source
+from botharness.data.sharing.records import SkippedFile
+
+_ATTEMPTS = 5
+_MINUTES = {"ms": 1 / 60_000, "s": 1 / 60, "m": 1, "": 1, "h": 60, "d": 24 * 60}
+_UPKEEP = re.compile(r"memory-core:|skill-collection-review:|heartbeat:|__openclaw_")
+
+
+class Stored(NamedTuple):
+    record: Any
+    #: For a heartbeat, its checklist.
+    scratch: str = ""
+
+    @property
+    def agent_id(self) -> str:
+        return str(self.record.get("agentId") or "").strip().lower() if isinstance(self.record, dict) else ""
+
+
+class _Schedule(Record, frozen=True):
+    kind: str
+    at: str = ""
+    at_ms: float = 0
+    every_ms: float = 0
+    expr: str = ""
+    tz: str = ""
+
+
+class _Payload(Record, frozen=True):
+    kind: str
+    message: str = ""
+    text: str = ""
+
+
+class _Job(Record, frozen=True):
+    schedule: _Schedule
+    payload: _Payload
+    name: str = ""
+    declaration_key: str = ""
+    trigger: Any = None
+
+
+def load(source: Source, file: Path) -> list[Stored]:
+    database = source.root / "state/openclaw.sqlite"
+    stored = _from_database(database) if database.exists() else []
+    if not stored:
+        return [Stored(record) for record in settings.jobs_in(settings.load(file, settings.as_json5), file)]
+    if file.exists():
+        source.skipped.append(
+            SkippedFile("cron/jobs.json", "OpenClaw has moved its jobs to its database, which was read.")
+        )
+    return stored
+
+
+def gather(agent: Agent, stored: list[Stored], heartbeat_every: str) -> None:
+    beats = [
+        job for job in stored if isinstance(job.record, dict) and job.record.get("payload") == {"kind": "heartbeat"}
+    ]
+    jobs.gather(agent, [job.record for job in stored if job not in beats], _Job, lambda job: _add(agent, job))
+    scratch = "\n\n".join(agent.without_secrets("the heartbeat", job.scratch) for job in beats).strip()
+    checklist = scratch or agent.text(agent.folder / "HEARTBEAT.md")
+    if workspace.has_tasks(checklist):
+        spans = re.findall(r"(\d+(?:\.\d+)?)(ms|[smhd]?)", heartbeat_every)
+        jobs.add_heartbeat(agent, checklist, sum(float(number) * _MINUTES[unit] for number, unit in spans) or 30)
+    elif beats or checklist:
+        agent.skip("The heartbeat", "It has no tasks. A Bot needs none to stay alive.")
+
+
+def _add(agent: Agent, job: _Job) -> None:
+    schedule, prompt = job.schedule, job.payload.message or job.payload.text
+    if _UPKEEP.match(job.declaration_key) or _UPKEEP.match(prompt):
+        raise jobs.unsupported("It is OpenClaw's own upkeep.")
+    if job.trigger or job.payload.kind not in ("agentTurn", "systemEvent") or schedule.kind in ("on-exit", "stream"):
+        raise jobs.runs_a_program()
+    if schedule.kind == "cron":
+        cadence = jobs.cron(schedule.expr, schedule.tz, seconds_at=0)
+    elif schedule.kind == "at":
+        cadence = Cadence(at=schedule.at, time_zone="UTC") if schedule.at else jobs.at_milliseconds(schedule.at_ms)
+    else:
+        cadence = jobs.every(schedule.every_ms / 60_000)
+    jobs.add(agent, job.name, prompt, cadence)
+
+
+def _from_database(database: Path) -> list[Stored]:
+    """From a copy: even a reader writes beside a database in WAL mode, and its newest rows are only in that log."""
+    parts = [database, database.with_name(f"{database.name}-wal")]
+    for _ in range(_ATTEMPTS):
+        with tempfile.TemporaryDirectory() as folder, suppress(FileNotFoundError):
+            before = _stamps(parts)
+            for part in before:
+                shutil.copyfile(part, Path(folder, part.name))
+            if _stamps(parts) != before:
+                continue
+            try:
+                with closing(apsw.Connection(str(Path(folder, database.name)))) as copy:
+                    return _rows(copy)
+            except (apsw.Error, ValueError) as error:
+                raise settings.broken(database, error) from error
+    raise Refusal("source-busy", f"{database} keeps changing. Stop OpenClaw's gateway, and try again.")
+
+
+def _rows(copy: apsw.Connection) -> list[Stored]:
+    if not copy.table_exists(None, "cron_jobs"):
+        return []
+    has_scratch = copy.table_exists(None, "cron_job_scratch")
+    scratch: dict[Any, Any] = dict(copy.execute("SELECT job_id, content FROM cron_job_scratch")) if has_scratch else {}
+    rows = copy.execute("SELECT job_id, job_json FROM cron_jobs ORDER BY rowid")
+    return [Stored(settings.as_json(record), scratch.get(job_id) or "") for job_id, record in rows]
+
+
+def _stamps(parts: list[Path]) -> dict[Path, tuple[int, int]]:
+    return {part: (part.stat().st_size, part.stat().st_mtime_ns) for part in parts if part.exists()}

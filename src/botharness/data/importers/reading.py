@@ -1,0 +1,62 @@
+"""Reads a peer's folder, and writes an agent's files elsewhere. These functions block."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from botharness.core.errors import NotFound, Refusal
+from botharness.data.importers import hermes, nanobot, openclaw, peers
+from botharness.data.importers.agent import Agent
+from botharness.data.importers.peers import Peer
+from botharness.data.importers.source import Source
+
+_READERS = {"openclaw": openclaw, "hermes": hermes, "nanobot": nanobot}
+
+
+def read(peer: Peer, folder: Path, environment: Mapping[str, str]) -> Source:
+    """`folder` is the peer's own, or one agent's workspace."""
+    try:
+        folder = folder.resolve(strict=True)
+        if folder.is_file():
+            folder = folder.parent
+        if _is_of(peer, folder):
+            source = _read(peer, folder, environment)
+        elif other := next((each for each in peers.NAMES if _is_of(each, folder)), None):
+            raise NotFound(f"{folder} seems to be {peers.NAMES[other]}'s folder, not {peers.NAMES[peer]}'s.")
+        elif not any((folder / name).exists() for name in ("SOUL.md", "AGENTS.md", "workspace", "memories")):
+            usual = f"~/{peers.FOLDERS[peer][0]}"
+            raise NotFound(f"{folder} has nothing of {peers.NAMES[peer]}'s. Its folder is usually {usual}.")
+        else:
+            source = _workspace(peer, folder, environment)
+    except OSError as error:
+        raise Refusal("bad-source", f"{error.filename or folder} cannot be read: {error.strerror}.") from error
+    except (ValueError, RuntimeError) as error:  # A name with a NUL in it, or a loop of links.
+        raise Refusal("bad-source", f"{folder} cannot be read: {error}.") from error
+    if not source.agents:
+        raise NotFound(f"There is no agent to import in {folder}. {source.skipped[0].why if source.skipped else ''}")
+    return source
+
+
+def write(agent: Agent, folder: Path) -> None:
+    for path, file in agent.files.items():
+        (target := folder / path).parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(file.content)
+        target.chmod(0o755 if file.is_executable else 0o644)
+
+
+def _workspace(peer: Peer, folder: Path, environment: Mapping[str, str]) -> Source:
+    """Its name and jobs are in the folder above, if that knows it."""
+    if _is_of(peer, folder.parent):
+        source = _read(peer, folder.parent, environment)
+        if agents := [agent for agent in source.agents if agent.folder.resolve() == folder]:
+            source.agents = agents
+            return source
+    return _read(peer, folder, environment)
+
+
+def _read(peer: Peer, root: Path, environment: Mapping[str, str]) -> Source:
+    _READERS[peer].read(source := Source(peer, root, environment))
+    return source
+
+
+def _is_of(peer: Peer, folder: Path) -> bool:
+    return any((folder / name).is_file() for name in _READERS[peer].CONFIGS)

@@ -1,0 +1,174 @@
+"""What the file tools do at a path, on the Host or on a worker."""
+
+import asyncio
+import os
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+from typing import ClassVar
+
+import msgspec
+
+from botharness.core.errors import Refusal
+from botharness.core.services import Services
+from botharness.engine.files import changes, files, naming
+from botharness.engine.files.matches import NOTHING, Matches
+from botharness.engine.files.roots import Place, Roots
+from botharness.engine.files.sites import Procedure
+from botharness.models.interface import Image
+
+PIECE_BYTES = 1024 * 1024
+_SMALL_FOLDER = 40
+
+
+class Contents(msgspec.Struct, frozen=True):
+    #: Of a folder, what is in it.
+    content: str | Image
+    #: The full path, if the file was not where the given one led.
+    found_at: str | None = None
+
+
+class Read(Procedure[Contents], frozen=True):
+    #: The files that the Human named.
+    named: tuple[str, ...] = ()
+
+    async def run(self, roots: Roots, here: Services) -> Contents:
+        try:
+            path = await asyncio.to_thread(naming.to_read, roots, self.path, self.named)
+            place = await asyncio.to_thread(roots.locate, path)
+            if await asyncio.to_thread(os.path.isdir, place.path):
+                return Contents(await asyncio.to_thread(_listing, place))
+            return Contents(await files.read_any(place), path if path != self.path else None)
+        except Refusal as refusal:
+            raise await asyncio.to_thread(naming.with_suggestions, roots, self.path, refusal) from None
+
+
+class Changed(msgspec.Struct, frozen=True, tag=True):
+    #: As it was given, if that is where it led.
+    path: str
+    places: int
+
+
+class Proposal(msgspec.Struct, frozen=True, tag=True):
+    """A change that was not made, because the Host must look at it first."""
+
+    path: str
+    before: str
+    after: str
+    is_git_setting: bool
+
+    def digest(self) -> str:
+        return sha256(repr((self.path, self.is_git_setting, self.before)).encode()).hexdigest()
+
+
+class Change(Procedure[Changed | Proposal], frozen=True):
+    new: str
+    #: None replaces the whole file.
+    old: str | None = None
+    everywhere: bool = False
+    #: The digest of the proposal that the Host has passed.
+    passed: str | None = None
+    #: What the Human called a new file, for when a small model gives only its folder as `path`.
+    name: str | None = None
+    effects: ClassVar[bool] = True
+
+    async def run(self, roots: Roots, here: Services) -> Changed | Proposal:
+        return await asyncio.to_thread(self._apply, roots)
+
+    def _apply(self, roots: Roots) -> Changed | Proposal:
+        path = (naming.to_write if self.old is None else naming.existing)(roots, self.path)
+        place = roots.locate(path, write=True, may_ask=True)
+        if self.name and place.path.is_dir() and not os.path.lexists(place.path / self.name):
+            place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
+        is_git_setting = roots.needs_approval(place)
+        with files.lock(place):
+            before = files.stored_text(place, replacing=self.old is None)
+            if self.old is None:
+                after, count = changes.rewritten(before, self.new), 1
+            else:
+                after, count = changes.edited(before, self.old, self.new, everywhere=self.everywhere)
+            proposal = Proposal(str(place.path), before, after, is_git_setting)
+            if (is_git_setting or changes.may_lose_secret(after)) and proposal.digest() != self.passed:
+                return proposal
+            files.write(place, after)
+        return Changed(path, count)
+
+
+class Glob(Procedure[str], frozen=True):
+    pattern: str
+    #: The worker's name, if the model must put it before these paths.
+    named: str | None
+
+    async def run(self, roots: Roots, here: Services) -> str:
+        def find() -> str:
+            from botharness.engine.files import search
+
+            places = _searched(roots, self.path)
+            found = (search.glob(place, self.pattern, _shown(roots, place, self.named)) for place in places)
+            return "\n".join(each for each in found if each != NOTHING) or NOTHING
+
+        return await asyncio.to_thread(find)
+
+
+class Grep(Procedure[Matches], frozen=True):
+    pattern: str
+    only: str | None
+    named: str | None
+
+    async def run(self, roots: Roots, here: Services) -> Matches:
+        def find() -> Matches:
+            from botharness.engine.files import search
+
+            places = {place: _shown(roots, place, self.named) for place in _searched(roots, self.path)}
+            found = [search.grep(each, self.pattern, self.only, shown, roots.profile) for each, shown in places.items()]
+            return Matches.joined(found)
+
+        return await asyncio.to_thread(find)
+
+
+class Piece(msgspec.Struct, frozen=True):
+    content: bytes
+    #: These are the whole file's.
+    name: str
+    size: int
+    version: tuple[int, int]
+
+
+class ReadPiece(Procedure[Piece], frozen=True):
+    offset: int
+
+    async def run(self, roots: Roots, here: Services) -> Piece:
+        return await asyncio.to_thread(self._read, roots)
+
+    def _read(self, roots: Roots) -> Piece:
+        place = roots.locate(self.path)
+        with files.as_refusal(place), files.open_any(place) as file:
+            content, status = os.pread(file.fileno(), PIECE_BYTES, self.offset), os.fstat(file.fileno())
+        return Piece(content, place.path.name, status.st_size, (status.st_ino, status.st_ctime_ns))
+
+
+def _listing(folder: Place) -> str:
+    """Everything in a small folder, and the top of a large one."""
+    from botharness.engine.files import search, walk
+
+    found = list(islice(walk.entries(folder), _SMALL_FOLDER + 1))
+    if len(found) > _SMALL_FOLDER:
+        return f"[The folder {folder.path} has:]\n{search.glob(folder, '*', Path())}"
+    names = [entry.path + "/" * entry.is_folder for entry in found]
+    return "\n".join([f"[The folder {folder.path} has:]", *(names or ["nothing"])])
+
+
+def _searched(roots: Roots, path: str) -> list[Place]:
+    """With no path, a search covers the granted folders too."""
+    if path:
+        return [roots.locate(naming.existing(roots, path))]
+    granted = [root.path for root in roots.granted if root.path.is_dir()]
+    outermost = [path for path in granted if not any(other in path.parents for other in granted)]
+    return [roots.locate(str(path)) for path in (*outermost, roots.cwd.path)]
+
+
+def _shown(roots: Roots, place: Place, named: str | None) -> Path:
+    """The place's path as the model would pass it back."""
+    if named:
+        return Path(f"{named}:{place.path}")
+    return place.path.relative_to(roots.cwd.path) if place.root == roots.cwd and not roots.base else place.path

@@ -1,0 +1,49 @@
+"""A tool decides on the Host what may be done. Its procedure then runs on the machine that has the path."""
+
+from abc import ABC, abstractmethod
+from typing import Annotated, ClassVar, Generic, TypeVar
+
+import msgspec
+
+from botharness.core.services import Services
+from botharness.engine.files.roots import Authority, Root, Roots
+from botharness.engine.sessions.store import Session
+
+T = TypeVar("T")
+
+#: Something in `Profile.temps`.
+TempName = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]+\Z")]
+
+
+class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknown_fields=True):
+    """Work at one path. It and its result may cross the network, so neither holds a key, and it asks nobody."""
+
+    path: str
+    #: Whether it may have changed something, if its machine is lost before it answers.
+    effects: ClassVar[bool] = False
+
+    async def run(self, roots: Roots, here: Services) -> T:
+        raise NotImplementedError
+
+
+class Dispatcher(ABC):
+    @abstractmethod
+    async def carry(self, session: Session, site: str, folders: tuple[Root, ...], procedure: Procedure[T]) -> T:
+        """Runs the procedure on a worker, at most once, with those of its folders."""
+
+
+class Sites:
+    def __init__(self, authority: Authority, dispatcher: Dispatcher, services: Services) -> None:
+        self._authority = authority
+        self._dispatcher = dispatcher
+        self._services = services
+
+    async def run(self, session: Session, procedure: Procedure[T], roots: Roots | None = None) -> T:
+        """Without `roots`, it has those that the Session holds now."""
+        roots = roots or self._authority.roots(session)
+        site, path = roots.route(procedure.path)
+        if site is None:
+            return await procedure.run(roots, self._services)
+        return await self._dispatcher.carry(
+            session, site, roots.remote[site], msgspec.structs.replace(procedure, path=path)
+        )

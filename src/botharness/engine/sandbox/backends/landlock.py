@@ -1,0 +1,49 @@
+"""Landlock and seccomp, through `sandlock`, which needs neither a system package nor user namespaces."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from botharness.core.errors import Refusal
+from botharness.engine.sandbox.backends.base import Sandbox
+from botharness.engine.sandbox.process import Launch
+from botharness.engine.sandbox.view import View, is_under
+
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+
+
+class Landlock(Sandbox):
+    name = "landlock"
+    keeps_git_rules = False
+
+    def launch(self, view: View, argv: Sequence[str]) -> Launch:
+        library = find_spec("sandlock")
+        if not library or not library.origin:
+            raise Refusal("no-sandbox", "the Python package sandlock is not installed")
+        hidden = [path for path, access in view.rules.items() if access == "hidden"]
+
+        def allowed(wanted: str) -> list[str]:
+            paths = (path for path, access in view.rules.items() if access == wanted and path.resolve() == path)
+            return [str(part) for path in paths if path.exists() for part in _around(path, hidden)]
+
+        policy = {
+            "library": str(Path(library.origin).parents[1]),
+            "fs_readable": [*allowed("read"), "/proc"],
+            "fs_writable": [*allowed("write"), *_DEVICES],
+            **({"net_allow": ["*:*", "udp://*:*"], "net_allow_bind": ["*"]} if view.network else {}),
+        }
+        return Launch.under_reaper(argv, view.environment, view.cwd, policy)
+
+
+def _around(path: Path, hidden: Sequence[Path]) -> Iterator[Path]:
+    """Landlock can only allow, so a folder with something hidden in it is allowed entry by entry."""
+    inside = [each for each in hidden if is_under(each, [path])]
+    if not inside:
+        yield path
+    elif path not in inside:
+        with suppress(OSError), os.scandir(path) as entries:
+            for entry in entries:
+                if not entry.is_symlink() and entry.name.isprintable():
+                    yield from _around(Path(entry), inside)

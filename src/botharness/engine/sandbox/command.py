@@ -1,0 +1,49 @@
+"""What a model asks to run, and whether a person must agree first."""
+
+from dataclasses import dataclass
+
+from botharness.core.errors import InvalidInput
+from botharness.engine.files.addresses import Address
+from botharness.engine.files.roots import Roots
+from botharness.engine.sessions.waits import Approval
+
+#: Linux passes at most 128 KiB in one argument.
+_LONGEST_BYTES = 100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    text: str
+    workdir: str
+    timeout_seconds: float
+    network: bool
+    git_settings: bool
+    unsandboxed: bool
+
+    def __post_init__(self) -> None:
+        if not self.text.strip() or "\0" in self.text:
+            raise InvalidInput("A command cannot be blank or hold a NUL character.")
+        if len(self.text.encode()) > _LONGEST_BYTES:
+            raise InvalidInput(f"The command is over {_LONGEST_BYTES:,} bytes. Write it to a file, and run that.")
+
+    def asks(self, roots: Roots, *, sandboxed: bool) -> str:
+        """What it needs approval for, in words that follow "run this". Empty if nothing."""
+        asked = {
+            "with the network": self.network,
+            "with permission to change Git hooks and settings": self.git_settings,
+        }
+        how = " and ".join(words for words, wanted in asked.items() if wanted) if sandboxed else "with no sandbox"
+        return "" if roots.full_access else how
+
+    def approval(self, roots: Roots, cwd: str, *, sandboxed: bool) -> Approval | None:
+        if not (how := self.asks(roots, sandboxed=sandboxed)):
+            return None
+        site = roots.route(self.workdir).site
+        scope = roots.scope.on(site)
+        return Approval(
+            action=f"run this {how}, in {Address(site, cwd)}",
+            detail=self.text,
+            format="command",
+            scope=f"shell {how}: {scope.key}",
+            scope_label=f"commands {how} for {scope.label}",
+        )

@@ -1,0 +1,156 @@
+"""Runs a command on this machine, be it the Host or a worker. It knows nothing of Sessions, and asks nobody."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from botharness.core.clock import Clock
+from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.profile import Profile
+from botharness.core.services import Environment, Services
+from botharness.engine.files.files import as_refusal
+from botharness.engine.files.roots import Roots
+from botharness.engine.files.sites import Procedure, TempName
+from botharness.engine.sandbox import notes
+from botharness.engine.sandbox.backends.base import NoSandbox, Sandbox, SandboxName
+from botharness.engine.sandbox.command import Command
+from botharness.engine.sandbox.git_guard import GitGuard
+from botharness.engine.sandbox.probe import Probed, probe
+from botharness.engine.sandbox.process import Launch, Output, started
+from botharness.engine.sandbox.view import View, is_under
+
+
+class Conditions(msgspec.Struct, frozen=True, tag=True):
+    """Where and how a command would run: what a person needs to know of its machine."""
+
+    cwd: str
+    sandbox: SandboxName
+
+
+class Ended(msgspec.Struct, frozen=True, tag=True):
+    output: str
+    #: None after a time-out.
+    code: int | None
+    notes: list[str]
+
+    def told(self) -> str:
+        return "\n".join(filter(None, [self.output.removesuffix("\n"), *self.notes]))
+
+
+class Run(Procedure[Ended | Conditions], frozen=True):
+    """A command that needs approval runs only under the `cleared` conditions. Otherwise it gives the real ones."""
+
+    command: Command
+    id: str
+    temp: TempName
+    #: The name and address on its commits.
+    author: tuple[str, str]
+    cleared: Conditions | None = None
+    background: bool = False
+    effects: ClassVar[bool] = True
+
+    async def run(self, roots: Roots, here: Services) -> Ended | Conditions:
+        return await here[Executor].run(self, roots)
+
+
+class Survey(Procedure[Conditions], frozen=True):
+    of: Run
+
+    async def run(self, roots: Roots, here: Services) -> Conditions:
+        sandbox, view = await here[Executor].set_out(msgspec.structs.replace(self.of, path=self.path), roots)
+        return Conditions(str(view.cwd), sandbox.name)
+
+
+class Peek(Procedure[str | None], frozen=True):
+    """What a command has printed, if it is running."""
+
+    id: str
+
+    async def run(self, roots: Roots, here: Services) -> str | None:
+        return output.text() if (output := here[Executor].outputs.get(self.id)) else None
+
+
+class Executor:
+    def __init__(self, clock: Clock, environment: Environment, profile: Profile) -> None:
+        self._clock = clock
+        self._environment = environment
+        self._temps = profile.temps
+        self._probing = asyncio.Lock()
+        self._probed: Probed | None = None
+        #: By `Run.id`, for as long as the command runs or someone holds on to its output.
+        self.outputs: WeakValueDictionary[str, Output] = WeakValueDictionary()
+
+    async def probed(self) -> Probed:
+        """Probes when first asked, so that starting the Host costs nothing."""
+        async with self._probing:
+            self._probed = self._probed or await probe(self._environment)
+        return self._probed
+
+    async def set_out(self, order: Run, roots: Roots) -> tuple[Sandbox, View]:
+        probed = await self.probed()
+        sandbox = NoSandbox() if order.command.unsandboxed or roots.full_access else probed.sandbox
+        view = await asyncio.to_thread(_view, probed, sandbox, roots, order, self._temps / order.temp)
+        identity = dict(zip(("NAME", "EMAIL"), order.author, strict=True))
+        signature = {f"GIT_{who}_{part}": identity[part] for who in ("AUTHOR", "COMMITTER") for part in identity}
+        return sandbox, replace(view, environment={**view.environment, **signature})
+
+    async def run(self, order: Run, roots: Roots) -> Ended | Conditions:
+        """Cancelling it ends the whole process tree."""
+        command, output = order.command, self.outputs.setdefault(order.id, Output())
+        sandbox, view = await self.set_out(order, roots)
+        conditions = Conditions(str(view.cwd), sandbox.name)
+        if command.asks(roots, sandboxed=sandbox.name != "none") and conditions != order.cleared:
+            return conditions
+        guards, launch = await asyncio.to_thread(_set_up, command, roots, sandbox, view)
+        try:
+            code = await self._wait_for(launch, output, command.timeout_seconds)
+        finally:
+            undone = await asyncio.shield(asyncio.to_thread(_put_right, guards))
+        text = output.text()
+        return Ended(text, code, [*notes.after(command, text, code, undone, view, roots)])
+
+    async def _wait_for(self, launch: Launch, output: Output, seconds: float) -> int | None:
+        deadline = asyncio.create_task(self._clock.sleep(seconds))
+        try:
+            async with started(launch, output) as exited:
+                either: list[asyncio.Future[Any]] = [exited, deadline]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+                return exited.result() if exited.done() else None
+        finally:
+            deadline.cancel()
+
+
+def _view(probed: Probed, sandbox: Sandbox, roots: Roots, order: Run, temp: Path) -> View:
+    place = roots.locate(order.path)
+    with as_refusal(place):
+        if not place.path.is_dir():
+            raise InvalidInput(f"There is no folder {place.path} to work in.")
+        with place.open_folder(place.path):
+            temp.mkdir(0o700, parents=True, exist_ok=True)
+    if sandbox.name == "none":
+        return probed.machine.unconfined(cwd=place.path, temp=temp)
+    network = order.command.network
+    return probed.machine.view(roots.all, cwd=place.path, temp=temp, profile=roots.profile, network=network)
+
+
+def _set_up(command: Command, roots: Roots, sandbox: Sandbox, view: View) -> tuple[list[GitGuard], Launch]:
+    # With no sandbox, or with permission to change Git's settings, the Human has seen this very command.
+    is_guarded = sandbox.name != "none" and not command.git_settings
+    writable = {root.path for root in roots.all if root.writable and is_guarded}
+    outermost = [path for path in writable if is_under(path, [roots.profile]) or not is_under(path, writable - {path})]
+    # Standard input is the Host's hold on the process, and not for the command to wait on.
+    argv = ["bash", "-c", f"exec </dev/null; {command.text}"]
+    try:
+        guards = [GitGuard(path, roots.profile, seals=sandbox.keeps_git_rules) for path in outermost]
+        git_rules = {path: access for guard in guards for path, access in guard.rules.items()}
+        return guards, sandbox.launch(replace(view, git_rules=git_rules), argv)
+    except OSError as error:
+        raise Refusal("shell-failed", f"The sandbox could not be set up: {error}.") from error
+
+
+def _put_right(guards: list[GitGuard]) -> list[Path]:
+    return [path for guard in guards for path in guard.put_right()]

@@ -1,0 +1,87 @@
+"""A program that runs one command and leaves nothing of it behind, for where there is no PID namespace to do that.
+
+    reaper.py LANDLOCK-POLICY-OR-null COMMAND...
+
+The Host holds the other end of its standard input, so the input ends when the Host says stop, and when the Host dies.
+It runs for every command, so it imports little and nothing of ours.
+"""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def main(policy: str, *argv: str) -> None:
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform == "linux":
+        import ctypes
+
+        # Orphans become our children instead of init's, so a daemon cannot slip away.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    groups: list[int] = []
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        _end(groups, 128 + signal.SIGKILL)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    try:
+        if policy == "null":
+            groups.append(os.posix_spawnp(argv[0], argv, os.environ, setpgroup=0, setsigdef=[signal.SIGPIPE]))
+            watcher.start()
+            code = os.waitstatus_to_exitcode(os.waitpid(groups[0], 0)[1])
+        else:
+            code = _run_under_landlock(policy, argv, watcher)
+    finally:
+        # The wait fails if the watcher reaped the command first. To exit now would leave the rest of the tree alive.
+        if _ending.locked():
+            watcher.join()
+    _end(groups, code if code >= 0 else 128 - code)
+
+
+def _run_under_landlock(policy: str, argv: tuple[str, ...], watcher: threading.Thread) -> int:
+    import json
+
+    settings = json.loads(policy)
+    sys.path.append(settings.pop("library"))
+    from sandlock import Sandbox
+
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    process = Sandbox(**settings).popen(argv)
+    watcher.start()
+    return int(process.wait().exit_code)
+
+
+_ending = threading.Lock()
+
+
+def _end(groups: list[int], code: int) -> None:
+    _ending.acquire()
+    for group in groups:
+        with suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+    while children := _children():
+        for child in children:
+            with suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+    os._exit(code)
+
+
+def _children() -> list[int]:
+    children = []
+    for name in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):  # noqa: PTH208
+        with suppress(OSError), open(f"/proc/{name}/stat", "rb") as status:  # noqa: PTH123
+            if int(status.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                os.kill(int(name), 0)  # One that sudo started is not ours to end.
+                children.append(int(name))
+    return children
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,180 @@
+"""Getting one Turn its responses, with a compaction first when the history is too long."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from botharness.core.clock import Clock
+from botharness.core.database import Database
+from botharness.core.errors import Refusal
+from botharness.core.events import Event, Events
+from botharness.core.secrets import Secrets
+from botharness.core.services import Services
+from botharness.engine.sessions import compaction
+from botharness.engine.sessions.budget import Budget
+from botharness.engine.sessions.compaction import Compaction
+from botharness.engine.sessions.hooks import Attempted, FellBack, PinnedContext, Router
+from botharness.engine.sessions.log import Prompt, Response, TurnEnded
+from botharness.engine.sessions.recent import RecentHistories
+from botharness.engine.sessions.recovery import Recovery, Retry
+from botharness.engine.sessions.status import THINKING, Status, Streamed
+from botharness.engine.sessions.store import MAIN_ROOM
+from botharness.engine.sessions.turn import Outcome, Turn
+from botharness.engine.sessions.withholding import prompts_without_refused
+from botharness.models.interface import ModelError, OnProgress, Reply, Request
+from botharness.models.service import Models
+
+_MAX_OVERFLOWS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engine:
+    db: Database
+    events: Events
+    clock: Clock
+    models: Models
+    recent: RecentHistories
+    router: Router
+    services: Services
+
+
+class Asker:
+    def __init__(self, engine: Engine, turn: Turn, set_status: Callable[[Status], None]) -> None:
+        #: What has happened since the last commit, to be emitted by the next.
+        self.news: list[Event] = []
+        self._engine = engine
+        self._turn = turn
+        self._set_status = set_status
+        self.choose_routes()
+
+    def choose_routes(self) -> None:
+        """Once for a Turn, so that a change of model starts with the next, unless this one is stuck."""
+        self._recovery: Recovery | None = None
+        self._refusal: Refusal | None = None
+        try:
+            if routes := self._engine.db.read(self._engine.router.routes, self._turn.session):
+                self._recovery = Recovery(routes)
+                self._start_on_route(self._recovery)
+        except Refusal as refusal:
+            self._refusal = refusal
+
+    async def ask(self) -> Outcome:
+        """One attempt. None means: look at the database, then ask again."""
+        if not self._recovery:
+            self.choose_routes()
+        if self._refusal:
+            return TurnEnded("failed", self._refusal.code, self._refusal.message)
+        if not (recovery := self._recovery):
+            self._set_status(Status("blocked", code="no-model", message="Choose a model in Settings."))
+            return await asyncio.Future()  # Choosing one interrupts this.
+        history, budget = self._turn.history, self._turn.budget
+        if self._turn.is_outdated and (prompt := await self._turn.opening_prompt()):
+            return prompt  # The upgrade found a call open, which had to get its result first.
+        if history.unopened_files:
+            return await self._turn.role.open_files(self._turn.session, history.unopened_files, budget)
+        try:
+            if self._must_fit or (history.has_new_replies and compaction.size_of(history) > budget.compact_at):
+                return await self._compact(recovery, self._must_fit or budget.window)
+            return await self._respond(recovery)
+        except ModelError as error:
+            return await self._recover_from(recovery, error)
+
+    async def _respond(self, recovery: Recovery) -> Response:
+        session, history = self._turn.session, self._turn.history
+        assert history.prompt, "begin() records the prompt"
+        request = Request(
+            system=history.prompt.system,
+            messages=history.messages,
+            tools=history.tools,
+            may_call=not history.text_only,
+            memo=history.memo,
+        )
+        self._set_status(THINKING)
+        publish = self._engine.events.publish
+        reply = await self._attempt(recovery, request, lambda calls, text=(): publish(Streamed(session, calls, text)))
+        self._overflows = 0
+        return Response(reply if request.may_call else replace(reply, calls=()))
+
+    async def _attempt(self, recovery: Recovery, request: Request, on_progress: OnProgress) -> Reply:
+        session, route = self._turn.session, recovery.route
+        try:
+            reply = await self._engine.models.respond(route, request, on_progress)
+        except (ModelError, asyncio.CancelledError) as error:
+            usage = error.usage if isinstance(error, ModelError) else None
+            self.news.append(Attempted(session, route, usage, failed=True))
+            raise
+        finally:
+            self._size_budget(recovery)  # An answer, or an overflow error, may have told the real window.
+        recovery.start_counting_afresh()
+        self.news.append(Attempted(session, route, reply.usage, failed=False))
+        if (fault := recovery.own_fault) and route != recovery.own:
+            self.news.append(FellBack(session, recovery.own, route, fault.code, fault.message))
+        return reply
+
+    async def _recover_from(self, recovery: Recovery, error: ModelError) -> Outcome:
+        if error.code == "context-overflow" and self._overflows < _MAX_OVERFLOWS:
+            # The window is smaller than we believed, or the text denser. Each refusal halves the next try.
+            too_long = min(self._turn.budget.window, compaction.size_of(self._turn.history))
+            self._overflows += 1
+            self._must_fit = too_long if self._overflows == 1 else too_long // 2
+            return None
+        if error.code == "model-refused" and (prompt := await self._find_accepted_prompt(recovery)):
+            return prompt
+
+        route = recovery.route
+        step = recovery.after(error)
+        if recovery.route != route:
+            self._start_on_route(recovery)
+        if not isinstance(step, Retry):
+            return step
+        self._set_status(Status("thinking", code="retrying", message=step.reason))
+        await self._engine.clock.sleep(step.after_seconds)
+        return None
+
+    async def _find_accepted_prompt(self, recovery: Recovery) -> Prompt | None:
+        """Tries first, so that a refusal with another cause, such as a wrong setting, costs no history."""
+        for prompt in prompts_without_refused(self._turn.history):
+            with suppress(ModelError):
+                request = Request(system=prompt.system, messages=prompt.opening(), tools=prompt.tools)
+                await self._attempt(recovery, request, _unwatched)
+                return prompt
+        return None
+
+    async def _compact(self, recovery: Recovery, window: int) -> Prompt:
+        turn, engine = self._turn, self._engine
+        self._set_status(Status("thinking", code="compacting", message="Summarising older messages to make room."))
+        plan = Compaction.of(turn.history, window)
+        summary = plan.earlier_summary or "(Nothing.)"
+        if plan.dropped:
+            try:
+                summary = (await self._attempt(recovery, plan.summary_request(), _unwatched)).text.strip()
+            except ModelError as error:
+                if not recovery.is_hopeless_for_a_summary(error):
+                    raise
+                recovery.start_counting_afresh()
+                summary = ""
+        pinned = (
+            engine.db.read(each.pinned, turn.session, plan.pinned_characters)
+            for each in engine.services[list[PinnedContext]]
+            if turn.history.room == MAIN_ROOM
+        )
+        redact = engine.services[Secrets].redact
+        prompt = plan.prompt(await turn.fresh_prompt(plan.kept), redact(summary), list(filter(None, pinned)))
+        self._must_fit = 0
+        return prompt
+
+    def _start_on_route(self, recovery: Recovery) -> None:
+        self._overflows = 0
+        #: After an overflow: the window that the next compaction must aim for.
+        self._must_fit = 0
+        self._size_budget(recovery)
+
+    def _size_budget(self, recovery: Recovery) -> None:
+        self._turn.budget = Budget(self._engine.models.context_window(recovery.route))
+
+
+def _unwatched(*_: object) -> None:
+    pass

@@ -1,0 +1,13 @@
+from botharness.core.feature import Feature
+from botharness.engine.sessions import discovery, schema
+from botharness.engine.sessions.asking import Engine
+from botharness.engine.sessions.recent import RecentHistories
+from botharness.engine.sessions.role_names import EVERY_ROLE
+from botharness.engine.sessions.runner import Runner
+
+FEATURE = Feature(
+    title="Sessions",
+    migrations=schema.MIGRATIONS,
+    services=[RecentHistories, Engine, Runner, discovery.ToolIndex],
+    tools={discovery: EVERY_ROLE},
+)

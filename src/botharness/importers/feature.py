@@ -1,4 +1,0 @@
-from botharness.core.feature import Feature
-from botharness.importers.service import Importer
-
-FEATURE = Feature(title="Importing from other programs", services=[Importer])

@@ -1,4 +1,0 @@
-from botharness.core.feature import Feature
-from botharness.marketplace.market import Marketplace
-
-FEATURE = Feature(title="Marketplace", services=[Marketplace])

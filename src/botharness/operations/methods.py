@@ -1,8 +1,0 @@
-from botharness.core.method import method
-from botharness.operations.report import HostReport, Reporter
-
-
-@method
-def host_report(reporter: Reporter, /) -> HostReport:
-    """How the Host is doing, as `botharness status` shows it. It names no Bot and quotes no message."""
-    return reporter.report()

@@ -1,1 +1,0 @@
-"""Closing a Bot's doors, deleting Bots and Channels, and purging content."""

@@ -1,0 +1,73 @@
+import asyncio
+
+from botharness.bots.identity.store import Slug
+from botharness.core.database import Database
+from botharness.core.method import method
+from botharness.core.records import Empty, Record
+from botharness.core.services import Environment
+from botharness.core.transaction import Reader, Transaction
+from botharness.tools.mcp import pasting, store
+from botharness.tools.mcp.servers import Servers
+
+
+class McpServer(Record, frozen=True):
+    name: str
+    #: Its command or its origin, without credentials.
+    summary: str
+    enabled_for: list[Slug]
+    #: Absent until it has been reached once.
+    tools: list[str] | None = None
+    #: Why it could not be reached, the last time that it was tried.
+    problem: str | None = None
+
+
+class McpServers(Record, frozen=True):
+    servers: list[McpServer]
+
+
+class McpSaved(Record, frozen=True):
+    names: list[str]
+    #: Fields that have no effect here, as `server.field`.
+    ignored: list[str]
+
+
+class McpTested(Record, frozen=True):
+    tools: list[str]
+
+
+@method
+def mcp_servers(db: Reader, /) -> McpServers:
+    """Every MCP server, by name. Never the values of its `env` or `headers`."""
+    servers = []
+    for each in store.every(db):
+        tools = None if each.tools is None else [tool.name for tool in each.tools]
+        servers.append(McpServer(each.name, each.summary, store.bots_with(db, each.name), tools, each.problem))
+    return McpServers(servers)
+
+
+@method
+async def mcp_servers_save(servers: Servers, environment: Environment, /, config: str) -> McpSaved:
+    """Adds the servers in the text of an `mcpServers` JSON, replacing those of the same name. Starts none of them."""
+    pasted = await asyncio.to_thread(pasting.parse, config, environment)
+    await servers.save({each.name: each.definition for each in pasted})
+    return McpSaved([each.name for each in pasted], [f"{each.name}.{key}" for each in pasted for key in each.ignored])
+
+
+@method
+async def mcp_server_test(db: Database, servers: Servers, /, name: str) -> McpTested:
+    """Starts a server or connects to it, and lists its tools. Fails with `mcp-unavailable` and the cause."""
+    return McpTested([tool.name for tool in await servers.tools(db.read(store.get, name))])
+
+
+@method
+async def mcp_server_remove(servers: Servers, /, name: str) -> Empty:
+    """Stops a server, takes it from every Bot, and deletes its definition."""
+    await servers.remove(name)
+    return Empty()
+
+
+@method
+def mcp_server_enable(tx: Transaction, /, slug: Slug, name: str, enabled: bool) -> Empty:
+    """Gives a Bot and its Assignments a server's tools, or takes them away from the next call on."""
+    store.set_enabled(tx, slug, name, enabled)
+    return Empty()

@@ -1,0 +1,133 @@
+"""Keeps the servers' definitions, and a connection to each one that is in use."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+
+from botharness.core.clock import Clock
+from botharness.core.database import Database
+from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.ids import new_id
+from botharness.core.records import to_json
+from botharness.core.secrets import Secrets
+from botharness.core.services import Environment, Lifecycle
+from botharness.core.text import shorten, shorten_middle
+from botharness.engine.sessions.toolbox import WithImages
+from botharness.models.interface import ToolSpec
+from botharness.tools.mcp import store
+from botharness.tools.mcp.connection import Connection, Lost
+from botharness.tools.mcp.definitions import Definition
+from botharness.tools.mcp.store import Server
+
+#: `npx` and `uvx` download a server the first time that they run it.
+START_SECONDS = 90
+CALL_SECONDS = 300
+
+
+class Servers(Lifecycle):
+    def __init__(self, db: Database, secrets: Secrets, clock: Clock, environment: Environment) -> None:
+        self._db = db
+        self._secrets = secrets
+        self._clock = clock
+        self._environment = environment
+        self._editing = asyncio.Lock()
+        #: Each with its server's revision, until it has wholly ended.
+        self._connections: dict[Connection, str] = {}
+
+    async def start(self) -> None:
+        for server in self._db.read(store.every):
+            if definition := self._stored(server):
+                self._guard(definition)
+
+    async def close(self) -> None:
+        for connection in self._connections:
+            connection.close()
+        await asyncio.gather(*(connection.task for connection in self._connections))
+
+    async def save(self, definitions: dict[str, Definition]) -> None:
+        """A definition that has not changed keeps its connection and its saved approvals."""
+        async with self._editing:
+            existing = {server.name: server for server in self._db.read(store.every)}
+            changed: list[Server] = []
+            for name, definition in definitions.items():
+                if name not in existing or self._stored(existing[name]) != definition:
+                    summary = self._expand(definition).summary()
+                    changed.append(server := Server(name, new_id(), shorten(self._secrets.redact(summary), 300)))
+                    await self._secrets.save(server.secret, to_json(definition))
+            await self._db.write(store.put, changed)
+            for server in changed:
+                if server.name in existing:
+                    await self._forget(existing[server.name])
+
+    async def remove(self, name: str) -> None:
+        async with self._editing:
+            await self._forget(await self._db.write(store.remove, name))
+
+    async def tools(self, server: Server) -> list[ToolSpec]:
+        """Asks the server, starting it if need be. Listing has no effect, so it is safe to try twice."""
+        if running := self._running(server):
+            try:
+                return await self._list(server, running)
+            except Lost:
+                pass  # It died or hung since it was last used.
+        try:
+            return await self._list(server, self._connect(server))
+        except (Lost, InvalidInput) as error:
+            problem = self._tell(error)
+            await self._db.write(store.record_contact, server, None, problem)
+            raise Refusal("mcp-unavailable", f"The MCP server {server.name} is not available. {problem}") from error
+
+    async def call(self, server: Server, tool: str, arguments: dict[str, Any]) -> WithImages:
+        """Never tried twice."""
+        try:
+            return await self._connect(server).use(lambda link: link.call(tool, arguments), CALL_SECONDS)
+        except Lost as error:
+            message = f"The MCP server {server.name} failed during the call, which may have had its effect."
+            raise Refusal("outcome-unknown", f"{message} {self._tell(error)}") from error
+
+    async def _list(self, server: Server, connection: Connection) -> list[ToolSpec]:
+        listed = await connection.use(lambda link: link.tools(), START_SECONDS)
+        tools = msgspec.json.decode(self._secrets.redact(to_json(listed)), type=list[ToolSpec])
+        if server.problem or tools != server.tools:
+            await self._db.write(store.record_contact, server, tools, None)
+        return tools
+
+    def _running(self, server: Server) -> Connection | None:
+        mine = (each for each, revision in self._connections.items() if revision == server.revision)
+        return next((each for each in mine if each.usable), None)
+
+    def _connect(self, server: Server) -> Connection:
+        if running := self._running(server):
+            return running
+        definition = self._stored(server)
+        if definition is None:
+            raise Lost("Its definition is not among this Profile's secrets. Paste it again in Settings.")
+        connection = Connection(self._expand(definition), self._environment, self._clock)
+        self._connections[connection] = server.revision
+        connection.task.add_done_callback(lambda _: self._connections.pop(connection))
+        return connection
+
+    async def _forget(self, server: Server) -> None:
+        try:
+            await self._secrets.remove(server.secret)
+        finally:
+            for connection, revision in self._connections.items():
+                if revision == server.revision:
+                    connection.close()
+
+    def _stored(self, server: Server) -> Definition | None:
+        stored = self._secrets.get(server.secret)
+        return msgspec.json.decode(stored, type=Definition) if stored else None
+
+    def _expand(self, definition: Definition) -> Definition:
+        self._guard(expanded := definition.expanded(self._environment))
+        return expanded
+
+    def _guard(self, definition: Definition) -> None:
+        for credential in definition.credentials():
+            if "${" not in credential:
+                self._secrets.guard(credential)
+
+    def _tell(self, error: Exception) -> str:
+        return shorten_middle(self._secrets.redact(str(error)), 800)

@@ -1,0 +1,115 @@
+"""The servers, and which Bots have them. Their definitions are in `Secrets`."""
+
+from typing import Any
+
+import msgspec
+
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.errors import NotFound
+from botharness.core.events import Broadcast
+from botharness.core.migrations import Migration
+from botharness.core.records import to_json
+from botharness.core.transaction import Reader, Transaction
+from botharness.models.interface import ToolSpec
+
+MIGRATIONS = [
+    Migration(
+        1,
+        """
+        CREATE TABLE mcp_servers (
+            name TEXT PRIMARY KEY,
+            revision TEXT NOT NULL,
+            summary TEXT NOT NULL,
+            problem TEXT,
+            tools TEXT
+        ) STRICT;
+
+        CREATE TABLE mcp_enabled (
+            bot_slug TEXT NOT NULL REFERENCES bots,
+            server TEXT NOT NULL REFERENCES mcp_servers ON DELETE CASCADE,
+            PRIMARY KEY (bot_slug, server)
+        ) STRICT, WITHOUT ROWID;
+        """,
+    )
+]
+
+_SELECT = "SELECT name, revision, summary, problem, tools FROM mcp_servers"
+
+
+class Server(msgspec.Struct, frozen=True):
+    name: str
+    #: New for each definition, so that saved approvals end with the old one. Random, since a digest of a
+    #: definition would let its password be guessed.
+    revision: str
+    summary: str
+    #: Why it could not be reached, the last time that it was tried.
+    problem: str | None = None
+    #: As last listed, so that describing them starts nothing.
+    tools: list[ToolSpec] | None = None
+
+    @property
+    def secret(self) -> str:
+        return f"mcp:{self.revision}"
+
+
+class ServersChanged(Broadcast, frozen=True):
+    """`mcpServers` has a new answer."""
+
+    topic = "mcp/changed"
+
+
+def every(db: Reader) -> list[Server]:
+    return [_from_row(row) for row in db.rows(f"{_SELECT} ORDER BY name")]
+
+
+def get(db: Reader, name: str) -> Server:
+    row = db.row(f"{_SELECT} WHERE name = ?", (name,))
+    if row is None:
+        raise NotFound(f"There is no MCP server {name!r}.")
+    return _from_row(row)
+
+
+def put(tx: Transaction, servers: list[Server]) -> None:
+    for server in servers:
+        tx.execute(
+            "INSERT INTO mcp_servers (name, revision, summary) VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
+            " SET revision = excluded.revision, summary = excluded.summary, problem = NULL, tools = NULL",
+            (server.name, server.revision, server.summary),
+        )
+    tx.emit(ServersChanged())
+
+
+def remove(tx: Transaction, name: str) -> Server:
+    server = get(tx, name)
+    tx.execute("DELETE FROM mcp_servers WHERE name = ?", (name,))
+    tx.emit(ServersChanged())
+    return server
+
+
+def record_contact(tx: Transaction, server: Server, tools: list[ToolSpec] | None, problem: str | None) -> None:
+    sql = "UPDATE mcp_servers SET tools = coalesce(?, tools), problem = ? WHERE revision = ?"
+    tx.execute(sql, (None if tools is None else to_json(tools), problem, server.revision))
+    tx.emit(ServersChanged())
+
+
+def enabled_for(db: Reader, slug: Slug) -> list[str]:
+    return db.column("SELECT server FROM mcp_enabled WHERE bot_slug = ? ORDER BY server", (slug,))
+
+
+def bots_with(db: Reader, name: str) -> list[Slug]:
+    return db.column("SELECT bot_slug FROM mcp_enabled WHERE server = ? ORDER BY bot_slug", (name,))
+
+
+def set_enabled(tx: Transaction, slug: Slug, name: str, enabled: bool) -> None:
+    pair = (bots.get(tx, slug).slug, get(tx, name).name)
+    if enabled:
+        tx.execute("INSERT OR IGNORE INTO mcp_enabled VALUES (?, ?)", pair)
+    else:
+        tx.execute("DELETE FROM mcp_enabled WHERE bot_slug = ? AND server = ?", pair)
+    tx.emit(ServersChanged())
+
+
+def _from_row(row: Any) -> Server:
+    name, revision, summary, problem, tools = row
+    return Server(name, revision, summary, problem, tools and msgspec.json.decode(tools, type=list[ToolSpec]))

@@ -1,0 +1,114 @@
+"""Asks the search provider that the Human chose."""
+
+import html
+import re
+from typing import Any, Literal, assert_never
+
+import aiohttp
+import msgspec
+from yarl import URL
+
+from botharness.core.clock import Clock
+from botharness.core.deadline import deadline
+from botharness.core.errors import Refusal
+from botharness.core.records import Record
+from botharness.core.services import Environment
+from botharness.core.text import one_line, shorten
+from botharness.tools.web import transfer
+
+Provider = Literal["brave", "tavily", "searxng"]
+
+#: A provider that is not here is the Human's own: it needs an address, and no key.
+HOSTED: dict[Provider, str] = {"brave": "https://api.search.brave.com", "tavily": "https://api.tavily.com"}
+
+_HIGHLIGHT = re.compile(r"</?strong>")
+
+
+class SearchService(Record, frozen=True):
+    provider: Provider
+    base_url: str
+
+    @property
+    def secret(self) -> str:
+        """Its key's name. It holds the address, so that a saved key is never sent to a new one."""
+        return f"search:{self.provider}:{self.base_url}"
+
+
+class Hit(Record, frozen=True):
+    title: str
+    url: str
+    snippet: str
+
+
+class _Result(msgspec.Struct):
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+    description: str | None = None
+
+
+class _Answer(msgspec.Struct):
+    results: list[_Result] = []
+    #: Brave's results are one level down.
+    web: "_Answer | None" = None
+
+
+class Searcher:
+    def __init__(self, clock: Clock, environment: Environment) -> None:
+        self._clock = clock
+        self._environment = environment
+
+    async def search(self, service: SearchService, key: str, query: str, count: int) -> list[Hit]:
+        verb, url, options = _request(service, key, query, count)
+        proxy = transfer.proxy_for(url, self._environment)
+        try:
+            async with (
+                deadline(self._clock, transfer.SECONDS),
+                aiohttp.ClientSession(
+                    headers={"User-Agent": transfer.USER_AGENT, "Accept": "application/json"}
+                ) as http,
+                # A redirect would take the key along.
+                http.request(verb, url, proxy=proxy, allow_redirects=False, **options) as response,
+            ):
+                body, _ = await transfer.read_bounded(response)
+            if response.status != 200:
+                raise Refusal("search-failed", _complaint(service.provider, response.status, body))
+            answer = msgspec.json.decode(body, type=_Answer)
+        except TimeoutError as error:
+            raise Refusal("timeout", f"{url.host} did not answer in {transfer.SECONDS} seconds.") from error
+        except msgspec.DecodeError as error:
+            raise Refusal("search-failed", f"{url.host} sent no search results. Check the address.") from error
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise Refusal("search-failed", f"Cannot reach {url.host}: {transfer.cause_of(error)}.") from error
+        return [
+            Hit(_plain(each.title, 200), each.url, _plain(each.content or each.description, 600))
+            for each in (answer.web or answer).results
+            if each.url
+        ][:count]
+
+
+def _request(service: SearchService, key: str, query: str, count: int) -> tuple[str, URL, dict[str, Any]]:
+    base = URL(service.base_url)
+    match service.provider:
+        case "brave":
+            url = base / "res/v1/web/search" % {"q": query, "count": count}
+            return "GET", url, {"headers": {"X-Subscription-Token": key}}
+        case "tavily":
+            body = {"query": query, "max_results": count}
+            return "POST", base / "search", {"headers": {"Authorization": f"Bearer {key}"}, "json": body}
+        case "searxng":
+            return "GET", base / "search" % {"q": query, "format": "json"}, {}
+        case _:
+            assert_never(service.provider)
+
+
+def _complaint(provider: Provider, status: int, body: bytes) -> str:
+    if provider == "searxng" and status == 403:
+        return "SearXNG refused to answer in JSON. Add `json` to `search.formats` in its settings.yml."
+    advice = {401: "Check the key. ", 403: "Check the key. ", 429: "Wait, or check the plan's quota. "}.get(status, "")
+    said = shorten(one_line(body.decode(errors="replace")), 300)
+    return f"The search provider answered with HTTP status {status}. {advice}{said}".strip()
+
+
+def _plain(text: str | None, limit: int) -> str:
+    return shorten(one_line(html.unescape(_HIGHLIGHT.sub("", text or ""))), limit)

@@ -1,0 +1,1 @@
+"""Read models for the Human, made of facts that other packages own."""

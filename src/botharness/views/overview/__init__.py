@@ -1,0 +1,1 @@
+"""The Overview: what all the Bots have been doing."""

@@ -1,0 +1,3 @@
+from botharness.core.feature import Feature
+
+FEATURE = Feature(title="Overview")

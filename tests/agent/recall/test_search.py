@@ -1,0 +1,133 @@
+import json
+import random
+
+import pytest
+
+from botharness.agent.recall import words
+from botharness.testing import Chat, call, send
+from tests.agent.assignments.scripts import delegate, play, report
+
+
+@pytest.fixture
+def quiet(host, chat):
+    host.call("pause", slug=chat.slug)
+    return chat
+
+
+def found(host, query, **args):
+    return [message["body"] for message in host.call("search", query=query, **args)["messages"]]
+
+
+@pytest.mark.parametrize(
+    ("body", "hits", "misses"),
+    [
+        ("周五去桂林开会，重跑etl脚本", ["桂林", "会", "桂林 开会", "ETL", "ｅｔｌ", "跑etl"], ["林桂", "桂林 上海"]),
+        ("Booked the Café meetings", ["cafe", "booking", "meeting CAFÉ", "mee", '"cafe"'], ["ook", "cafe OR zebra"]),
+        ("See src/main.py and user_id", ["src/main.py", "main.py", "user_id"], ["py/main"]),
+        ("東京タワーで서울에서", ["タワー", "서울"], ["大阪"]),
+    ],
+)
+def test_words_are_found_as_people_type_them(host, quiet, body, hits, misses):
+    quiet.say(body)
+    assert [query for query in hits + misses if found(host, query) == [body]] == hits
+
+
+@pytest.mark.parametrize("sample", [1, words.SAMPLE], ids=["by the index", "by reading the few"])
+def test_an_unfinished_last_word_is_found_either_way(host, quiet, monkeypatch, sample):
+    monkeypatch.setattr(words, "SAMPLE", sample)
+    quiet.say(body := "Zebra's Café meetings, in src/main.py")
+    hits, misses = ["zebra mee", "zebra MEETI", 'zebra "caf', "zebra src/mai"], ["zebra eet", "horse mee", "zebra meex"]
+    assert [query for query in hits + misses if found(host, query) == [body]] == hits
+
+
+def test_any_text_is_a_valid_query(host, quiet):
+    quiet.say("plain")
+    rng = random.Random(1)
+    pieces = ['"', "*", "(", ")", ":", " AND ", "NEAR", "scope", "^", "-", "\0", " ", "'", "好", "😀", "\u0301", "＂"]
+    for _ in range(150):
+        assert found(host, "".join(rng.choices(pieces, k=rng.randint(0, 6)))) == []
+
+
+def test_hits_are_newest_first_name_their_channel_and_can_be_narrowed(host, quiet):
+    other = Chat(host, "Other")
+    quiet.say("filler " * 200 + "needle one")
+    other.say("needle two")
+    newer, older = host.call("search", query="needle")["messages"]
+    assert (newer["channelId"], older["channelId"]) == (other.channel_id, quiet.channel_id)
+    assert older["excerpt"].endswith("needle one")
+    assert len(older["excerpt"]) < 250
+    assert found(host, "needle", channelId=other.channel_id) == ["needle two"]
+
+
+def test_recall_covers_a_bots_own_memory_channels_and_sessions_and_no_other_bots(host, chat, model):
+    other = Chat(host, "Other")
+    for each, mark in ((other, "THEIRS"), (chat, "MINE")):
+        (each.memory / "MEMORY.md").write_text("padding\n" * 2000 + f"桂林 hotel {mark}")
+        play(model, bot=[delegate()], worker=[report(summary=f"桂林 flights {mark}")])
+        each.ask(f"桂林 trip {mark}", messageId=mark)
+    search = call("recall", query="桂林")
+    model.play(search, search + call("channel_read", message_id="MINE", limit=1), send("End"))
+    chat.ask("where was it?")
+    recalled, read = map(json.loads, model.requests[-1].results)
+    assert recalled["memory"] == ["MEMORY.md:2001:桂林 hotel MINE"]
+    assert [line.split()[1] for line in recalled["messages"]] == ["MINE"]
+    assert recalled["sessions"]
+    assert all("flights MINE" in line for line in recalled["sessions"])
+    assert [message["body"] for message in read["messages"]] == ["桂林 trip MINE"]
+    assert "THEIRS" not in model.requests[-1].text
+
+    model.play(call("channel_read", channel_id=other.channel_id), send("End"))
+    chat.ask("peek")
+    assert "not-found" in model.requests[-1].results[0]
+
+
+def recall(chat, model, query):
+    model.play(call("recall", query=query), send(f"End {len(model.requests)}"))
+    chat.ask("look")
+    return json.loads(model.requests[-1].results[0])
+
+
+def test_a_word_is_found_at_every_keystroke(host, quiet):
+    body = "The organization configured happy meetings on deployment studies"
+    for each in (body, "A car and an organ"):
+        quiet.say(each)
+    typed = [word[:length] for word in body.split()[2:] for length in range(3, len(word) + 1)]
+    assert [query for query in [*typed, "happy organizat"] if found(host, query) != [body]] == []
+    assert (found(host, "organiza"), found(host, "cartoo")) == ([body], [])
+
+
+def test_an_excerpt_shows_the_word_that_was_found(host, quiet):
+    quiet.say("A plan, " + "and then that " * 100 + "we booked the Café")
+    for query in ("a booking", "cafe", "the book"):
+        assert "booked the Café" in host.call("search", query=query)["messages"][0]["excerpt"]
+
+
+def test_a_common_word_does_not_hide_a_fact_in_memory(chat, model):
+    (chat.memory / "MEMORY.md").write_text("Water the plants\n" * 2000 + "The wifi is Fig-Tree\n")
+    assert recall(chat, model, "the wifi")["memory"][0] == "MEMORY.md:2001:The wifi is Fig-Tree"
+    (chat.memory / "MEMORY.md").write_text("What is the note about, and where?\n" * 2000 + "Router\n" * 25)
+    assert recall(chat, model, "what is the note about the router")["memory"][0] == "MEMORY.md:2001:Router"
+
+
+def test_memory_is_found_deep_in_a_paragraph_and_in_any_file(chat, model):
+    (chat.memory / "[2027] trip.md").write_text("We talked at length. " * 100 + "The hotel is the Lotus.")
+    (line,) = recall(chat, model, "hotel")["memory"]
+    assert line.startswith("[2027] trip.md:1:…")
+    assert line.endswith("The hotel is the Lotus.")
+
+
+def test_recall_falls_back_on_the_rarest_words_of_a_question(host, quiet, model):
+    for body in ["My passport runs out in May", *(f"When does the shop open, {n}?" for n in range(12))]:
+        quiet.say(body)
+    host.call("resume", slug=quiet.slug)
+    quiet.wait_until_idle()
+    assert "runs out in May" in recall(quiet, model, "when does passport expire")["messages"][0]
+
+
+def test_mail_that_came_with_a_humans_message_is_recalled_too(host, quiet, model):
+    goal = host.call("goalCreate", slug=quiet.slug, title="Renew the lease")["goal"]
+    quiet.say("hello there")
+    host.call("resume", slug=quiet.slug)
+    quiet.wait_until_idle()
+    assert goal["title"] in recall(quiet, model, "lease")["sessions"][0]
+    assert recall(quiet, model, "hello")["sessions"] == []

@@ -1,0 +1,132 @@
+import sys
+
+import pytest
+
+from botharness.core.errors import Refusal
+from botharness.testing import Chat, Gate, call, send, sleep, wait_for
+from tests.agent.usage.spending import costing, run_on
+from tests.bots.plans.routes import give_plan, route
+
+
+def set_cap(chat, dollars):
+    chat.host.call("spendCapSet", slug=chat.slug, dollars=dollars)
+
+
+def cap_of(chat):
+    return chat.host.call("spendCap", slug=chat.slug).get("cap")
+
+
+@pytest.fixture
+def capped(chat, model):
+    """Has spent $1.20 of its $1, and has one message waiting."""
+    run_on(chat, model)
+    set_cap(chat, 1)
+    model.play(costing(send("First"), 0.6), costing(send("Second"), 0.6), send("Later"))
+    assert chat.ask("one") + chat.ask("two") == ["First", "Second"]
+    wait_for(lambda: chat.messages("system"))
+    assert chat.ask("three") == []
+    return chat
+
+
+def test_a_capped_bot_keeps_its_mail_through_a_restart_and_carries_on_at_midnight(capped, host, model, clock):
+    host.restart()
+    assert capped.ask("four") == []
+    assert cap_of(capped) == {"dollars": 1, "spentToday": pytest.approx(1.2), "reached": True, "degraded": False}
+    assert len(model.requests) == 2
+
+    assert host.call("cappedBots")["slugs"] == [capped.slug]
+    wait_for(lambda: clock.sleeps)
+    assert clock.sleeps[0] <= 60, "a longer sleep would not count the time that a laptop is shut"
+    clock.advance(25 * 3600)
+    capped.wait_for_reply("Later")
+    assert "three" in model.requests[2].input
+    assert "four" in model.requests[2].input
+    (notice,) = capped.messages("system")
+    assert "$1.20 today" in notice["body"]
+    assert not cap_of(capped)["reached"]
+    assert host.call("cappedBots")["slugs"] == []
+
+
+def test_a_host_that_was_off_at_midnight_carries_on_when_it_starts(capped, host, clock):
+    host.stop()
+    clock.advance(3 * 86_400)
+    host.start()
+    capped.wait_for_reply("Later")
+
+
+@pytest.mark.parametrize("dollars", [5, None])
+def test_raising_or_removing_the_cap_lifts_it(capped, dollars):
+    set_cap(capped, 1.1)
+    assert cap_of(capped)["reached"]
+    set_cap(capped, dollars)
+    capped.wait_for_reply("Later")
+    assert len(capped.messages("system")) == 1
+
+
+def test_a_new_cap_counts_what_was_spent_before_it_and_holds_only_its_bot(host, chat, model):
+    run_on(chat, model)
+    model.play(costing(send("Dear"), 2), send("Free"))
+    chat.ask("one")
+    set_cap(chat, 2)
+    assert chat.ask("two") == []
+    assert Chat(host, "Other").ask("hi") == ["Free"]
+
+
+def test_the_cap_stops_an_assignment_between_steps_and_it_goes_on_afterwards(chat, model):
+    run_on(chat, model)
+    set_cap(chat, 1)
+    gate = Gate()
+    answers = {
+        False: iter([call("create_assignment", purpose="Job") + send("Started"), send("Finished")]),
+        True: iter(
+            [
+                costing(call("write", path="a", content="a"), 2),
+                gate + call("write", path="b", content="b"),
+                call("report_to_orchestrator", state="completed", summary="Done"),
+            ]
+        ),
+    }
+    model.script = lambda request: next(answers[request.is_assignment], sleep())
+    chat.say("work")
+    wait_for(lambda: chat.messages("system"))
+    gate.open()
+    chat.wait_until_idle()
+    assert sum(request.is_assignment for request in model.requests) <= 2
+    assert chat.replies() == ["Started"]
+
+    set_cap(chat, 10)
+    chat.wait_for_reply("Finished")
+
+
+def test_an_idle_week_under_a_cap_costs_nothing_and_sets_no_timer(host, chat, model, clock):
+    timers = clock.sleeps
+    set_cap(chat, 1)
+    assert clock.sleeps == timers
+    clock.advance(7 * 86_400)
+    assert host.call("profileUsage", slug=chat.slug)["usage"]["allTime"]["requests"] == 0
+    assert model.requests == []
+
+
+def test_models_that_a_cap_cannot_count_are_named(host, chat, model):
+    assert host.call("unpricedModels", slug=chat.slug)["models"] == ["compatible:scripted"]
+    give_plan(chat, route(model, "gpt-4o"), fallbacks=[route(model, "homemade"), {"provider": "ollama", "model": "x"}])
+    assert host.call("unpricedModels", slug=chat.slug)["models"] == ["compatible:homemade"]
+
+
+def test_a_pricing_failure_is_told_and_loses_nothing(host, chat, model, monkeypatch):
+    run_on(chat, model)
+    model.play(costing(send("Dear"), 2))
+    with monkeypatch.context() as patched:
+        patched.setattr(sys, "executable", "false")
+        set_cap(chat, 1)
+        chat.ask("one")
+        assert cap_of(chat)["degraded"]
+        assert host.call("profileUsage", slug=chat.slug)["status"] == "degraded"
+    assert cap_of(chat) == {"dollars": 1, "spentToday": pytest.approx(2), "reached": True, "degraded": False}
+
+
+@pytest.mark.parametrize("dollars", [0, -1, 1e99, "5"])
+def test_a_senseless_cap_is_refused(chat, dollars):
+    with pytest.raises(Refusal, match="dollars"):
+        set_cap(chat, dollars)
+    assert cap_of(chat) is None

@@ -1,0 +1,132 @@
+"""The manual's nginx block, on loopback, between a real Host and Chromium."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import closing, contextmanager
+from http.client import HTTPSConnection
+
+import pytest
+from playwright.sync_api import expect
+
+from botharness.app.host import HostConfig, run_host
+from botharness.client import Client, Refusal
+from botharness.core.background import in_background
+from botharness.core.profile import Profile
+from botharness.testing import Chat, send, wait_for
+from tests.app.operations.commands import botharness
+from tests.e2e.app import App
+from tests.manual import examples
+from tests.support import certify
+
+#: Chromium resolves it to loopback by itself.
+NAME = "bots.localhost"
+
+
+@contextmanager
+def nginx(folder, port, upstream):
+    if not (program := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")):
+        pytest.skip("nginx is not installed")
+    certify(folder, NAME)
+    block = examples("remote-access.md", "nginx")
+    block = block.replace("listen 443", f"listen 127.0.0.1:{port}")
+    block = block.replace("/etc/ssl", str(folder)).replace("http://127.0.0.1:7420", upstream)
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    settings = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary} {block} }}"
+    (folder / "nginx.conf").write_text(settings)
+    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            wait_for((folder / "pid").exists)
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def proxied(tmp_path, home, model):
+    """The Host, as reached directly, and the proxy's port."""
+    with socket.socket() as reserved:  # It never listens, so nginx may share its port, and no other test gets it.
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reserved.bind(("127.0.0.1", 0))
+        port = reserved.getsockname()[1]
+        config = HostConfig(profile=Profile(home), environment=model.environment, public_url=f"https://{NAME}:{port}")
+        with in_background(run_host(config)) as url, nginx(tmp_path, port, url):
+            yield Client(url, config.profile.token()), port
+
+
+def through(port, verb, path, body=None, **headers):
+    context = ssl.create_default_context()
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    with closing(HTTPSConnection("127.0.0.1", port, context=context, timeout=15)) as connection:
+        connection.request(verb, path, body, {"Host": f"{NAME}:{port}"} | headers)
+        response = connection.getresponse()
+        response.body = response.read()
+        return response
+
+
+def test_a_person_works_through_the_proxy(proxied, home, model, browser):
+    host, port = proxied
+    chat, origin = Chat(host), f"https://{NAME}:{port}"
+    model.play(send("Streamed through"))
+    link = re.search(r"another device: (\S+)", botharness("--no-browser", "--home", home).stdout)[1]
+    with browser.new_context(ignore_https_errors=True, viewport={"width": 1280, "height": 800}) as context:
+        app = App(context.new_page())
+        app.page.goto(f"{link}#/dm/{chat.slug}")
+        [cookie] = context.cookies()
+        assert (cookie["domain"], cookie["secure"], cookie["httpOnly"]) == (NAME, True, True)
+        app.say("Hello")
+        expect(app.message("Streamed through")).to_be_visible()
+
+        upload = """fetch("/api/botharness/attachment/upload?name=big", {method: "POST", body: new Uint8Array(5e6)})
+            .then(response => response.json())"""
+        assert app.page.evaluate(upload)["value"]["attachment"]["size"] == 5_000_000
+        socket_opens = """new Promise(done => {
+            const socket = new WebSocket(`wss://${location.host}/api/botharness/hands/view`);
+            socket.onopen = () => done(true); socket.onerror = () => done(false) })"""
+        assert app.page.evaluate(socket_opens)
+
+        # Also from the Host's own machine, a webhook's URL is the one that others can reach.
+        app.open(chat)
+        app.section("Webhook").get_by_role("button", name=re.compile("^Create")).click()
+        hook = app.dialog.get_by_role("code").first.inner_text()
+    assert hook.startswith(f"{origin}/hooks/")
+    assert through(port, "POST", hook.removeprefix(origin), "The build failed").status == 202
+    wait_for(lambda: "The build failed" in model.requests[-1].text)
+
+
+def test_the_proxy_makes_nobody_local_and_no_other_origin_ours(proxied):
+    host, port = proxied
+    claims = {"X-Forwarded-For": "127.0.0.1", "X-Real-IP": "127.0.0.1", "Tailscale-User-Login": "owner@example.com"}
+    for headers in ({}, claims, claims | {"Host": "localhost"}):
+        assert through(port, "POST", "/api/botharness/list", "{}", **headers).status == 401
+    cookie = through(port, "GET", host.call("loginLink")["path"]).getheader("Set-Cookie").partition(";")[0]
+
+    def status(**headers):
+        return through(port, "POST", "/api/botharness/list", "{}", Cookie=cookie, **headers).status
+
+    ours = f"https://{NAME}:{port}"
+    assert [status(Origin=ours), status(Origin=ours, Host=host.url.removeprefix("http://"))] == [200, 200]
+    assert {status(Origin=other) for other in (f"http://{NAME}:{port}", f"https://{NAME}", "https://a.example")} == {
+        403
+    }
+    assert "--public-url" in json.loads(through(port, "GET", "/", Host="a.example").body)["error"]["message"]
+
+
+def test_the_python_client_works_over_https_with_a_certificate_that_it_trusts(proxied, model, tmp_path, monkeypatch):
+    host, port = proxied
+    client = Client(f"https://127.0.0.1:{port}", host.token)
+    with pytest.raises(Refusal, match="certificate verify failed"):
+        client.api.list()
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "bots.crt"))
+    model.play(send("Got it"))
+    (file := tmp_path / "big.bin").write_bytes(bytes(3_000_000))
+    dm = client.api.channelDm(slug=client.api.openBot()["bot"]["slug"])["channel"]["id"]
+    sent = client.api.channelSend(channelId=dm, body="Here", attachments=[client.attach(file)["fileId"]])["message"]
+    with client.stream(channelId=dm, after=sent["revision"]) as events:
+        assert next(data["message"]["body"] for name, data in events if name == "channel/message") == "Got it"
+    with pytest.raises(Refusal, match="limit"):
+        client.api.channelSend(channelId=dm, body="x" * 30_000_000)

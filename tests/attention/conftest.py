@@ -1,8 +1,0 @@
-import pytest
-
-from tests.groups.team import Team
-
-
-@pytest.fixture
-def team(host, model):
-    return Team(host, model)

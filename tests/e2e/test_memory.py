@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.agent.memory.support import Remote, commit, git
+from tests.hosts import HostThread
+from tests.support import lay_out
+
+
+def open_memory(app, chat, tab="Files"):
+    app.open(chat)
+    app.button("Open Memory").click()
+    app.dialog.get_by_role("navigation").get_by_role("button", name=tab).click()
+
+
+def test_a_file_is_read_edited_and_committed_and_a_clash_loses_no_text(app, chat):
+    commit(chat.memory, {"trips/lisbon.md": "# Lisbon\n<b>Friday</b>\n"})
+    open_memory(app, chat)
+    app.button("trips").click()
+    app.button("lisbon.md").click()
+    expect(app.dialog.get_by_role("heading", name="Lisbon", exact=True)).to_be_visible()
+    expect(app.dialog).to_contain_text("<b>Friday</b>")
+    app.dialog.get_by_role("button", name="trips/lisbon.md").click()
+    with app.page.expect_download() as download:
+        app.dialog.get_by_role("link", name="Download").click()
+    assert (download.value.suggested_filename, download.value.path().read_text()[:8]) == ("lisbon.md", "# Lisbon")
+
+    app.dialog.get_by_role("button", name="Edit").click()
+    app.dialog.get_by_label("Content").fill("Saturday")
+    app.page.keyboard.press("Escape")
+    expect(app.dialog).to_contain_text("unsaved changes")
+    lay_out(chat.memory, {"trips/lisbon.md": "Sunday"})
+    app.button("Save and commit").click()
+    expect(app.dialog).to_contain_text("Sunday")
+    expect(app.dialog.get_by_label("Content")).to_have_value("Saturday")
+    app.button("Save mine anyway").click()
+    expect(app.dialog.get_by_label("Content")).to_be_hidden()
+    assert git(chat.memory, "show", "HEAD:trips/lisbon.md") == "Saturday"
+
+    app.button("New file").click()
+    app.dialog.get_by_label("File name").fill("ideas/茶.md")
+    app.dialog.get_by_label("Content").fill("Oolong")
+    app.button("Save and commit").click()
+    expect(app.button("茶.md")).to_have_attribute("aria-current", "true")
+
+
+def test_changes_and_branches_show_and_a_checkpoint_is_restored(app, host, chat):
+    git(chat.memory, "switch", "-c", "experiment")
+    commit(chat.memory, {"idea.md": "Bold idea"}, "Try an idea")
+    git(chat.memory, "switch", "main")
+    lay_out(chat.memory, {"MEMORY.md": "Likes tea."})
+    host.call("memoryRecoveryHistory", slug=chat.slug)
+    open_memory(app, chat, "Uncommitted")
+    expect(app.dialog.get_by_role("region", name="MEMORY.md")).to_contain_text("+Likes tea.")
+
+    app.button("History").click()
+    app.dialog.get_by_role("button", name="Try an idea experiment").click()
+    expect(app.dialog.get_by_role("region", name="idea.md")).to_contain_text("+Bold idea")
+
+    lay_out(chat.memory, {"MEMORY.md": "Ruined."})
+    app.button("Checkpoints").click()
+    app.dialog.get_by_role("listitem").nth(1).click()
+    expect(app.dialog).to_contain_text("+Likes tea.")
+    app.button("Restore").click()
+    expect(app.dialog).to_contain_text("Restored.")
+    assert (chat.memory / "MEMORY.md").read_text() == "Likes tea."
+
+
+def test_the_sidebar_says_what_the_prompt_leaves_out(app, chat):
+    lay_out(chat.memory, {"MEMORY.md": "A small fact of twenty.\n" * 333 + "## Health\nAllergic to nuts.\n"})
+    app.open(chat)
+    expect(app.details.get_by_role("img", name="left out of the prompt")).to_be_visible()
+    expect(app.section("Memory")).to_contain_text("from line 334 on, are left out of the prompt. They include: Health.")
+
+
+@pytest.fixture
+def remote(tmp_path):
+    return Remote(tmp_path)
+
+
+def test_a_bot_is_created_from_git_after_a_mistyped_address(app, home, model, remote):
+    remote.publish({"SOUL.md": "Loves maps."})
+    with HostThread(home, model.environment | remote.environment) as host:
+        app.sign_in(host)
+        app.choose("New", "New Bot")
+        app.dialog.get_by_label("Name").fill("Twin")
+        app.dialog.get_by_role("radio", name="Clone from Git").click()
+        app.dialog.get_by_label("Git URL").fill("--bare")
+        app.button("Create Bot").click()
+        expect(app.dialog.get_by_role("alert")).to_contain_text("HTTPS or SSH")
+        app.dialog.get_by_label("Git URL").fill(remote.url)
+        app.button("Create Bot").click()
+        expect(app.dialog).to_be_hidden()
+        (twin,) = host.call("list", query="Twin")["bots"]
+        assert host.call("persona", slug=twin["slug"]) == {"persona": "Loves maps."}

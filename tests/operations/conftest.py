@@ -1,1 +1,0 @@
-from tests.web.conftest import app, browser, page  # noqa: F401

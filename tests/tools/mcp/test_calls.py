@@ -1,0 +1,111 @@
+import json
+import socket
+import subprocess
+
+import pytest
+
+from botharness.core.errors import Refusal
+from botharness.testing import Chat, call, sleep, wait_for
+from tests.hosts import HostThread
+from tests.support import decide
+from tests.tools.mcp.support import KITCHEN, allow, declared, install
+from tests.tools.web.calling import error_of, run
+
+HEADERS = {"Authorization": "Bearer kitchen-token-0123"}
+
+
+@pytest.fixture(scope="module")
+def kitchen_url():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = [KITCHEN["command"], *KITCHEN["args"], str(listener.fileno())]
+        with subprocess.Popen(command, pass_fds=[listener.fileno()]) as process:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+            process.kill()
+
+
+@pytest.mark.parametrize("path", [None, "/mcp", "/sse"])
+def test_a_real_server_is_found_approved_and_called(chat, model, kitchen_url, path):
+    install(chat, kitchen={"url": kitchen_url + path, "headers": HEADERS} if path else KITCHEN)
+    assert "mcp__kitchen__add, mcp__kitchen__pid" in run(chat, model, "tool_help", query="mcp__kitchen")
+    assert "mcp__kitchen" in model.requests[0].text
+    assert not any("mcp" in name for name in model.requests[0].tools)
+    spec = declared(model, "mcp__kitchen__add")
+    assert (spec["description"], spec["parameters"]["required"]) == ("Add two whole numbers.", ["a", "b"])
+
+    assert "The result:\n42" in allow(chat, model, "mcp__kitchen__add", a=40, b=2)
+    assert run(chat, model, "mcp__kitchen__add", a=1, b=2) == "3"
+    assert "pending" in run(chat, model, "mcp__kitchen__pid")
+    assert error_of(run(chat, model, "mcp__kitchen__bake")) == "unknown-tool"
+
+
+def test_errors_and_images_reach_the_model(chat, model):
+    install(chat, kitchen=KITCHEN)
+    assert "The oven is cold." in allow(chat, model, "mcp__kitchen__complain")
+    allow(chat, model, "mcp__kitchen__photo")
+    before = json.dumps(model.requests[-1].body).count("data:image/png;base64,iVBOR")
+    assert "[Image 1]\n[Left out: image" in run(chat, model, "mcp__kitchen__photo")
+    assert json.dumps(model.requests[-1].body).count("data:image/png;base64,iVBOR") == before + 1
+
+
+def test_an_assignment_waits_for_its_approval_and_goes_on(chat, model, kitchen_url):
+    install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
+
+    def script(request):
+        if request.is_assignment and request.results:
+            return call("report_to_orchestrator", state="completed", summary=f"Sum {request.results[0]}")
+        if request.is_assignment:
+            return call("mcp__kitchen__add", b=6, a=5)
+        return call("create_assignment", purpose="Count") if "Please add" in request.input else sleep()
+
+    model.script = script
+    chat.say("Please add.")
+    wait_for(lambda: chat.host.call("decisionsPending", slug=chat.slug)["decisions"])
+    assert json.loads(decide(chat, "allowed-once")["detail"]) == {"a": 5, "b": 6}
+    wait_for(lambda: "Sum 11" in model.requests[-1].text)
+
+
+def test_only_an_enabled_bot_may_call_even_once_approved(chat, model, host, kitchen_url):
+    install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
+    other = Chat(host, "Nova")
+    assert error_of(run(other, model, "mcp__kitchen__add", a=1, b=1)) == "mcp-not-enabled"
+    assert "mcp__kitchen__add" not in run(other, model, "tool_help", query="mcp__kitchen__add")
+
+    assert "pending" in run(chat, model, "mcp__kitchen__add", a=1, b=1)
+    host.call("mcpServerEnable", slug=chat.slug, name="kitchen", enabled=False)
+    decide(chat, "allowed-once")
+    wait_for(lambda: "mcp-not-enabled" in model.requests[-1].input)
+
+
+def test_a_changed_definition_loses_the_rules_of_the_old_one(chat, model, kitchen_url):
+    definition = {"url": kitchen_url + "/mcp", "headers": HEADERS}
+    install(chat, kitchen=definition)
+    allow(chat, model, "mcp__kitchen__add", a=1, b=1)
+    install(chat, kitchen=definition)
+    assert run(chat, model, "mcp__kitchen__add", a=1, b=1) == "2"
+    install(chat, kitchen=definition | {"headers": HEADERS | {"X-Team": "other"}})
+    assert "pending" in run(chat, model, "mcp__kitchen__add", a=1, b=1)
+
+
+def test_a_refused_token_is_named_as_the_cause(chat, host, kitchen_url):
+    install(chat, kitchen={"url": kitchen_url + "/mcp"}, old={"url": kitchen_url + "/sse"})
+    for name in ("kitchen", "old"):
+        with pytest.raises(Refusal, match=r"401\. Put a valid token in `headers`"):
+            host.call("mcpServerTest", name=name)
+
+
+def test_a_server_gets_its_own_secrets_and_nobody_else_does(home, model):
+    with HostThread(home, model.environment | {"OTHER_API_KEY": "x", "FROM_HOST": "host-value-0123456"}) as host:
+        chat = Chat(host)
+        env = {"TOKEN": "pasted-value-0123456", "COPIED": "${FROM_HOST}", "DATA": "/srv/kitchen/pantry"}
+        install(chat, kitchen=KITCHEN | {"env": env})
+        host.restart()
+        allow(chat, model, "mcp__kitchen__variables")
+        seen = json.loads(run(chat, model, "mcp__kitchen__variables"))
+        assert [seen[name] for name in env] == ["[redacted]", "[redacted]", "/srv/kitchen/pantry"]
+        assert not {"OTHER_API_KEY", "BOTHARNESS_API_KEY", "FROM_HOST"} & set(seen)
+        assert "value-0123456" not in json.dumps(host.call("mcpServers"))
+        assert not any(b"value-0123456" in file.read_bytes() for file in home.glob("botharness.db*"))
+
+        host.call("mcpServerRemove", name="kitchen")
+        assert host.call("mcpServers")["servers"] == []
+        assert "value-0123456" not in (home / "secrets.json").read_text()

@@ -1,0 +1,69 @@
+import { TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import { useRead, useWrite } from "../../core/api/queries";
+import { useText } from "../../core/i18n/language";
+import { Button } from "../../core/ui/Button";
+import { Loading, Notice, Problem } from "../../core/ui/Feedback";
+import { Field } from "../../core/ui/Field";
+import { figures } from "./figures";
+import { text } from "./text";
+import { useFreshRead } from "./useFreshRead";
+
+export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
+  const t = useText(text);
+  const f = useText(figures);
+  const { data, error, refetch } = useFreshRead("spendCap", { slug });
+  const unpriced = useRead("unpricedModels", { slug }).data?.models ?? [];
+  const saving = useWrite("spendCapSet");
+  const [typed, setTyped] = useState<string>();
+  if (!data) return <Loading error={error} retry={refetch} />;
+  const { cap } = data;
+  const save = (dollars: number | null) =>
+    saving.mutate(
+      { slug, dollars },
+      {
+        onSuccess: () =>
+          refetch()
+            .then(() => setTyped(undefined))
+            .then(onSaved),
+      },
+    );
+  return (
+    <form
+      className="form usage-cap"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save(Number(typed));
+      }}
+    >
+      <Field label={t.cap} hint={cap ? `${t.spentToday(f.dollars(cap.spentToday))} ${t.capHint}` : t.capHint}>
+        {(control) => (
+          <div className="inline">
+            <input
+              {...control}
+              className="input"
+              type="number"
+              required
+              min={0.01}
+              max={1_000_000}
+              step={0.01}
+              placeholder={t.noCap}
+              value={typed ?? cap?.dollars ?? ""}
+              onChange={({ target }) => setTyped(target.value)}
+            />
+            <Button type="submit" variant="primary" disabled={typed === undefined} busy={saving.isPending}>
+              {t.setCap}
+            </Button>
+            {cap && <Button onClick={() => save(null)}>{t.removeCap}</Button>}
+          </div>
+        )}
+      </Field>
+      {unpriced.length > 0 && (
+        <Notice tone="warning" icon={TriangleAlert}>
+          {t.cannotCap(unpriced.join(", "))}
+        </Notice>
+      )}
+      <Problem error={saving.error} />
+    </form>
+  );
+}

@@ -1,0 +1,4 @@
+import type { Feature } from "../layout/features";
+import { DemoBanner } from "./DemoBanner";
+
+export const feature: Feature = { banners: [DemoBanner] };

@@ -1,0 +1,52 @@
+/** Routes live in the address's fragment, so the Host serves one page. */
+import { watch } from "../../core/ui/browser";
+
+export interface Route {
+  /** The Bot whose DM is open. */
+  slug?: string;
+  /** A Session of that Bot, shown in place of the conversation. */
+  sessionId?: string;
+  /** The open Channel, when the address names it by its id. */
+  channelId?: string;
+  /** A message to go to. Each visit is a new object. */
+  target?: { messageId: string };
+  /** The name of a feature's page. */
+  page?: string;
+  query: URLSearchParams;
+}
+
+function address(path: string, query?: Record<string, string>): string {
+  return query ? `#/${path}?${new URLSearchParams(query)}` : `#/${path}`;
+}
+
+export const dmAddress = (slug: string) => address(`dm/${slug}`);
+export const sessionAddress = (slug: string, session: string) => address(`dm/${slug}`, { session });
+export const messageAddress = (slug: string, message: string) => address(`dm/${slug}`, { message });
+/** Any Channel: a Group, a Bot's DM, or a DM between two Bots. */
+export const channelAddress = (channelId: string, message?: string) =>
+  address(`channel/${channelId}`, message ? { message } : undefined);
+export const pageAddress = address;
+
+function read(): Route {
+  const [, name, id, rest] = /^#\/([^/?]+)(?:\/([^/?]+))?(\?.*)?/.exec(location.hash) ?? [];
+  const query = new URLSearchParams(rest);
+  const messageId = query.get("message");
+  const target = messageId ? { messageId } : undefined;
+  if (name === "dm") return { slug: id, sessionId: query.get("session") || undefined, target, query };
+  if (name === "channel") return { channelId: id, target, query };
+  return { page: name, query };
+}
+
+export const route = watch(window, "hashchange", read);
+
+// A link to the address that is already open fires no `hashchange`, but the reader may have scrolled away since.
+document.addEventListener("click", ({ target, defaultPrevented }) => {
+  if (!defaultPrevented && target instanceof Element && target.closest("a")?.href === location.href) route.set(read());
+});
+
+/** Opens any Channel at a message. */
+export function jumpToMessage(channelId: string, messageId: string): void {
+  const wanted = channelAddress(channelId, messageId);
+  if (wanted === location.hash) route.set(read());
+  else location.assign(wanted);
+}

@@ -1,0 +1,67 @@
+import "./access.css";
+import { Folder, Plus, Server, X } from "lucide-react";
+import { useState } from "react";
+import { FileMenu } from "../../chat/attachments/FileMenu";
+import { useRead, useWrite } from "../../core/api/queries";
+import type { Bot, Grant } from "../../core/api/types";
+import { useText } from "../../core/i18n/language";
+import { IconButton } from "../../core/ui/Button";
+import { Loading, Problem } from "../../core/ui/Feedback";
+import { lazy } from "../../core/ui/lazy";
+import { Section } from "../../core/ui/Section";
+import { Switch } from "../../core/ui/Switch";
+import { FullAccess } from "./FullAccess";
+import { SandboxLine } from "./SandboxLine";
+import { siteOf } from "./site";
+import { text } from "./text";
+
+const FolderPicker = lazy(() => import("./FolderPicker"));
+
+export function GrantsEntry({ bot }: { bot: Bot }) {
+  const t = useText(text);
+  const { data, error, refetch } = useRead("grants", { slug: bot.slug });
+  const [picking, setPicking] = useState(false);
+  return (
+    <Section title={t.folders} action={<IconButton icon={Plus} label={t.grant} onClick={() => setPicking(true)} />}>
+      {!data && <Loading error={error} retry={refetch} />}
+      {data?.grants.length === 0 && <p className="hint">{t.none(bot.displayName)}</p>}
+      <ul className="list">
+        {data?.grants.map((grant) => (
+          <GrantRow key={grant.id} bot={bot} grant={grant} />
+        ))}
+      </ul>
+      <div className="confinement">
+        <SandboxLine />
+        <FullAccess bot={bot} />
+      </div>
+      {picking && <FolderPicker bot={bot} onClose={() => setPicking(false)} />}
+    </Section>
+  );
+}
+
+function GrantRow({ bot, grant }: { bot: Bot; grant: Grant }) {
+  const t = useText(text);
+  const revoke = useWrite("grantRevoke");
+  const setWrite = useWrite("grantWriteSet");
+  const which = { slug: bot.slug, grantId: grant.id };
+  const site = siteOf(grant.path);
+  return (
+    <li className="grant" aria-label={grant.name}>
+      <div className="grant-name">
+        {site ? <Server /> : <Folder />}
+        <div className="grow" title={grant.path}>
+          <div className="truncate">{grant.name}</div>
+          <div className="truncate hint">{grant.path}</div>
+        </div>
+        {!site && <FileMenu target={{ kind: "grant", ...which }} name={grant.name} />}
+        <IconButton icon={X} label={t.revoke(grant.name)} onClick={() => revoke.mutate(which)} />
+      </div>
+      <Switch
+        label={t.mayWrite}
+        checked={grant.orchestratorWrite}
+        onChange={(enabled) => setWrite.mutate({ ...which, enabled })}
+      />
+      <Problem error={revoke.error ?? setWrite.error} />
+    </li>
+  );
+}

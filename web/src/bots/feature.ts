@@ -1,4 +1,0 @@
-import type { Feature } from "../shell/features";
-import { ProfileEntry } from "./ProfileEntry";
-
-export const feature: Feature = { sidebar: [{ order: 10, Entry: ProfileEntry }] };

@@ -1,3 +1,0 @@
-import type { Bot } from "../api/types";
-
-export const isClosed = ({ standing }: Bot) => standing === "archived" || standing === "cold";

@@ -1,7 +1,0 @@
-import { useQuery } from "@tanstack/react-query";
-import { queryFor } from "../api/queries";
-import type { Bot } from "../api/types";
-
-export function useBot(slug: string | undefined): Bot | undefined {
-  return useQuery({ ...queryFor("list", {}), select: ({ bots }) => bots.find((bot) => bot.slug === slug) }).data;
-}

@@ -1,0 +1,40 @@
+import { BRIDGE, Refused, signedOut, Unreachable } from "../../core/api/client";
+import type { Args, Schemas } from "../../core/api/types";
+
+export type Attachment = Schemas["Attachment"];
+export type FileTarget = Args<"fileTarget">["target"];
+
+export function downloadAddress(channelId: string, messageId: string, fileId: string): string {
+  return `${BRIDGE}/attachment?${new URLSearchParams({ channelId, messageId, fileId })}`;
+}
+
+export function memoryFileAddress(slug: string, path: string): string {
+  return `${BRIDGE}/memory/file?${new URLSearchParams({ slug, path })}`;
+}
+
+/** Through XMLHttpRequest, because `fetch` tells nothing of an upload's progress. */
+export function upload(
+  file: File,
+  uploadId: string,
+  onProgress: (fraction: number) => void,
+  signal: AbortSignal,
+): Promise<Attachment> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", `${BRIDGE}/attachment/upload?${new URLSearchParams({ name: file.name, uploadId })}`);
+    request.setRequestHeader("Content-Type", "application/octet-stream");
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.onloadend = () => {
+      const { response: answer, status, statusText } = request;
+      if (status) signedOut.set(status === 401);
+      if (answer?.ok) resolve(answer.value.attachment);
+      else if (answer?.error) reject(new Refused(answer.error.code, answer.error.message));
+      else if (status >= 400 && status < 502) reject(new Refused("http", `HTTP ${status} ${statusText}`));
+      else reject(new Unreachable());
+    };
+    signal.addEventListener("abort", () => request.abort());
+    request.send(file);
+    if (signal.aborted) request.abort();
+  });
+}

@@ -1,0 +1,133 @@
+import "./composer.css";
+import { ArrowUp, CircleAlert, Megaphone, Reply, X } from "lucide-react";
+import { type KeyboardEvent, useCallback, useEffect, useRef } from "react";
+import { Unreachable } from "../../../core/api/client";
+import { useText } from "../../../core/i18n/language";
+import { IconButton } from "../../../core/ui/Button";
+import { isComposing, touchOnly } from "../../../core/ui/browser";
+import { Notice, Problem } from "../../../core/ui/Feedback";
+import { useStore } from "../../../core/ui/store";
+import { DropZone, Picker, pasteInto } from "../../attachments/Choosing";
+import { TrayView } from "../../attachments/TrayView";
+import { useAuthorName } from "../authors";
+import { excerpt } from "../excerpt";
+import type { Audience } from "../mentions/candidates";
+import { MentionPicker, usePicker } from "../mentions/MentionPicker";
+import { split } from "../mentions/spans";
+import { text } from "../text";
+import { isTooLong, type Sender, type Unsent } from "./sender";
+
+/** More text than this overflows the field's greatest height anyway. */
+const MIRRORED_LENGTH = 4000;
+
+interface ComposerProps {
+  sender: Sender;
+  name: string;
+  group?: Audience;
+  onSend(): void;
+}
+
+export function Composer({ sender, name, group, onSend }: ComposerProps) {
+  const t = useText(text);
+  const { body, mentions = [], reply } = useStore(sender.unsent);
+  const error = useStore(sender.error);
+  const hasFailed = useStore(sender.echoes).some(({ failed }) => failed);
+  const hasFiles = useStore(sender.tray.ready).length > 0;
+  const isUploading = useStore(sender.tray.uploads).length > 0;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const marks = useRef<HTMLDivElement>(null);
+  const picker = usePicker(sender, field, group);
+  const returned = useStore(sender.returned);
+  const tooLong = isTooLong(body);
+  const ready = (body.trim() !== "" || hasFiles) && !tooLong && !isUploading;
+  const focus = useCallback(() => field.current?.focus(), []);
+
+  useEffect(() => {
+    // On a phone, focus raises a keyboard over the conversation that the person came to read.
+    if (reply || !touchOnly.get()) field.current?.focus();
+  }, [reply]);
+
+  function send() {
+    if (!ready) return;
+    sender.send(group?.active ?? 0);
+    onSend();
+    focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    if (isComposing(event.nativeEvent) || picker.takes(event)) return;
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    const last = selectionStart === selectionEnd && mentions.find(({ end }) => end === selectionEnd);
+    // Half a mention would still look like a name, and reach nobody.
+    if (event.key === "Backspace" && last) event.currentTarget.setSelectionRange(last.start, last.end);
+    if (event.key === "Escape" && reply) sender.replyTo();
+    // A phone's keyboard has no Shift+Enter, so there Enter breaks the line.
+    if (event.key === "Enter" && !event.shiftKey && !touchOnly.get()) {
+      event.preventDefault();
+      send();
+    }
+  }
+
+  return (
+    <>
+      {hasFailed && <Problem error={error ?? new Unreachable()} lead={t.notSent} retry={() => sender.retry()} />}
+      <Problem error={returned} lead={t.notSent} />
+      {tooLong && (
+        <Notice tone="danger" icon={CircleAlert}>
+          {t.tooLong}
+        </Notice>
+      )}
+      <div className="composer">
+        <MentionPicker picker={picker} />
+        {group && mentions.some(({ allBots }) => allBots != null) && (
+          <p className="composer-reply inline hint" role="status">
+            <Megaphone /> {t.notifiesAll(group.active)}
+          </p>
+        )}
+        {reply && <ReplyBar reply={reply} onCancel={() => sender.replyTo()} />}
+        <TrayView tray={sender.tray} />
+        <div className="composer-row">
+          <Picker tray={sender.tray} onPicked={focus} />
+          <div className="composer-field" data-mirror={body.slice(0, MIRRORED_LENGTH)}>
+            <div ref={marks} className="composer-marks" dir="auto" aria-hidden>
+              {mentions.length > 0 &&
+                split(`${body} `, mentions).map(({ text, mention }, index) =>
+                  mention ? <mark key={index}>{text}</mark> : text,
+                )}
+            </div>
+            <textarea
+              {...picker.fieldProps}
+              ref={field}
+              dir="auto"
+              aria-label={t.messageTo(name)}
+              placeholder={t.messageTo(name)}
+              value={body}
+              onChange={({ target }) => {
+                sender.type(target.value, target.selectionEnd);
+                picker.follow();
+              }}
+              onScroll={({ currentTarget }) => marks.current?.scrollTo(0, currentTarget.scrollTop)}
+              onKeyDown={onKeyDown}
+              onPaste={(event) => pasteInto(sender.tray, event)}
+            />
+          </div>
+          <IconButton icon={ArrowUp} label={t.send} disabled={!ready} onClick={send} />
+        </div>
+      </div>
+      <DropZone tray={sender.tray} onDropped={focus} />
+    </>
+  );
+}
+
+function ReplyBar({ reply, onCancel }: { reply: NonNullable<Unsent["reply"]>; onCancel(): void }) {
+  const t = useText(text);
+  return (
+    <div className="composer-reply inline hint">
+      <Reply />
+      <span className="grow truncate">
+        <strong>{t.replyingTo(useAuthorName(reply.author))}</strong> {excerpt(reply)}
+      </span>
+      <IconButton icon={X} label={t.cancelReply} onClick={onCancel} />
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import "./message.css";
+import { Reply } from "lucide-react";
+import { memo, useEffect, useRef, useState } from "react";
+import { messageActions, messageFooters } from "../../../app/layout/features";
+import { formats } from "../../../core/i18n/formats";
+import { useText } from "../../../core/i18n/language";
+import { IconButton } from "../../../core/ui/Button";
+import { CopyButton } from "../../../core/ui/CopyButton";
+import { useAuthorName } from "../authors";
+import type { Sender } from "../composer/sender";
+import { AuthorAvatar, MessageBody } from "../MessageBody";
+import { text } from "../text";
+import type { Feed } from "./feed";
+import { NoticeText } from "./NoticeText";
+import { Quote } from "./Quote";
+import { Receipts } from "./Receipts";
+import type { MessageRowData } from "./rows";
+
+interface MessageRowProps extends Omit<MessageRowData, "key" | "kind"> {
+  feed: Feed;
+  sender: Sender;
+  startsUnread: boolean;
+  newest: boolean;
+  readOnly: boolean;
+  /** Each new object flashes the row once. */
+  highlight?: object;
+}
+
+export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
+  const { feed, sender, message, status, startsDay, startsUnread, newest, readOnly, highlight } = props;
+  const { author, at, body, replyTo, notice, receipts = [] } = message;
+  const startsGroup = props.startsGroup || startsUnread;
+  const t = useText(text);
+  const format = useText(formats);
+  const name = useAuthorName(author, feed.channelId);
+  const article = useRef<HTMLElement>(null);
+  // The buttons are most of a row's elements, and most rows are only scrolled past.
+  const [reached, setReached] = useState(false);
+  const reach = () => setReached(true);
+
+  useEffect(() => {
+    if (!highlight) return;
+    article.current?.animate({ backgroundColor: ["#eda32340", "#eda32340", "transparent"] }, 2400);
+  }, [highlight]);
+
+  const time = (
+    <time dateTime={at} title={format.full(at)}>
+      {status === "draft" ? t.writing : format.time(at)}
+    </time>
+  );
+  const dividers = (
+    <>
+      {startsDay && <div className="divider">{format.day(at)}</div>}
+      {startsUnread && <div className="divider divider-unread">{t.unread}</div>}
+    </>
+  );
+  if (notice) {
+    return (
+      <>
+        {dividers}
+        <article ref={article} className="message-notice" tabIndex={-1} aria-label={name} title={format.full(at)}>
+          <NoticeText notice={notice} linked />
+        </article>
+      </>
+    );
+  }
+  // Every message in a Group has receipts. They stay in view only where an answer is likely to be awaited.
+  const awaited = author.kind === "human" || !!message.mentions?.length;
+  const receiptsButton = receipts.length > 0 && <Receipts receipts={receipts} />;
+  return (
+    <>
+      {dividers}
+      <article
+        ref={article}
+        className="message"
+        tabIndex={-1}
+        aria-label={name}
+        aria-current={highlight && "true"}
+        data-status={status}
+        data-starts-group={startsGroup}
+        onPointerMove={reach}
+        onFocus={reach}
+      >
+        <div className="message-gutter">
+          {startsGroup ? <AuthorAvatar author={author} /> : status !== "draft" && time}
+        </div>
+        <div className="grow">
+          {startsGroup && (
+            <header>
+              <strong className="truncate">{name}</strong>
+              {author.kind === "bridged" && <span className="tag message-platform">{author.platform}</span>}
+              {time}
+            </header>
+          )}
+          {replyTo && (
+            <Quote source={message.replyToPreview} channelId={feed.channelId} onClick={() => feed.jump(replyTo)} />
+          )}
+          <MessageBody
+            message={message}
+            channelId={feed.channelId}
+            newest={newest}
+            committed={status === "committed"}
+          />
+          {awaited && receiptsButton}
+          {status === "committed" &&
+            messageFooters().map((Footer, index) => (
+              <Footer key={index} message={message} channelId={feed.channelId} />
+            ))}
+          {status === "failed" && (
+            <p className="message-failed hint">
+              {t.notSent}{" "}
+              <button type="button" onClick={() => sender.edit(message)}>
+                {t.editUnsent}
+              </button>
+            </p>
+          )}
+        </div>
+        {status === "committed" && reached && (
+          <div className="message-actions">
+            {!awaited && receiptsButton}
+            {!readOnly && <IconButton icon={Reply} label={t.reply} onClick={() => sender.replyTo(message)} />}
+            {body && <CopyButton value={body} label={t.copyMessage} />}
+            {messageActions().map((Action, index) => (
+              <Action key={index} message={message} channelId={feed.channelId} />
+            ))}
+          </div>
+        )}
+      </article>
+    </>
+  );
+});

@@ -1,0 +1,96 @@
+import { defineText } from "../../core/i18n/language";
+
+const size = (bytes: number) =>
+  bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const text = defineText(
+  {
+    size,
+    share: (name: string) => `Share ${name}`,
+    whatTravels:
+      "The zip holds its name, roles and description, and what you choose here. Its conversations, folders, keys and chat apps stay with you.",
+    files: "Memory files",
+    all: "Choose all",
+    none: "Choose none",
+    contents: (folder: string) => `Contents of ${folder}`,
+    likelySecret: "Likely secret",
+    skipped: (count: number) => `Skipped (${count})`,
+    schedules: "Schedules",
+    schedulesHint: (count: number) => `${counted(count, "schedule")}, which will arrive paused.`,
+    history: "History",
+    historyHint: "Every file, with every earlier version, deleted ones too, and who committed it.",
+    wouldLeak: "The zip would hold what seem to be secrets:",
+    finding: (where: string, line: number | null | undefined, kind: string) =>
+      `${where}${line ? `, line ${line}` : ""}: ${kind}`,
+    kinds: {
+      "private-key": "a private key",
+      token: "an API key or token",
+      password: "a password or key",
+      known: "one of this Host’s keys",
+      file: "a name that credentials go by",
+    },
+    download: "Download",
+    downloadAnyway: "Download with secrets",
+    exportMessages: (name: string) => `Export messages: ${name}`,
+    format: "Format",
+    forPeople: "To read or keep.",
+    forPrograms: "One JSON message a line, for programs.",
+    transcriptHint: "Every message, oldest first. Attachments are named, not included.",
+    importZip: "Import a Bot from a zip",
+    chooseZip: "Choose a zip",
+    zipHint: "Or drop one here. Up to 100 MiB.",
+    tooLarge: "The zip is over the limit of 100 MiB.",
+    name: "Name",
+    nameInZip: "The name in the zip",
+    noAuthority:
+      "The new Bot gets no folders, approvals or chat apps, and its schedules are paused. Its Soul and skills are someone else’s instructions: read them before you grant it anything.",
+    import: "Import",
+    imported: (name: string, files: number, schedules: number) =>
+      `${name} is here, with ${counted(files, "file")}${schedules ? ` and ${counted(schedules, "paused schedule")}` : ""}.`,
+    open: "Open",
+  },
+  {
+    size,
+    share: (name) => `分享 ${name}`,
+    whatTravels: "zip 包含它的名称、角色、简介，以及你在这里选择的内容。对话、文件夹、密钥和聊天应用不会导出。",
+    files: "记忆文件",
+    all: "全选",
+    none: "全不选",
+    contents: (folder) => `${folder} 的内容`,
+    likelySecret: "疑似密钥",
+    skipped: (count) => `已跳过（${count}）`,
+    schedules: "日程",
+    schedulesHint: (count) => `共 ${count} 个，导入后处于暂停状态。`,
+    history: "历史",
+    historyHint: "所有文件及其全部历史版本（包括已删除的），以及提交者。",
+    wouldLeak: "zip 将包含以下疑似密钥：",
+    finding: (where, line, kind) => `${where}${line ? ` 第 ${line} 行` : ""}：${kind}`,
+    kinds: {
+      "private-key": "私钥",
+      token: "API 密钥或令牌",
+      password: "密码或密钥",
+      known: "此 Host 保存的密钥",
+      file: "文件名像是凭据文件",
+    },
+    download: "下载",
+    downloadAnyway: "连同密钥一起下载",
+    exportMessages: (name) => `导出消息：${name}`,
+    format: "格式",
+    forPeople: "便于阅读或留存。",
+    forPrograms: "每行一条 JSON 消息，供程序处理。",
+    transcriptHint: "按时间顺序导出全部消息。附件只列出名称，不含内容。",
+    importZip: "从 zip 导入 Bot",
+    chooseZip: "选择 zip 文件",
+    zipHint: "或拖放到这里，最大 100 MiB。",
+    tooLarge: "zip 超过了 100 MiB 的上限。",
+    name: "名称",
+    nameInZip: "使用 zip 中的名称",
+    noAuthority:
+      "新 Bot 没有任何文件夹、审批规则或聊天应用，日程也处于暂停状态。它的人设和技能是别人写的指令，授权之前请先读一遍。",
+    import: "导入",
+    imported: (name, files, schedules) =>
+      `已导入 ${name}，包含 ${files} 个文件${schedules ? `和 ${schedules} 个已暂停的日程` : ""}。`,
+    open: "打开",
+  },
+);

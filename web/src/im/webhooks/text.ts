@@ -1,0 +1,36 @@
+import { defineText } from "../../core/i18n/language";
+
+export const text = defineText(
+  {
+    none: (name: string) => `A secret URL by which a script or a service can wake ${name}.`,
+    create: "Create a URL",
+    unused: "On. Nothing has arrived yet.",
+    last: (time: string) => `On. Last delivery: ${time}`,
+    replace: "Replace",
+    revoke: "Revoke",
+    confirm: { replace: "Replace the URL?", revoke: "Revoke the URL?" },
+    consequence: "Whatever posts to the present URL will be refused from now on.",
+    issued: "Your webhook URL",
+    once: "Copy it now: it is shown only once. Anyone who has it can wake this Bot.",
+    copy: "Copy the URL",
+    example: "Try it",
+    copyExample: "Copy the command",
+    untrusted: "The Bot treats what arrives as untrusted data. Tell it in the chat what to do with it.",
+  },
+  {
+    none: (name) => `一个保密的 URL，脚本或服务可以通过它唤醒 ${name}。`,
+    create: "创建 URL",
+    unused: "已启用，尚未收到内容。",
+    last: (time) => `已启用。最近一次：${time}`,
+    replace: "更换",
+    revoke: "撤销",
+    confirm: { replace: "更换 URL？", revoke: "撤销 URL？" },
+    consequence: "此后发往当前 URL 的请求都会被拒绝。",
+    issued: "你的 Webhook URL",
+    once: "请立即复制，它只显示一次。任何持有它的人都能唤醒此 Bot。",
+    copy: "复制 URL",
+    example: "试一试",
+    copyExample: "复制命令",
+    untrusted: "Bot 会把收到的内容当作不可信的数据。请在对话中告诉它如何处理。",
+  },
+);

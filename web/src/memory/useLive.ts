@@ -1,8 +1,0 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { queryFor } from "../api/queries";
-import type { Args, Method } from "../api/types";
-
-/** Reads afresh each time it is shown, since not every Host can watch its files. A longer `limit` keeps the list up. */
-export function useLive<M extends Method>(method: M, args: Args<M>) {
-  return useQuery({ ...queryFor(method, args), gcTime: 0, placeholderData: keepPreviousData });
-}

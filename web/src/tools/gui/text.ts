@@ -1,0 +1,48 @@
+import { defineText } from "../../core/i18n/language";
+
+export const text = defineText(
+  {
+    access: (name: string) => `${name} Access`,
+    audit: (name: string) => `${name} audit`,
+    auditHint: "Every observation and action. What a screen showed and what was typed are never kept here.",
+    noEntries: "Nothing yet.",
+    byYou: {
+      pause: "You paused it",
+      resume: "You resumed it",
+      "access-on": "You turned Access on",
+      "access-off": "You turned Access off",
+    } as Record<string, string>,
+    pause: "Pause",
+    resume: "Resume",
+    takeOver: "Take over",
+    paused: "Paused. The Bot waits until you resume.",
+    watching: "You are watching. Take over to click and type.",
+    inControl: "You have control, and the Bot sees none of this. Esc closes this view.",
+    enlarge: (label: string) => `Enlarge ${label}`,
+    keyboard: (label: string) => `Keyboard for ${label}`,
+    escape: "Press Esc there",
+    connecting: "Connecting…",
+  },
+  {
+    access: (name) => `${name}访问权限`,
+    audit: (name) => `${name}审计记录`,
+    auditHint: "每次观察和操作都有记录。屏幕内容和输入的文字不会保存在这里。",
+    noEntries: "暂无记录。",
+    byYou: {
+      pause: "你已暂停",
+      resume: "你已继续",
+      "access-on": "你开启了访问权限",
+      "access-off": "你关闭了访问权限",
+    },
+    pause: "暂停",
+    resume: "继续",
+    takeOver: "接管",
+    paused: "已暂停。你点击继续之前，Bot 会一直等待。",
+    watching: "你正在观看。接管后即可点击和输入。",
+    inControl: "现在由你操作，Bot 看不到这些内容。按 Esc 关闭此视图。",
+    enlarge: (label) => `放大 ${label}`,
+    keyboard: (label) => `${label} 的键盘`,
+    escape: "在其中按 Esc",
+    connecting: "正在连接…",
+  },
+);

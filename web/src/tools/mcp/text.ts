@@ -1,0 +1,48 @@
+import { defineText } from "../../core/i18n/language";
+
+export const text = defineText(
+  {
+    manage: "Manage MCP servers",
+    noneToEnable: "None yet. Add one to give this Bot more tools.",
+    none: "An MCP server gives Bots more tools. Add it here, then turn it on in a Bot’s details.",
+    paste: "Server JSON",
+    pasteHint:
+      "Paste the mcpServers JSON from the server’s README. The same name again replaces a server. A command runs on the Host as you, outside the sandbox.",
+    add: "Add and test",
+    saved: (names: string) => `Saved ${names}. Turn servers on in each Bot’s details.`,
+    ignored: (fields: string) => `These have no effect here: ${fields}.`,
+    test: "Test",
+    testing: "Connecting…",
+    untested: "Not tested",
+    unavailable: "Unavailable",
+    tools: (count: number) => (count === 1 ? "1 tool" : `${count} tools`),
+    works: "It works.",
+    showTools: "Tools",
+    remove: "Remove",
+    removeNamed: (name: string) => `Remove ${name}`,
+    removeWarning: "Every Bot loses its tools, and its saved keys are deleted.",
+    keep: "Keep",
+  },
+  {
+    manage: "管理 MCP 服务器",
+    noneToEnable: "还没有。添加一个，为这个 Bot 提供更多工具。",
+    none: "MCP 服务器能为 Bot 提供更多工具。先在这里添加，再到 Bot 的详情中启用。",
+    paste: "服务器 JSON",
+    pasteHint:
+      "粘贴服务器 README 中的 mcpServers JSON。同名服务器会被替换。命令以你的身份在 Host 上运行，不受沙箱限制。",
+    add: "添加并测试",
+    saved: (names) => `已保存 ${names}。请在各个 Bot 的详情中启用。`,
+    ignored: (fields) => `以下字段在这里不起作用：${fields}。`,
+    test: "测试",
+    testing: "连接中…",
+    untested: "未测试",
+    unavailable: "不可用",
+    tools: (count) => `${count} 个工具`,
+    works: "连接正常。",
+    showTools: "工具",
+    remove: "移除",
+    removeNamed: (name) => `移除 ${name}`,
+    removeWarning: "所有 Bot 都将失去它的工具，已保存的密钥也会被删除。",
+    keep: "保留",
+  },
+);

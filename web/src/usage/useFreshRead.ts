@@ -1,8 +1,0 @@
-import { useQuery } from "@tanstack/react-query";
-import { queryFor } from "../api/queries";
-import type { Args } from "../api/types";
-
-/** No event says that a new day has begun, so usage is read whenever it comes into view. */
-export function useFreshRead<M extends "profileUsage" | "spendCap">(method: M, args: Args<M>) {
-  return useQuery({ ...queryFor(method, args), gcTime: 0, refetchOnMount: "always" });
-}

@@ -1,0 +1,53 @@
+import { Pause, Sparkles, TriangleAlert } from "lucide-react";
+import { CapNotice } from "../../agent/usage/CapNotice";
+import { openSettings } from "../../app/settings/preferences";
+import { useRead, useWrite } from "../../core/api/queries";
+import type { Bot } from "../../core/api/types";
+import { HostWords } from "../../core/i18n/host";
+import { useText } from "../../core/i18n/language";
+import { Button } from "../../core/ui/Button";
+import { Notice, Problem } from "../../core/ui/Feedback";
+import { useActivity } from "./activity";
+import { text } from "./text";
+import { useTurnMessage } from "./useLiveSessions";
+
+/** Says why a Bot will not answer now, and offers the way out. */
+export function Obstacles({ bot }: { bot: Bot }) {
+  const t = useText(text);
+  const turn = useActivity(bot.slug)?.orchestrator;
+  const models = useRead("modelSettings", {}).data;
+  const resume = useWrite("resume");
+  const noModel = turn?.code === "no-model" || (models && !models.route);
+  const blocker = useTurnMessage(bot.slug, turn?.state === "blocked" && !noModel ? turn.code : undefined);
+  const chooseButton = (
+    <Button small variant="primary" onClick={() => openSettings.set("model")}>
+      {t.chooseModel}
+    </Button>
+  );
+  const resumeButton = (
+    <Button small busy={resume.isPending} onClick={() => resume.mutate({ slug: bot.slug })}>
+      {t.resume}
+    </Button>
+  );
+  return (
+    <>
+      {noModel && (
+        <Notice tone="info" icon={Sparkles} action={chooseButton}>
+          <strong>{t.noModel}</strong> {t.noModelDetail}
+        </Notice>
+      )}
+      {blocker && (
+        <Notice tone="danger" icon={TriangleAlert}>
+          <HostWords>{blocker}</HostWords>
+        </Notice>
+      )}
+      <CapNotice slug={bot.slug} />
+      {bot.paused && (
+        <Notice tone="warning" icon={Pause} action={resumeButton}>
+          <strong>{t.paused(bot.displayName)}</strong> {t.pausedDetail}
+        </Notice>
+      )}
+      <Problem error={resume.error} />
+    </>
+  );
+}
