@@ -21,7 +21,7 @@ WATCHED = {
     "restore": ("backup/restore.py", "backup/staging.py", "backup/suspension.py"),
     "purge": ("deletion/eraser.py", "deletion/purger.py", "deletion/logs.py", "deletion/search_index.py"),
     "delete": ("deletion/eraser.py", "deletion/deleting.py", "identity/closer.py"),
-    "import": ("importers/service.py", "sharing/arrivals.py", "sharing/first_commit.py", "bots/registry.py"),
+    "import": ("importers/service.py", "sharing/arrivals.py", "sharing/first_commit.py", "identity/registry.py"),
 }
 
 

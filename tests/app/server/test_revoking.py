@@ -3,9 +3,9 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection, IncompleteRead
 
 import pytest
-from tests.app.server.test_access import LIST, bearer, sign_in
 
 from tests.app.operations.commands import botharness
+from tests.app.server.test_access import LIST, bearer, sign_in
 
 
 @contextmanager

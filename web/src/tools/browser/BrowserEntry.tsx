@@ -3,7 +3,7 @@ import { useRead } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { Loading } from "../../core/ui/Feedback";
-import { HandEntry } from "../gui/HandEntry";
+import { DeviceEntry } from "../gui/DeviceEntry";
 import { SharedTab, WholeBrowser } from "./Daily";
 import { ManagedTabs } from "./ManagedTabs";
 import { TargetPicker } from "./TargetPicker";
@@ -12,9 +12,9 @@ import { text } from "./text";
 export default function BrowserEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
   return (
-    <HandEntry bot={bot} hand="browser" title={t.browser} hint={t.off}>
+    <DeviceEntry bot={bot} hand="browser" title={t.browser} hint={t.off}>
       <Contents key={bot.slug} slug={bot.slug} />
-    </HandEntry>
+    </DeviceEntry>
   );
 }
 

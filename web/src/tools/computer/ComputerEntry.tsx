@@ -3,7 +3,7 @@ import { useRead } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { Loading } from "../../core/ui/Feedback";
-import { HandEntry } from "../gui/HandEntry";
+import { DeviceEntry } from "../gui/DeviceEntry";
 import { LiveView } from "../gui/LiveView";
 import { PauseButton, usePaused } from "../gui/PauseButton";
 import { Power } from "./Power";
@@ -12,9 +12,9 @@ import { text } from "./text";
 export default function ComputerEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
   return (
-    <HandEntry bot={bot} hand="computer" title={t.computer} hint={t.off}>
+    <DeviceEntry bot={bot} hand="computer" title={t.computer} hint={t.off}>
       <Contents key={bot.slug} slug={bot.slug} />
-    </HandEntry>
+    </DeviceEntry>
   );
 }
 

@@ -3,7 +3,7 @@ import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";
 import { Dialog } from "../../core/ui/Dialog";
 import { ShowMore } from "../../core/ui/ShowMore";
-import type { Whose } from "./HandEntry";
+import type { Whose } from "./DeviceEntry";
 import { text } from "./text";
 
 const PAGE = 50;

@@ -3,7 +3,7 @@ import { attempt } from "../../app/layout/popups";
 import { useRead, useWrite } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
-import type { Whose } from "./HandEntry";
+import type { Whose } from "./DeviceEntry";
 import { text } from "./text";
 
 export function usePaused({ slug, hand }: Whose): boolean {

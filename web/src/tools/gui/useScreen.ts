@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { BRIDGE } from "../../core/api/client";
 import { pageVisible } from "../../core/ui/browser";
 import { useStore } from "../../core/ui/store";
-import type { Whose } from "./HandEntry";
+import type { Whose } from "./DeviceEntry";
 
 const RETRY_MS = 2000;
 

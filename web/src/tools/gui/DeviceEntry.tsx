@@ -1,4 +1,4 @@
-import "./hands.css";
+import "./gui.css";
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { showDialog } from "../../app/layout/popups";
@@ -17,7 +17,7 @@ const AuditDialog = lazy(() => import("./AuditDialog"));
 /** One Bot's Browser or Computer. */
 export type Whose = Args<"handStatus">;
 
-interface HandEntryProps {
+interface DeviceEntryProps {
   bot: Bot;
   hand: Whose["hand"];
   title: string;
@@ -27,7 +27,7 @@ interface HandEntryProps {
   children: ReactNode;
 }
 
-export function HandEntry({ bot: { slug }, hand, title, hint, children }: HandEntryProps) {
+export function DeviceEntry({ bot: { slug }, hand, title, hint, children }: DeviceEntryProps) {
   const t = useText(text);
   const showAudit = () =>
     showDialog((close) => <AuditDialog slug={slug} hand={hand} title={t.audit(title)} onClose={close} />);
