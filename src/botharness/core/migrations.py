@@ -1,7 +1,7 @@
 """Brings the database to the current Schema Generation without ever changing it in place."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,15 @@ from botharness.core.errors import Refusal
 from botharness.core.files import sync_folder
 
 APPLICATION_ID = int.from_bytes(b"BotH")
-#: That of the newest `Migration`, for a command that would otherwise import every feature to learn it.
-GENERATION = 2
+#: These generations were made of several steps, and this many.
+_STEPS_IN = {1: N1, 2: N2}
 
 
 class Migration(NamedTuple):
-    """One feature's part of a generation. Generations count up across all features."""
+    """One change to the database. Give it the next generation, which counts up across all features.
+
+    Never edit one that is on main: a Profile that has passed its generation does not run it again.
+    """
 
     generation: int
     change: str | Callable[[apsw.Connection], None]
@@ -25,6 +28,22 @@ class Migration(NamedTuple):
 
 class Unusable(Exception):
     """The database cannot be trusted or upgraded. It has not been changed."""
+
+
+def in_sequence(by_feature: Mapping[str, Iterable[Migration]]) -> list[Migration]:
+    """Refuses steps that some Profile would never run: one that shares its generation, or leaves a gap to fill."""
+    steps = [(feature, step) for feature, own in by_feature.items() for step in own]
+    generations = {step.generation for _, step in steps}
+    for generation in sorted(generations):
+        features = [feature for feature, step in steps if step.generation == generation]
+        if generation != 1 and generation - 1 not in generations:
+            raise ValueError(f"{features[0]} has generation {generation}, but there is no generation {generation - 1}.")
+        if len(features) != _STEPS_IN.get(generation, 1):
+            raise ValueError(
+                f"Generation {generation} must have {_STEPS_IN.get(generation, 1)} step(s), and has {len(features)}: "
+                f"{', '.join(features)}. Give the new migration generation {max(generations) + 1}."
+            )
+    return sorted((step for _, step in steps), key=lambda step: step.generation)
 
 
 def migrate(path: Path, migrations: Iterable[Migration]) -> None:
