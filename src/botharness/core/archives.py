@@ -54,10 +54,12 @@ class Archive:
         self._source = source
         infos = source.infolist()
         if len(infos) > limits.entries:
-            raise Refusal("archive-too-large", f"The zip has more than the limit of {limits.entries:,} entries.")
+            raise Refusal(
+                "archive-too-large", "The zip has more than the limit of {entries:,} entries.", entries=limits.entries
+            )
         if sum(info.file_size for info in infos) > limits.expanded_bytes:
             limit = f"{limits.expanded_bytes / 2**20:,.0f} MiB"
-            raise Refusal("archive-too-large", f"The zip expands to more than the limit of {limit}.")
+            raise Refusal("archive-too-large", "The zip expands to more than the limit of {limit}.", limit=limit)
         named = [(path, info) for info in infos if (path := _checked_path(info))]
         if as_folder:
             named = _unwrapped([(path, info) for path, info in named if not _LITTER.search(path)])
@@ -74,7 +76,9 @@ class Archive:
     def read(self, path: str, limit: int) -> bytes:
         """One small file, whole."""
         if self.entries[path].size > limit:
-            raise Refusal("archive-too-large", f"{path} in the zip is over the limit of {limit:,} bytes.")
+            raise Refusal(
+                "archive-too-large", "{path} in the zip is over the limit of {limit:,} bytes.", path=path, limit=limit
+            )
         return b"".join(self.chunks(self.entries[path]))
 
     def chunks(self, entry: Entry) -> Iterator[bytes]:
@@ -108,7 +112,7 @@ class Archive:
             if isinstance(error, FileExistsError):
                 raise _unsafe(f"Two of its names are one on this disk: {Path(error.filename).name!r}.") from error
             if isinstance(error, OSError):
-                raise StorageUnavailable(f"The zip could not be unpacked: {error.strerror}.") from error
+                raise StorageUnavailable("The zip could not be unpacked: {cause}.", cause=error.strerror) from error
             raise
 
     def _write(self, entry: Entry, target: Path, observe: Callable[[Entry, bytes], object]) -> None:
@@ -127,7 +131,9 @@ class Archive:
             raise Refusal("bad-archive", "The zip has a password. Make it again without one.")
         # `zipfile` expands bzip2 and LZMA with no bound on memory.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refusal("bad-archive", f"{path} is not compressed with Deflate. Make the zip again with that method.")
+            raise Refusal(
+                "bad-archive", "{path} is not compressed with Deflate. Make the zip again with that method.", path=path
+            )
         if not stat.S_ISLNK(info.external_attr >> 16):
             return Entry(path, info)
         if not 0 < info.file_size <= _LONGEST_LINK:
@@ -153,7 +159,7 @@ def opened(file: Path, limits: Limits, *, as_folder: bool = False) -> Iterator[A
     try:
         stream = file.open("rb")
     except OSError as error:
-        raise Refusal("bad-archive", f"Cannot read {file}: {error.strerror}.") from error
+        raise Refusal("bad-archive", "Cannot read {file}: {cause}.", file=file, cause=error.strerror) from error
     with stream:
         with _as_damage():
             source = zipfile.ZipFile(stream)
@@ -207,7 +213,9 @@ def _as_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise Refusal("bad-archive", f"The file is not a zip, or is damaged or incomplete: {error}.") from error
+        raise Refusal(
+            "bad-archive", "The file is not a zip, or is damaged or incomplete: {cause}.", cause=error
+        ) from error
 
 
 def _leaves(entry: Entry) -> Refusal:
@@ -215,4 +223,4 @@ def _leaves(entry: Entry) -> Refusal:
 
 
 def _unsafe(why: str) -> Refusal:
-    return Refusal("unsafe-archive", f"The zip was refused. {why}")
+    return Refusal("unsafe-archive", "The zip was refused. {why}", why=why)

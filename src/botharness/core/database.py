@@ -248,9 +248,13 @@ class Database:
         if isinstance(fault, _DAMAGE):
             return _recovery_refusal(self._enter_recovery(fault))
         if isinstance(fault, apsw.ReadOnlyError):
-            return StorageUnavailable(f"Nothing was saved: {self.path} is read-only. Fix that, and restart the Host.")
+            return StorageUnavailable(
+                "Nothing was saved: {path} is read-only. Fix that, and restart the Host.", path=self.path
+            )
         return StorageUnavailable(
-            f"Nothing was saved: {fault}. Check that the disk holding {self.path.parent} has room, then try again."
+            "Nothing was saved: {fault}. Check that the disk holding {parent} has room, then try again.",
+            fault=fault,
+            parent=self.path.parent,
         )
 
     def _enter_recovery(self, cause: Exception) -> Recovery:
@@ -276,4 +280,6 @@ def _identity(file: str) -> int | None:
 
 
 def _recovery_refusal(recovery: Recovery) -> StorageUnavailable:
-    return StorageUnavailable(f"The Host is in recovery mode. {recovery.reason} {recovery.advice}")
+    return StorageUnavailable(
+        "The Host is in recovery mode. {reason} {advice}", reason=recovery.reason, advice=recovery.advice
+    )

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
+
+from botharness.core.sentences import encode_with_sentences
 
 WEBSOCKET, REDIRECT = "websocket", "redirect"
 BYTES = "application/octet-stream"
@@ -56,7 +57,7 @@ class Endpoints(ABC):
 
 
 def json_response(value: object, status: int = 200) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+    return web.Response(body=encode_with_sentences(value), status=status, content_type="application/json")
 
 
 def success(value: object, status: int = 200) -> web.Response:

@@ -1,30 +1,37 @@
 """Refusals that a person or a model can act on: a stable code, and a sentence that says what to do next."""
 
+from botharness.core.sentences import Sentence
+
 
 class Refusal(Exception):
-    """The base of every expected failure. Anything else that is raised is a bug."""
+    """The base of every expected failure. Anything else that is raised is a bug.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
+    With `params`, the message is a template: `Refusal("not-found", "There is no folder {path}.", path=path)`.
+    """
+
+    def __init__(self, code: str, message: str, **params: object) -> None:
         self.code = code
-        self.message = message
+        #: The message, to pass on where a person will read it.
+        self.sentence = Sentence(message, **params)
+        self.message = str(self.sentence)
+        super().__init__(self.message)
 
 
 class InvalidInput(Refusal):
-    def __init__(self, message: str) -> None:
-        super().__init__("invalid-input", message)
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("invalid-input", message, **params)
 
 
 class NotFound(Refusal):
-    def __init__(self, message: str) -> None:
-        super().__init__("not-found", message)
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("not-found", message, **params)
 
 
 class StorageUnavailable(Refusal):
     """Nothing was written. The same command may succeed later."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("storage-unavailable", message)
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("storage-unavailable", message, **params)
 
 
 def require_revision(current: int, expected: int) -> None:

@@ -6,6 +6,8 @@ import os
 
 import msgspec
 
+from botharness.core.sentences import plain
+
 _BYTES = 10
 
 
@@ -15,7 +17,7 @@ def new_id() -> str:
 
 def derived_id(*parts: str | int | None) -> str:
     """The same parts always give the same id."""
-    return _spell(hashlib.blake2b(msgspec.json.encode(parts), digest_size=_BYTES).digest())
+    return _spell(hashlib.blake2b(msgspec.json.encode(parts, enc_hook=plain), digest_size=_BYTES).digest())
 
 
 def _spell(raw: bytes) -> str:

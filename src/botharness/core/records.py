@@ -2,6 +2,8 @@
 
 import msgspec
 
+from botharness.core.sentences import plain
+
 
 class Record(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
     """Data that crosses the bridge or is stored as JSON: camelCase, with defaults left out."""
@@ -16,4 +18,4 @@ class Arguments(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fiel
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=plain).decode()

@@ -26,7 +26,9 @@ class Secrets:
         except FileNotFoundError:
             self._saved = {}
         except (OSError, ValueError, msgspec.DecodeError) as error:
-            raise Refusal("bad-profile", f"Cannot read {path}: {error}. Fix it, or delete it.") from error
+            raise Refusal(
+                "bad-profile", "Cannot read {path}: {cause}. Fix it, or delete it.", path=path, cause=error
+            ) from error
         for value in self._saved.values():
             self.guard(value)
 
@@ -59,7 +61,8 @@ class Secrets:
 
     def redact(self, text: str) -> str:
         for secret in self._known:
-            text = text.replace(secret, "[redacted]")
+            if secret in text:  # Otherwise a `Sentence` stays one.
+                text = text.replace(secret, "[redacted]")
         return text
 
     def redact_in(self, record: S) -> S:
@@ -76,5 +79,5 @@ class Secrets:
         try:
             await asyncio.to_thread(write_atomically, self._path, msgspec.json.encode(saved))
         except OSError as error:
-            raise StorageUnavailable(f"The keys were not saved: {error.strerror}.") from error
+            raise StorageUnavailable("The keys were not saved: {cause}.", cause=error.strerror) from error
         self._saved = saved

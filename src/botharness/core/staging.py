@@ -21,6 +21,6 @@ async def staging(profile: Profile) -> AsyncIterator[Path]:
     except ConnectionError:
         raise
     except OSError as error:
-        raise StorageUnavailable(f"The files could not be saved: {error.strerror}.") from error
+        raise StorageUnavailable("The files could not be saved: {cause}.", cause=error.strerror) from error
     finally:
         await asyncio.shield(asyncio.to_thread(sweep, folder))

@@ -21,9 +21,9 @@ _CODE = re.compile(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|(?<!`)(`{1,2
 
 def require_body(text: str, what: str) -> None:
     if not text.strip():
-        raise InvalidInput(f"{what} is empty.")
+        raise InvalidInput("{what} is empty.", what=what)
     if len(text.encode()) > MAX_BODY_BYTES:
-        raise InvalidInput(f"{what} is over the limit of 1 MiB. Send it in parts.")
+        raise InvalidInput("{what} is over the limit of 1 MiB. Send it in parts.", what=what)
 
 
 def one_line(text: str) -> str:
@@ -38,7 +38,7 @@ def label(text: str) -> str:
 
 def require_name(text: str, what: str) -> str:
     if not (name := label(text)):
-        raise InvalidInput(f"Give the {what} a name.")
+        raise InvalidInput("Give the {what} a name.", what=what)
     return name
 
 
@@ -79,7 +79,9 @@ def decode(content: bytes, name: str) -> str:
     try:
         return content.decode()
     except UnicodeDecodeError as error:
-        raise Refusal("not-text", f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        raise Refusal(
+            "not-text", "{name} is not UTF-8 text (byte {start}). Save it as UTF-8.", name=name, start=error.start
+        ) from error
 
 
 def shorten_middle(text: str, limit: int) -> str:

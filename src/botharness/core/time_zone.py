@@ -29,7 +29,7 @@ def of_human(db: Reader) -> ZoneInfo:
 
 def named(name: str) -> ZoneInfo:
     if not (known := _names().get(name.strip().lower())):
-        raise InvalidInput(f"{shorten(name, 60)!r} is no IANA time zone. Use a name such as Europe/Berlin.")
+        raise InvalidInput("{name!r} is no IANA time zone. Use a name such as Europe/Berlin.", name=shorten(name, 60))
     return ZoneInfo(known)
 
 
@@ -38,9 +38,11 @@ def parse(text: str, zone: ZoneInfo) -> datetime:
     try:
         moment = datetime.fromisoformat(text.strip())
     except ValueError as error:
-        raise InvalidInput(f"{shorten(text, 60)!r} is no date and time. Write it as 2030-01-31T09:00.") from error
+        raise InvalidInput(
+            "{text!r} is no date and time. Write it as 2030-01-31T09:00.", text=shorten(text, 60)
+        ) from error
     if moment.year not in _YEARS:
-        raise InvalidInput(f"The year must be from {_YEARS[0]} to {_YEARS[-1]}.")
+        raise InvalidInput("The year must be from {first} to {last}.", first=_YEARS[0], last=_YEARS[-1])
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
@@ -57,7 +59,9 @@ def at_or_in(now: datetime, at: str | None, in_minutes: float | None) -> str | N
 
 
 def in_the_past(time: str, now: str, zone: ZoneInfo) -> InvalidInput:
-    return InvalidInput(f"{spell(time, zone)} is in the past: it is now {spell(now, zone)}. Choose a later time.")
+    return InvalidInput(
+        "{time} is in the past: it is now {now}. Choose a later time.", time=spell(time, zone), now=spell(now, zone)
+    )
 
 
 @cache

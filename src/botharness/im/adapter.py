@@ -11,6 +11,7 @@ from typing import Literal, Protocol
 
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.im.events import Chat, ChatEvent, Destination, Posted, RemoteFile
 
 
@@ -170,4 +171,4 @@ class Adapter(ABC):
         """With `Capabilities.history`. A thread's root and its latest replies; else what was said on both sides of
         `around`; else the chat's latest messages. `cursor` goes on to older ones.
         """
-        raise PlatformError("This platform does not let a bot read earlier messages.")
+        raise PlatformError(Sentence("This platform does not let a bot read earlier messages."))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from botharness.core.database import Database
 from botharness.core.events import Events
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.services import Lifecycle, Services
 from botharness.im import identities, outbox
 from botharness.im.adapter import Adapter, PlatformError
@@ -56,7 +57,7 @@ class Connections(Lifecycle):
     def require(self, identity: Identity) -> tuple["Link", Adapter]:
         if (link := self._links.get(identity.id)) and link.adapter:
             return link, link.adapter
-        raise PlatformError(f"{identity.account.name} is not connected now.")
+        raise PlatformError(Sentence("{name} is not connected now.", name=identity.account.name))
 
     def health(self, identity: Identity) -> Health:
         return link.health if (link := self._links.get(identity.id)) else Health("paused")

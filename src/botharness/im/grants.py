@@ -131,7 +131,7 @@ def obstacle(db: Reader, grant: ServiceGrant) -> str | None:
 def require_in_force(db: Reader, grant: ServiceGrant) -> ServiceGrant:
     if why := obstacle(db, grant):
         advice = f"If it matters, tell the Human in {channels.dm_id(grant.slug)}."
-        raise Refusal("chat-not-authorised", f"{why} {advice}")
+        raise Refusal("chat-not-authorised", "{why} {advice}", why=why, advice=advice)
     return grant
 
 
@@ -160,7 +160,7 @@ def owners_own(db: Reader, identity: Identity) -> ServiceGrant | None:
 def get(db: Reader, grant_id: ServiceGrantId) -> ServiceGrant:
     if row := db.row(f"{_SELECT} WHERE id = ?", (grant_id,)):
         return _from_row(row, identities.get(db, IdentityId(row[1])))
-    raise NotFound(f"There is no authorised chat {grant_id!r}.")
+    raise NotFound("There is no authorised chat {grant_id!r}.", grant_id=grant_id)
 
 
 def for_chat(db: Reader, identity: Identity, chat_id: str) -> ServiceGrant | None:

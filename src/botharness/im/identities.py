@@ -63,7 +63,12 @@ def require_free(db: Reader, slug: Slug, platform: str, account: Account) -> Non
     sql = "SELECT bot_slug FROM im_identities WHERE platform = ? AND fingerprint = ? AND state != 'unbound'"
     if (holder := db.value(sql, (platform, account.fingerprint))) not in (None, slug):
         name = bots.get(db, holder).identity.display_name
-        raise Refusal("duplicate", f"{account.name} is already bound to {name}. Unbind it there, or make another app.")
+        raise Refusal(
+            "duplicate",
+            "{name} is already bound to {other_name}. Unbind it there, or make another app.",
+            name=account.name,
+            other_name=name,
+        )
 
 
 def bind(tx: Transaction, slug: Slug, platform: str, account: Account, settings: dict[str, str]) -> Identity:
@@ -98,12 +103,12 @@ def record_problem(tx: Transaction, identity: Identity, problem: str) -> None:
 def get(db: Reader, identity_id: IdentityId) -> Identity:
     if row := db.row(f"{_SELECT} WHERE id = ?", (identity_id,)):
         return _from_row(row)
-    raise NotFound(f"There is no chat app identity {identity_id!r}.")
+    raise NotFound("There is no chat app identity {identity_id!r}.", identity_id=identity_id)
 
 
 def require_bound(db: Reader, identity_id: IdentityId) -> Identity:
     if (identity := get(db, identity_id)).state == "unbound":
-        raise NotFound(f"{identity.account.name} was unbound. Connect it again with its credentials.")
+        raise NotFound("{name} was unbound. Connect it again with its credentials.", name=identity.account.name)
     return identity
 
 

@@ -16,6 +16,7 @@ from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.im import admission, grants, sources, threads
 from botharness.im.adapter import Adapter, PlatformError
@@ -47,10 +48,12 @@ async def patiently(read: Awaitable[T], seconds: float = _SECONDS_FOR_A_READ) ->
     except Refusal:
         raise
     except TimeoutError:
-        raise PlatformError(f"The platform did not answer within {seconds} seconds.") from None
+        raise PlatformError(
+            Sentence("The platform did not answer within {seconds} seconds.", seconds=seconds)
+        ) from None
     except Exception as error:
         logger.error("A read of a chat platform failed with %s", type(error).__name__)
-        raise PlatformError(f"The read failed ({type(error).__name__}).") from None
+        raise PlatformError(Sentence("The read failed ({name}).", name=type(error).__name__)) from None
 
 
 async def fetch(intake: Intake, adapter: Adapter, file: RemoteFile) -> Attachment:

@@ -12,6 +12,7 @@ from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.events import Events
 from botharness.core.extras import require_extra
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader, Transaction
@@ -40,7 +41,9 @@ def credentials_of(secrets: Secrets, platform: Platform, identity: Identity) -> 
     for field in platform.fields:
         secret = secrets.get(identities.secret_name(identity.id, field.name))
         if (value := secret or identity.settings.get(field.name, field.default)) is None:
-            raise BadCredentials(f"The {field.label.en} is not on this Host. Enter the credentials again.")
+            raise BadCredentials(
+                Sentence("The {en} is not on this Host. Enter the credentials again.", en=field.label.en)
+            )
         values[field.name] = value
     return values
 
@@ -63,7 +66,13 @@ async def _identify(platform: Platform, adapter: Adapter) -> Account:
         async with asyncio.timeout(_SECONDS_TO_IDENTIFY):
             return await adapter.identify()
     except TimeoutError:
-        raise PlatformError(f"{platform.name} did not answer within {_SECONDS_TO_IDENTIFY} seconds.") from None
+        raise PlatformError(
+            Sentence(
+                "{name} did not answer within {seconds_to_identify} seconds.",
+                name=platform.name,
+                seconds_to_identify=_SECONDS_TO_IDENTIFY,
+            )
+        ) from None
 
 
 class Link:
@@ -156,7 +165,9 @@ class Link:
             stack.push_async_callback(adapter.close)
             account = await _identify(platform, adapter)
             if account.fingerprint != self._identity.account.fingerprint:
-                raise BadCredentials(f"These credentials now belong to another account, {account.name}.")
+                raise BadCredentials(
+                    Sentence("These credentials now belong to another account, {name}.", name=account.name)
+                )
             await self._db.write(identities.record_account, self._identity, account)
 
             self.adapter, self._procedures = adapter, Tasks()

@@ -93,7 +93,9 @@ def im_grant_create(
     for chat in seen.unauthorised(tx, identity):
         if chat.chat_id == chat_id:
             return views.chat(tx, grants.create(tx, identity, Chat(chat_id, "group", chat.name), access))
-    raise NotFound(f"{identity.account.name} has not seen that chat. Add it to the chat, and mention it there.")
+    raise NotFound(
+        "{name} has not seen that chat. Add it to the chat, and mention it there.", name=identity.account.name
+    )
 
 
 @method
@@ -204,5 +206,5 @@ def im_message(db: Reader, /, message_id: EventId) -> ChatMessage:
 
 def _in_force(db: Reader, grant_id: ServiceGrantId) -> ServiceGrant:
     if (grant := grants.get(db, grant_id)).revoked:
-        raise NotFound(f"{grant.title} is no longer authorised.")
+        raise NotFound("{title} is no longer authorised.", title=grant.title)
     return grant

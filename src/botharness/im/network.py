@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, Deferred, Failed, PlatformError, Unknown
 
 #: Raised before a byte of the request has left.
@@ -36,7 +37,9 @@ def proxy_for(url: str) -> str | None:
         return None
     proxy = urllib.request.getproxies().get(address.scheme.replace("ws", "http"))
     if proxy and proxy.startswith("socks"):
-        raise BadCredentials("A SOCKS proxy is not supported. Set HTTPS_PROXY to an http:// proxy and restart.")
+        raise BadCredentials(
+            Sentence("A SOCKS proxy is not supported. Set HTTPS_PROXY to an http:// proxy and restart.")
+        )
     return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
 

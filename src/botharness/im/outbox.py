@@ -126,14 +126,14 @@ def resolve(tx: Transaction, intent_id: IntentId, verdict: Verdict) -> None:
     """The Human's word on a part that failed or may be lost. The parts before it are never sent again."""
     intent = get(tx, intent_id)
     if not intent.needs_human or (verdict == "arrived" and intent.state != "unknown"):
-        raise Refusal("already-decided", f"That send is already settled: {intent.state}.")
+        raise Refusal("already-decided", "That send is already settled: {state}.", state=intent.state)
     grant = grants.get(tx, intent.grant_id)
     if verdict == "drop":
         _set(tx, intent, intent.state, intent.reason)
     elif verdict == "arrived":
         _count_part(tx, intent)
     elif why := grants.obstacle(tx, grant):
-        raise Refusal("chat-not-authorised", f"It cannot be sent. {why}")
+        raise Refusal("chat-not-authorised", "It cannot be sent. {why}", why=why)
     else:
         _set(tx, intent, "pending", None)
     if verdict != "drop":
@@ -164,7 +164,7 @@ def give_up_on_interrupted(tx: Transaction, identity_id: IdentityId | None = Non
 def get(db: Reader, intent_id: IntentId) -> Intent:
     for intent in _select(db, "WHERE id = ?", intent_id):
         return intent
-    raise NotFound(f"There is no send {intent_id!r}.")
+    raise NotFound("There is no send {intent_id!r}.", intent_id=intent_id)
 
 
 def next_for(db: Reader, grant_id: ServiceGrantId) -> Intent | None:

@@ -18,4 +18,8 @@ def every() -> dict[str, Platform]:
 def get(platform_id: str) -> Platform:
     if platform := every().get(platform_id):
         return platform
-    raise NotFound(f"There is no platform {platform_id!r}. This install has: {', '.join(every())}.")
+    raise NotFound(
+        "There is no platform {platform_id!r}. This install has: {names}.",
+        platform_id=platform_id,
+        names=", ".join(every()),
+    )

@@ -52,7 +52,9 @@ class Relay:
 
 def carry(tx: Transaction, grant: ServiceGrant, message: Message, route: Destination) -> None:
     if len(message.body) > _LONGEST_TEXT:
-        raise InvalidInput(f"That is over the limit of {_LONGEST_TEXT} characters for a chat app. Send it as a file.")
+        raise InvalidInput(
+            "That is over the limit of {limit} characters for a chat app. Send it as a file.", limit=_LONGEST_TEXT
+        )
     if message.body:
         outbox.accept(tx, grant, "text", route, event_id=message.id)
     for attachment in message.attachments:

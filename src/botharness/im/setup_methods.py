@@ -129,13 +129,13 @@ def _missing(platform: Platform) -> str | None:
 def _checked(platform: Platform, given: Mapping[str, str]) -> dict[str, str]:
     names = [field.name for field in platform.fields]
     if set(given) - set(names):
-        raise InvalidInput(f"The credentials for {platform.name} are: {', '.join(names)}.")
+        raise InvalidInput("The credentials for {name} are: {names}.", name=platform.name, names=", ".join(names))
     values = {}
     for field in platform.fields:
         # People copy these out of .env files and web pages.
         value = given.get(field.name, "").strip().strip("\"'\u200b\ufeff") or field.default
         if value is None:
-            raise InvalidInput(f"The {field.label.en} is missing.")
+            raise InvalidInput("The {en} is missing.", en=field.label.en)
         if len(value) > _LONGEST_VALUE or not value.isprintable() or not re.fullmatch(field.pattern or ".*", value):
             raise InvalidInput(f"That is not the {field.label.en}. {field.hint.en if field.hint else ''}".strip())
         values[field.name] = value

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.models import routes
 from botharness.models.interface import ModelError, Route
 from botharness.models.providers import PROVIDERS, Provider
@@ -48,7 +49,9 @@ class Credentials:
             self._secrets.guard(key)
         elif provider.kind == "hosted":
             advice = f"Enter one in Settings, or set {provider.key_variable}."
-            raise ModelError("model-auth", f"{provider.name} needs an API key. {advice}")
+            raise ModelError(
+                "model-auth", Sentence("{name} needs an API key. {advice}", name=provider.name, advice=advice)
+            )
         return key
 
     async def save(self, provider: Provider, address: str | None, key: str) -> None:

@@ -211,5 +211,9 @@ def add_from_plugins() -> None:
 
 def provider_named(provider_id: str) -> Provider:
     if provider_id not in PROVIDERS:
-        raise InvalidInput(f"There is no provider {provider_id!r}. Use one of: {', '.join(PROVIDERS)}.")
+        raise InvalidInput(
+            "There is no provider {provider_id!r}. Use one of: {providers}.",
+            provider_id=provider_id,
+            providers=", ".join(PROVIDERS),
+        )
     return PROVIDERS[provider_id]

@@ -20,7 +20,9 @@ def proxy_for(url: str, environment: Mapping[str, str]) -> str | None:
         address = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
         if address.scheme in ("http", "https") and address.hostname and address.port != 0:
             return address.geturl()
-    raise InvalidInput(f"Set {parts.scheme.upper()}_PROXY to an HTTP proxy, such as http://127.0.0.1:3128.")
+    raise InvalidInput(
+        "Set {scheme}_PROXY to an HTTP proxy, such as http://127.0.0.1:3128.", scheme=parts.scheme.upper()
+    )
 
 
 def _is_exempt(host: str, port: int | None, exemptions: list[str]) -> bool:

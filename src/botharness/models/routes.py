@@ -12,10 +12,12 @@ def make_route(provider_id: str, model: str, base_url: str | None, effort: str |
     provider = provider_named(provider_id)
     name = model.strip() or provider.default_model
     if not name:
-        raise InvalidInput(f"Name the model that {provider.name} should run.")
+        raise InvalidInput("Name the model that {name} should run.", name=provider.name)
     if effort and effort not in provider.efforts:
         choice = f"Use one of: {', '.join(provider.efforts)}." if provider.efforts else "Leave the effort out."
-        raise InvalidInput(f"{provider.name} has no reasoning effort {effort!r}. {choice}")
+        raise InvalidInput(
+            "{name} has no reasoning effort {effort!r}. {choice}", name=provider.name, effort=effort, choice=choice
+        )
     return Route(provider=provider.id, model=name, base_url=address_of(provider, base_url), effort=effort or None)
 
 
@@ -36,7 +38,7 @@ def checked_address(address: str, source: str) -> str:
     except ValueError:
         valid = False
     if not valid or parts.username or parts.query:
-        raise InvalidInput(f"{source} must look like http://127.0.0.1:8000/v1, with no login or query.")
+        raise InvalidInput("{source} must look like http://127.0.0.1:8000/v1, with no login or query.", source=source)
     return address
 
 
@@ -76,7 +78,7 @@ def route_in(environment: Mapping[str, str]) -> Route | None:
         address = environment.get("BOTHARNESS_BASE_URL") or address_in(environment, provider_named(provider_id))
         return make_route(provider_id, model, address)
     except InvalidInput as error:
-        raise InvalidInput(f"BOTHARNESS_MODEL={named}: {error.message}") from error
+        raise InvalidInput("BOTHARNESS_MODEL={named}: {reason}", named=named, reason=error.sentence) from error
 
 
 def route_implied_by(environment: Mapping[str, str]) -> Route | None:
@@ -91,5 +93,7 @@ def context_tokens_in(environment: Mapping[str, str]) -> int | None:
     if not (typed := environment.get("BOTHARNESS_CONTEXT_TOKENS", "").strip()):
         return None
     if not typed.isdecimal() or int(typed) == 0:
-        raise InvalidInput(f"BOTHARNESS_CONTEXT_TOKENS={typed}: give a whole number of tokens, such as 32768.")
+        raise InvalidInput(
+            "BOTHARNESS_CONTEXT_TOKENS={typed}: give a whole number of tokens, such as 32768.", typed=typed
+        )
     return int(typed)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from botharness.core.database import Database
 from botharness.core.errors import StorageUnavailable
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.settings import Setting
 from botharness.models import catalogue, faults
 from botharness.models.interface import ModelError, Reply, Request, Route, ToolMessage
@@ -75,7 +76,12 @@ class Windows:
         """Gives the overflow error that Ollama does not, so that the Session is compacted instead of cut."""
         if _name(route) in self._truncating and (window := self.told(route)) and _tokens_in(request) > window:
             advice = "Start it with OLLAMA_CONTEXT_LENGTH=64000, or as much as fits."
-            raise ModelError("context-overflow", f"Ollama reads only {window:,} tokens, which is too few. {advice}")
+            raise ModelError(
+                "context-overflow",
+                Sentence(
+                    "Ollama reads only {window:,} tokens, which is too few. {advice}", window=window, advice=advice
+                ),
+            )
 
 
 def _name(route: Route) -> str:

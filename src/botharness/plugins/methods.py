@@ -56,7 +56,7 @@ def plugin_details_set(tx: Transaction, /, name: str, allowed: bool) -> Empty:
     """Lets a plugin read the arguments and results of tool calls, or stops it, from its next read on."""
     before = ALLOWED.get(tx)
     if name not in before and all(each.name != name for each in extensions.installed()):
-        raise NotFound(f"There is no plugin {name!r}. After installing one, restart the Host.")
+        raise NotFound("There is no plugin {name!r}. After installing one, restart the Host.", name=name)
     ALLOWED.set(tx, [each for each in before if each != name] + [name] * allowed)
     return Empty()
 

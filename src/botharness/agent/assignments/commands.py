@@ -52,10 +52,12 @@ def reuse(tx: Transaction, assignment: StoredAssignment, purpose: str, grant_id:
     """Gives more work to the Assignment that holds a Continuity Key."""
     named = f"The Assignment {assignment.session_id} has that key"
     if assignment.activity != "idle":
-        raise Refusal("key-busy", f"{named} and is not done. Reach it with send_assignment_request.")
+        raise Refusal("key-busy", "{named} and is not done. Reach it with send_assignment_request.", named=named)
     bound = grants.bound_to(tx, assignment.session_id)
     if grant_id and grant_id != (bound and bound.grant_id):
-        raise Refusal("key-conflict", f"{named} and works in another folder. Use another key, or stop it first.")
+        raise Refusal(
+            "key-conflict", "{named} and works in another folder. Use another key, or stop it first.", named=named
+        )
     request(tx, assignment, purpose, "next-turn")
 
 
@@ -71,7 +73,12 @@ def request(
     if answer_to:
         if not assignment.open_ask or answer_to != assignment.open_ask.id:
             now = f"Its open one is {assignment.open_ask.id}." if assignment.open_ask else "It has none open."
-            raise Refusal("stale-ask", f"{answer_to} is not a question that this Assignment waits on. {now}")
+            raise Refusal(
+                "stale-ask",
+                "{answer_to} is not a question that this Assignment waits on. {now}",
+                answer_to=answer_to,
+                now=now,
+            )
         store.set_open_ask(tx, assignment, None)
         # With its ask closed, an Assignment that was not woken would be waiting for nothing that anyone can see.
         mode = "next-step" if mode == "context-update" else mode
@@ -134,7 +141,11 @@ def _start_if_ready(tx: Transaction, assignment: StoredAssignment) -> None:
     needed = store.dependencies(tx, assignment.session_id)
     for each in needed:
         if each.activity in ("error", "stopped") or each.ended_as("failed"):
-            raise Refusal("dependency-failed", f"It comes after {each.session_id}, which failed or was stopped.")
+            raise Refusal(
+                "dependency-failed",
+                "It comes after {session_id}, which failed or was stopped.",
+                session_id=each.session_id,
+            )
     if all(each.ended_as("completed") for each in needed):
         require_grant_in_force(tx, assignment.session)
         _take_slot(tx, assignment)

@@ -101,7 +101,7 @@ def delete(tx: Transaction, assignment: StoredAssignment) -> None:
 def get(db: Reader, slug: Slug, session_id: SessionId) -> StoredAssignment:
     for assignment in _where(db, "session_id = ? AND bot_slug = ?", session_id, slug):
         return assignment
-    raise NotFound(f"This Bot has no Assignment {session_id!r}.")
+    raise NotFound("This Bot has no Assignment {session_id!r}.", session_id=session_id)
 
 
 def of(db: Reader, session: Session) -> StoredAssignment:

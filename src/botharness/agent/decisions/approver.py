@@ -29,7 +29,9 @@ class CardApprover(Approver):
 
     def require(self, call: ToolCall, approval: Approval) -> None:
         if len(approval.detail) > _LONGEST_DETAIL:
-            raise InvalidInput(f"This needs approval, and is over {_LONGEST_DETAIL:,} characters. Do it in parts.")
+            raise InvalidInput(
+                "This needs approval, and is over {limit:,} characters. Do it in parts.", limit=_LONGEST_DETAIL
+            )
         approval = msgspec.structs.replace(approval, detail=self._secrets.redact(approval.detail))
         if approval == call.approved or self._db.read(rules.allows, Slug(call.session.owner), approval):
             return

@@ -120,7 +120,9 @@ def user_question_answer(tx: Transaction, /, channel_id: ChannelId, message_id: 
     questions = _card(decision, QuestionCard).questions
     given = {each.id: each for each in answer.answers}
     if sorted(each.id for each in answer.answers) != sorted(question.id for question in questions):
-        raise InvalidInput(f"Give one answer to each of: {', '.join(question.id for question in questions)}.")
+        raise InvalidInput(
+            "Give one answer to each of: {names}.", names=", ".join(question.id for question in questions)
+        )
     texts = [_answer_text(question, given[question.id]) for question in questions]
     if store.is_open(decision, outcome := Outcome("answered", texts)):
         told = (f"Q: {question.question}\nA: {text}" for question, text in zip(questions, texts, strict=True))
@@ -163,8 +165,10 @@ def _answer_text(question: Question, answer: QuestionAnswer) -> str:
     if not set(answer.selected) <= set(question.options) or (len(answer.selected) > 1 and not question.multi_select):
         how_many = "any" if question.multi_select else "one"
         raise InvalidInput(
-            f"For {question.id}, `selected` takes {how_many} of its options. Put other text in `custom`."
+            "For {id}, `selected` takes {how_many} of its options. Put other text in `custom`.",
+            id=question.id,
+            how_many=how_many,
         )
     if text := "; ".join(filter(None, (*dict.fromkeys(answer.selected), answer.custom.strip()))):
         return text
-    raise InvalidInput(f"The answer to {question.id} is empty.")
+    raise InvalidInput("The answer to {id} is empty.", id=question.id)

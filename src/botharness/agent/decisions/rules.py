@@ -46,7 +46,7 @@ def of(db: Reader, slug: Slug) -> list[ApprovalRule]:
 
 def revoke(tx: Transaction, slug: Slug, rule_id: str) -> None:
     if not tx.execute("DELETE FROM approval_rules WHERE id = ? AND bot_slug = ?", (rule_id, slug)):
-        raise NotFound(f"The Bot {slug!r} has no rule {rule_id!r}.")
+        raise NotFound("The Bot {slug!r} has no rule {rule_id!r}.", slug=slug, rule_id=rule_id)
     tx.emit(RulesChanged(slug))
 
 

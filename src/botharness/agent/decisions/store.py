@@ -107,7 +107,7 @@ def asking(call: ToolCall, card: DecisionCard, summary: str) -> Pending:
 def get(db: Reader, message_id: EventId, channel_id: ChannelId | None = None) -> Decision:
     row = db.row(f"{_SELECT} WHERE message_id = ? AND channel_id = coalesce(?, channel_id)", (message_id, channel_id))
     if row is None:
-        raise NotFound(f"This Channel has no card {message_id!r}.")
+        raise NotFound("This Channel has no card {message_id!r}.", message_id=message_id)
     return _from_row(db, row)
 
 
@@ -119,7 +119,7 @@ def in_state(db: Reader, state: State, session: Session | None = None) -> list[D
 def is_open(decision: Decision, outcome: Outcome) -> bool:
     """False for the same answer again, as from a double click. A different one is refused."""
     if decision.state != "pending" and decision.outcome != outcome:
-        raise Refusal("already-decided", f"That card is already settled: {decision.outcome.status}.")
+        raise Refusal("already-decided", "That card is already settled: {status}.", status=decision.outcome.status)
     return decision.state == "pending"
 
 

@@ -24,7 +24,9 @@ MOST_UNFINISHED = 50
 def create(tx: Transaction, slug: Slug, channel_id: ChannelId, title: str, objective: str) -> Goal:
     require_body(title, "The title")
     if len(store.unfinished(tx, slug)) >= MOST_UNFINISHED:
-        raise Refusal("limit-reached", f"A Bot can have {MOST_UNFINISHED} open goals. Finish or cancel one first.")
+        raise Refusal(
+            "limit-reached", "A Bot can have {limit} open goals. Finish or cancel one first.", limit=MOST_UNFINISHED
+        )
     goal_id = GoalId(new_id())
     return store.save(tx, Goal(goal_id, slug, one_line(title), objective.strip(), "", "active", channel_id, tx.now, ""))
 
@@ -32,7 +34,7 @@ def create(tx: Transaction, slug: Slug, channel_id: ChannelId, title: str, objec
 def unfinished(tx: Transaction, slug: Slug, goal_id: GoalId) -> Goal:
     goal = store.get(tx, slug, goal_id)
     if goal.state in ("done", "cancelled"):
-        raise Refusal("goal-closed", f"That goal is {goal.state}. Create a new one.")
+        raise Refusal("goal-closed", "That goal is {state}. Create a new one.", state=goal.state)
     return goal
 
 
@@ -40,7 +42,9 @@ def adopt(tx: Transaction, goal: Goal, session_ids: Sequence[SessionId]) -> None
     for session_id in session_ids:
         assignment = assignments.get(tx, goal.slug, session_id)
         if (owner := store.owner_of(tx, session_id)) and owner.id != goal.id and owner.state in ("active", "paused"):
-            raise Refusal("assignment-owned", f"{session_id} already belongs to the goal {owner.id}.")
+            raise Refusal(
+                "assignment-owned", "{session_id} already belongs to the goal {id}.", session_id=session_id, id=owner.id
+            )
         store.own(tx, goal, assignment)
 
 

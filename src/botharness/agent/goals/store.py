@@ -62,7 +62,7 @@ def save(tx: Transaction, goal: Goal) -> Goal:
 def get(db: Reader, slug: Slug, goal_id: GoalId) -> Goal:
     for goal in _where(db, "id = ? AND bot_slug = ?", goal_id, slug):
         return goal
-    raise NotFound(f"This Bot has no goal {goal_id!r}.")
+    raise NotFound("This Bot has no goal {goal_id!r}.", goal_id=goal_id)
 
 
 def unfinished(db: Reader, slug: Slug) -> list[Goal]:

@@ -68,9 +68,9 @@ def save(memory: Path, path: str, body: str, expected_head: str | None, expected
         # The same text again is a retry, or the same edit made twice: either way it overwrites nothing.
         if old != text.encode():
             if old is not None and expected_version is None:
-                raise Refusal("duplicate", f"{path} exists already.")
+                raise Refusal("duplicate", "{path} exists already.", path=path)
             if (None if old is None else version_of(old)) != expected_version:
-                raise Refusal("memory-changed", f"{path} has changed since you opened it. Nothing was saved.")
+                raise Refusal("memory-changed", "{path} has changed since you opened it. Nothing was saved.", path=path)
             if old is not None and repository.head_id(git) != expected_head:
                 raise Refusal("memory-changed", "The Memory has moved to another commit since. Nothing was saved.")
         repository.save(git, place, text, f"{'Add' if old is None else 'Edit'} {real_path}")

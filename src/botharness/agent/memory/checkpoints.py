@@ -132,7 +132,7 @@ def _move_head(git: Repository, target: _Stored) -> str | None:
 def _find(git: Repository, checkpoint_id: str) -> _Stored:
     if found := next((each for each in _stored(git) if str(each.commit.id) == checkpoint_id), None):
         return found
-    raise NotFound(f"There is no such checkpoint. Only the latest {KEPT} are kept.")
+    raise NotFound("There is no such checkpoint. Only the latest {kept} are kept.", kept=KEPT)
 
 
 def _numbers(git: Repository) -> list[int]:

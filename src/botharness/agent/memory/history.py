@@ -35,7 +35,7 @@ def comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None
     if commit_id:
         commit = git.get(commit_id)
         if not isinstance(commit, Commit):
-            raise NotFound(f"This Memory has no commit {commit_id}.")
+            raise NotFound("This Memory has no commit {commit_id}.", commit_id=commit_id)
         before = commit.parents[0].tree if commit.parents else git[git.TreeBuilder().write()].peel(Tree)
         return Comparison(before, commit.tree, [])
     now = checkpoints.working_tree(git)

@@ -45,7 +45,7 @@ class Renewal(Preparer):
 def require_present(memory: Path) -> Path:
     if _is_missing(memory):
         advice = "Put it back, or write to the Bot, which then starts an empty one."
-        raise Refusal("memory-missing", f"The Memory folder {memory} is missing. {advice}")
+        raise Refusal("memory-missing", "The Memory folder {memory} is missing. {advice}", memory=memory, advice=advice)
     return memory
 
 

@@ -71,7 +71,9 @@ def put_back(git: Repository, current: Snapshot, target: Tree, *, spared: list[s
     for path in coming.keys() - going:
         if obstacle := _obstacle(memory, path, going):
             raise Refusal(
-                "in-the-way", f"{obstacle} is in no checkpoint, and restoring would replace it. Move it first."
+                "in-the-way",
+                "{obstacle} is in no checkpoint, and restoring would replace it. Move it first.",
+                obstacle=obstacle,
             )
 
     for path in going:

@@ -78,11 +78,13 @@ def _cron_times(expression: str, zone: ZoneInfo, after: datetime) -> Iterator[da
     # A sixth field means seconds to some programs and the year to others.
     advice = "It takes five fields: minute, hour, day of month, month and day of week, as in 0 9 * * 1-5."
     if len(expression.split()) != 5:
-        raise InvalidInput(f"{expression!r} is no cron expression. {advice}")
+        raise InvalidInput("{expression!r} is no cron expression. {advice}", expression=expression, advice=advice)
     try:
         matches = CronSim(expression, after.astimezone(zone))
     except (CronSimError, ValueError) as error:
-        raise InvalidInput(f"{error} in the cron expression {expression!r}. {advice}") from error
+        raise InvalidInput(
+            "{cause} in the cron expression {expression!r}. {advice}", cause=error, expression=expression, advice=advice
+        ) from error
     for match in matches:
         # From inside an hour that repeats, the library offers that hour's first pass, which is over.
         if (moment := match.astimezone(UTC)) > after:

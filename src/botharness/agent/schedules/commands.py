@@ -38,7 +38,7 @@ def create(tx: Transaction, actor: Actor, slug: Slug, channel_id: ChannelId, fie
     existing = store.of_bot(tx, slug)
     finished = [each for each in existing if each.enabled and not each.next_at and not store.open_run(tx, each)]
     if len(existing) - len(finished) >= MOST_PER_BOT:
-        raise Refusal("limit-reached", f"A Bot can have {MOST_PER_BOT} schedules. Delete one first.")
+        raise Refusal("limit-reached", "A Bot can have {limit} schedules. Delete one first.", limit=MOST_PER_BOT)
     for each in [each for each in finished if not each.locked][_FINISHED_KEPT:]:
         store.remove(tx, each)
     blank = Schedule(ScheduleId(new_id()), slug, "", "", Cadence(), channel_id, actor, tx.now, True, False)
@@ -73,7 +73,7 @@ def first_time(db: Reader, cadence: Cadence, now: datetime) -> Timestamp:
         return timestamp(first)
     if cadence.at:
         raise time_zone.in_the_past(cadence.at, timestamp(now), time_zone.of_human(db))
-    raise InvalidInput(f"No date matches the cron expression {cadence.cron!r}.")
+    raise InvalidInput("No date matches the cron expression {cron!r}.", cron=cadence.cron)
 
 
 def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> Schedule:

@@ -43,7 +43,7 @@ def cadence_of(words: str, now: datetime) -> Cadence:
     with suppress(ValueError, OverflowError):
         if len(words) <= _LONGEST:
             return _Phrase(simplified(words), now).cadence()
-    raise InvalidInput(f"{shorten(words, 60)!r} does not say exactly when. {_ADVICE}")
+    raise InvalidInput("{words!r} does not say exactly when. {advice}", words=shorten(words, 60), advice=_ADVICE)
 
 
 def as_asked(words: str, request: str, now: datetime) -> Cadence:

@@ -85,7 +85,7 @@ def remove(tx: Transaction, schedule: Schedule) -> None:
 def get(db: Reader, slug: Slug, schedule_id: ScheduleId) -> Schedule:
     for schedule in _where(db, "id = ? AND bot_slug = ?", schedule_id, slug):
         return schedule
-    raise NotFound(f"This Bot has no schedule {schedule_id!r}.")
+    raise NotFound("This Bot has no schedule {schedule_id!r}.", schedule_id=schedule_id)
 
 
 def of_bot(db: Reader, slug: Slug) -> list[Schedule]:

@@ -47,7 +47,7 @@ class SessionDeleted(Event, frozen=True):
 def get(db: Reader, slug: Slug, session_id: SessionId) -> ManagedSession:
     for session in _where(db, slug, "AND s.id = ?", session_id):
         return session
-    raise NotFound(f"This Bot has no Session {session_id!r}.")
+    raise NotFound("This Bot has no Session {session_id!r}.", session_id=session_id)
 
 
 def newest(db: Reader, slug: Slug, *, archived: bool, limit: int, offset: int) -> list[ManagedSession]:

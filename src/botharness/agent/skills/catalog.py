@@ -63,7 +63,9 @@ def locate(profile: Profile, slug: str, source: Source, path: str) -> Place:
     except Refusal as refusal:
         if refusal.code != "outside-roots":
             raise
-        raise Refusal(refusal.code, f"It leads out of {root}. Put a copy there in place of the link.") from refusal
+        raise Refusal(
+            refusal.code, "It leads out of {root}. Put a copy there in place of the link.", root=root
+        ) from refusal
 
 
 def load(profile: Profile, slug: str) -> Catalog:
@@ -94,7 +96,7 @@ def read(profile: Profile, slug: str, name: str, file: str = "") -> tuple[Skill,
     """A skill's SKILL.md, or another file of its folder. Assignments may read that much of a Memory, and no more."""
     skill = next((each for each in load(profile, slug).skills if each.name.casefold() == name.casefold()), None)
     if skill is None:
-        raise NotFound(f"There is no skill {name!r}.")
+        raise NotFound("There is no skill {name!r}.", name=name)
     place = locate(profile, slug, skill.source, skill.path)
     if file:
         place = Roots(cwd=Root(place.path.parent, writable=False), profile=profile.home).locate(file)

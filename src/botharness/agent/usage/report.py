@@ -106,9 +106,11 @@ def days_between(first: date | None, last: date | None, count: int | None, today
         raise InvalidInput("Give fromDay or days, not both.")
     count = (last - first).days + 1 if first else count or _DEFAULT_DAYS
     if last > today:
-        raise InvalidInput(f"The range cannot end after today, which on the Host is {today}.")
+        raise InvalidInput("The range cannot end after today, which on the Host is {today}.", today=today)
     if not 1 <= count <= min(MAX_DAYS, last.toordinal()):
-        raise InvalidInput(f"The range must start no later than it ends, and cover at most {MAX_DAYS} days.")
+        raise InvalidInput(
+            "The range must start no later than it ends, and cover at most {limit} days.", limit=MAX_DAYS
+        )
     return [last - timedelta(days=back) for back in reversed(range(count))]
 
 

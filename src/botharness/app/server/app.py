@@ -56,7 +56,7 @@ def create_app(services: Services, bridge: Bridge) -> web.Application:
             with suppress(web.HTTPNotFound):
                 return await handler(request)
         advice = "Run `botharness` for a login link, or send the Profile's token as a Bearer token."
-        return failure(Refusal("unauthorized", f"Not signed in. {advice}"), status=401)
+        return failure(Refusal("unauthorized", "Not signed in. {advice}", advice=advice), status=401)
 
     async def health(_: web.Request) -> web.Response:
         return web.Response(status=503, text="unavailable") if db.recovery else web.Response(text="ok")

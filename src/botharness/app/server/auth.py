@@ -119,7 +119,7 @@ class Gate:
             if token != self._token:
                 await asyncio.to_thread(self._profile.save_token, token)
         except OSError as error:
-            raise StorageUnavailable(f"Nobody was signed out: {error.strerror}.") from error
+            raise StorageUnavailable("Nobody was signed out: {cause}.", cause=error.strerror) from error
         self._token, self._cookies, self._links = token, cookies, {}
         for request in self._open.values():
             if request is not caller and request.transport and not self.is_signed_in(request):

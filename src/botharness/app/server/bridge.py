@@ -9,6 +9,8 @@ from aiohttp import web
 from botharness.core.endpoints import json_response, success
 from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.method import Methods
+from botharness.core.records import Record
+from botharness.core.sentences import Wording, encodable
 from botharness.core.services import Services
 from botharness.core.transfers import body_of
 
@@ -44,14 +46,22 @@ class Bridge:
     async def _call(self, name: str, body: bytes) -> object:
         method = self.methods.imported.get(name) or await asyncio.to_thread(self.methods.look_for, name)
         if method is None:
-            raise NotFound(f"There is no method {name!r}. {PREFIX}/openapi.json lists them.")
+            raise NotFound("There is no method {name!r}. {prefix}/openapi.json lists them.", name=name, prefix=PREFIX)
         try:
             call = msgspec.json.decode(body or b"{}", type=_Call)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise InvalidInput(f'The body must be JSON of the form {{"args": {{…}}}}: {error}.') from error
+            raise InvalidInput('The body must be JSON of the form {{"args": {{…}}}}: {cause}.', cause=error) from error
         return await method.call(self._services, method.parse(call.args))
 
 
+class BridgeError(Record, frozen=True):
+    code: str
+    message: str
+    #: Absent if the message has no parameters: it is then its own id.
+    sentence: Wording | None = None
+
+
 def failure(refusal: Refusal, status: int = 200) -> web.Response:
-    message = refusal.message.encode(errors="replace").decode()  # It may quote a path that is not UTF-8.
-    return json_response({"ok": False, "error": {"code": refusal.code, "message": message}}, status)
+    wording = refusal.sentence.wording
+    error = BridgeError(refusal.code, encodable(refusal.message), wording if wording.params else None)
+    return json_response({"ok": False, "error": error}, status)

@@ -7,16 +7,11 @@ from typing import Any
 import msgspec
 
 from botharness import __version__
-from botharness.app.server.bridge import PREFIX
+from botharness.app.server.bridge import PREFIX, BridgeError
 from botharness.core.endpoints import REDIRECT, WEBSOCKET, Endpoint
 from botharness.core.events import Broadcast
 from botharness.core.method import Method
-from botharness.core.records import Record
-
-
-class BridgeError(Record, frozen=True):
-    code: str
-    message: str
+from botharness.core.sentences import Wording
 
 
 def stream_events(base: type[Broadcast] = Broadcast) -> Iterator[type[Broadcast]]:
@@ -31,6 +26,7 @@ def document(methods: Iterable[Method], endpoints: Sequence[Endpoint] = ()) -> d
     events = sorted(stream_events(), key=lambda kind: kind.topic)
     types = [
         BridgeError,
+        Wording,
         *(kind for each in endpoints for kind in (each.takes, each.gives) if isinstance(kind, type)),
         *events,
         *(kind for method in methods for kind in (method.arguments, method.result)),
@@ -42,6 +38,7 @@ def document(methods: Iterable[Method], endpoints: Sequence[Endpoint] = ()) -> d
 
     def outcome(result: type, status: str = "200") -> dict[str, Any]:
         succeeded = _object({"ok": {"const": True}, "value": schema_of[result]})
+        succeeded["properties"]["sentences"] = {"type": "object", "additionalProperties": schema_of[Wording]}
         return {status: {"description": "The outcome.", "content": _json({"oneOf": [succeeded, failed]})}}
 
     def content(kind: type | str) -> dict[str, Any]:

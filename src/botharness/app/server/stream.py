@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import msgspec
 from aiohttp import web
 
 from botharness.app.server.bridge import failure
@@ -14,6 +13,7 @@ from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.database import Database, RecoveryStarted
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Broadcast, Events
+from botharness.core.sentences import encode_with_sentences
 from botharness.views.activity.tracker import Tracker
 
 #: A reader this far behind is disconnected. It loses nothing: reconnecting replays from the database.
@@ -126,4 +126,4 @@ class Streams:
 
 def _frame(event: Broadcast) -> bytes:
     event_id = b"id: %d\n" % event.revision if isinstance(event, MessagePlaced) else b""
-    return b"event: %s\n%sdata: %s\n\n" % (event.topic.encode(), event_id, msgspec.json.encode(event))
+    return b"event: %s\n%sdata: %s\n\n" % (event.topic.encode(), event_id, encode_with_sentences(event))

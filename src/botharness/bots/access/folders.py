@@ -56,17 +56,17 @@ def resolve(typed: str, *, or_file: bool = False) -> Path:
     try:
         path = Path(address_of(typed).path).expanduser()
         if not path.is_absolute():
-            raise InvalidInput(f"Give the folder's full path, starting with / or ~, not {typed!r}.")
+            raise InvalidInput("Give the folder's full path, starting with / or ~, not {typed!r}.", typed=typed)
         folder = path.resolve(strict=True)
     except FileNotFoundError as error:
-        raise InvalidInput(f"There is no folder {typed}.") from error
+        raise InvalidInput("There is no folder {typed}.", typed=typed) from error
     except (OSError, RuntimeError, ValueError) as error:
-        raise InvalidInput(f"Cannot open {typed!r}: {error}") from error
+        raise InvalidInput("Cannot open {typed!r}: {cause}", typed=typed, cause=error) from error
     if folder.is_dir():
         return folder
     if or_file:
         return folder.parent
-    raise InvalidInput(f"{folder} is a file. Choose a folder.")
+    raise InvalidInput("{folder} is a file. Choose a folder.", folder=folder)
 
 
 def listing(typed: str) -> FolderListing:
@@ -75,7 +75,7 @@ def listing(typed: str) -> FolderListing:
         with os.scandir(folder) as entries:
             names = sorted((entry.name for entry in entries if _is_listed(entry)), key=str.casefold)
     except OSError as error:
-        raise InvalidInput(f"Cannot list {folder}: {error.strerror}.") from error
+        raise InvalidInput("Cannot list {folder}: {cause}.", folder=folder, cause=error.strerror) from error
     return FolderListing(
         path=str(folder),
         folders=[Folder(name, str(folder / name)) for name in names[:_MOST_LISTED]],

@@ -76,7 +76,7 @@ def create(tx: Transaction, slug: Slug, folder: Address, *, writable: bool) -> G
 def revoke(tx: Transaction, slug: Slug, grant_id: GrantId) -> None:
     sql = "UPDATE grants SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? AND bot_slug = ?"
     if not tx.execute(sql, (tx.now, grant_id, slug)):
-        raise NotFound(f"The Bot {slug!r} has no Grant {grant_id!r}.")
+        raise NotFound("The Bot {slug!r} has no Grant {grant_id!r}.", slug=slug, grant_id=grant_id)
     tx.emit(GrantsChanged(slug))
 
 
@@ -102,8 +102,10 @@ def _require_enforceable(held: list[Grant]) -> None:
     for outer, inner in permutations(held, 2):
         if outer.writable and not inner.writable and outer.contains(inner.path):
             raise InvalidInput(
-                f"{inner.path} cannot be read-only inside the writable folder {outer.path}. "
-                "Give both the same permission, or revoke one of them."
+                "{path} cannot be read-only inside the writable folder {other_path}. Give both the same permission, "
+                "or revoke one of them.",
+                path=inner.path,
+                other_path=outer.path,
             )
 
 
@@ -121,7 +123,11 @@ def require_active(db: Reader, slug: Slug, grant_id: GrantId) -> Grant:
     for grant in active(db, slug):
         if grant.id == grant_id:
             return grant
-    raise Refusal("invalid-grant", f"The Grant {grant_id!r} is revoked or unknown. Only the Human can grant a folder.")
+    raise Refusal(
+        "invalid-grant",
+        "The Grant {grant_id!r} is revoked or unknown. Only the Human can grant a folder.",
+        grant_id=grant_id,
+    )
 
 
 def bind(tx: Transaction, session_id: SessionId, slug: Slug, grant_id: GrantId) -> None:

@@ -69,7 +69,9 @@ class Registry(Lifecycle):
             await self._transport.clone(url, memory := folder / "memory")
             if commit and await self._transport.run("rev-parse", "HEAD", cwd=memory) != commit:
                 advice = "Look at its latest commit again."
-                raise Refusal("git-changed", f"The repository has changed since you looked at it. {advice}")
+                raise Refusal(
+                    "git-changed", "The repository has changed since you looked at it. {advice}", advice=advice
+                )
             found = await asyncio.to_thread(descriptor.of_memory, memory)
             name = display_name.strip() or found.name or _name_in(url)
             identity = Identity.typed(name, roles or list(found.roles), description or found.description)
@@ -109,7 +111,7 @@ class Registry(Lifecycle):
         except (Refusal, OSError) as error:
             await asyncio.to_thread(shutil.rmtree, self._profile.bot_folder(slug), ignore_errors=True)
             if isinstance(error, OSError):
-                raise StorageUnavailable(f"The Memory could not be saved: {error.strerror}.") from error
+                raise StorageUnavailable("The Memory could not be saved: {cause}.", cause=error.strerror) from error
             raise
         await asyncio.to_thread(mark.unlink, missing_ok=True)
         return slug

@@ -93,14 +93,19 @@ def require_open(db: Reader, slug: Slug) -> StoredBot:
     bot = get(db, slug)
     if bot.closed:
         why = "is archived" if bot.standing == "archived" else "was restored from a backup"
-        raise Refusal(f"bot-{bot.standing}", f"{bot.identity.display_name} {why}. The Human must activate it first.")
+        raise Refusal(
+            f"bot-{bot.standing}",
+            "{name} {why}. The Human must activate it first.",
+            name=bot.identity.display_name,
+            why=why,
+        )
     return bot
 
 
 def get(db: Reader, slug: Slug) -> StoredBot:
     row = db.row(f"{_SELECT} WHERE slug = ?", (slug,))
     if row is None:
-        raise NotFound(f"There is no Bot {slug!r}.")
+        raise NotFound("There is no Bot {slug!r}.", slug=slug)
     return _from_row(row)
 
 

@@ -77,5 +77,7 @@ class TypedPlan(Arguments, frozen=True):
         assignments = tuple(each.checked() for each in self.assignments)
         names = [name_of(each.route) for each in assignments]
         if twice := next((name for name in names if names.count(name) > 1), None):
-            raise InvalidInput(f"{twice} is listed twice for Assignments. List it once, with every effort it may use.")
+            raise InvalidInput(
+                "{twice} is listed twice for Assignments. List it once, with every effort it may use.", twice=twice
+            )
         return Plan(self.orchestrator.checked(), tuple(each.checked() for each in self.fallbacks), assignments)

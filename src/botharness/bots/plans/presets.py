@@ -53,7 +53,7 @@ def delete(tx: Transaction, preset_id: PresetId) -> None:
 def get(db: Reader, preset_id: PresetId) -> Preset:
     row = db.row(f"{_SELECT} WHERE id = ?", (preset_id,))
     if row is None:
-        raise NotFound(f"There is no Model Preset {preset_id!r}.")
+        raise NotFound("There is no Model Preset {preset_id!r}.", preset_id=preset_id)
     return _from_row(row)
 
 
@@ -64,7 +64,7 @@ def every(db: Reader) -> list[Preset]:
 def _free_name(db: Reader, typed: str, preset_id: PresetId) -> str:
     name = require_name(typed, "preset")
     if db.value("SELECT 1 FROM model_presets WHERE name = ? AND id != ?", (name, preset_id)):
-        raise Refusal("duplicate", f"There is already a preset named {name!r}. Choose another name.")
+        raise Refusal("duplicate", "There is already a preset named {name!r}. Choose another name.", name=name)
     return name
 
 

@@ -26,7 +26,7 @@ class PlanRouter(Router):
             chosen = store.route_of(db, session.id)
         # Falling back here would hide a broken setting behind another model's bill.
         if chosen and (problem := self.problem_with(chosen)):
-            raise Refusal("route-missing", f"{problem} Or change the Bot's Model Plan.")
+            raise Refusal("route-missing", "{problem} Or change the Bot's Model Plan.", problem=problem)
         first = chosen or self._models.route or (plan.allowed[0].route if plan else None)
         if first is None:
             return []

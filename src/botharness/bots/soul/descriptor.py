@@ -37,11 +37,11 @@ class _Stored(msgspec.Struct):
 
 def parse(content: bytes) -> Descriptor:
     if len(content) > MAX_BYTES:
-        raise Refusal("bad-descriptor", f"{PATH} is over the limit of 16 KiB.")
+        raise Refusal("bad-descriptor", "{path} is over the limit of 16 KiB.", path=PATH)
     try:
         stored = msgspec.json.decode(decode(content, PATH).removeprefix("\ufeff"), type=_Stored)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal("bad-descriptor", f"{PATH} cannot be read: {error}.") from error
+        raise Refusal("bad-descriptor", "{path} cannot be read: {cause}.", path=PATH, cause=error) from error
     roles = dict.fromkeys(shorten(one_line(role), _LONGEST_ROLE) for role in stored.tags or stored.roles or ())
     return Descriptor(
         shorten(one_line(stored.name or ""), _LONGEST_NAME),

@@ -32,4 +32,4 @@ def _has_git(parts: Iterable[str]) -> bool:
 
 
 def _outside(path: str) -> Refusal:
-    return Refusal("outside-memory", f"{path} leads out of the Memory, or into .git.")
+    return Refusal("outside-memory", "{path} leads out of the Memory, or into .git.", path=path)

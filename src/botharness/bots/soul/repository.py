@@ -39,14 +39,18 @@ def init(memory: Path, contents: Mapping[str, str]) -> None:
         author = Signature(NAME, EMAIL)
         git.create_commit("HEAD", author, author, "Start Memory", git.index.write_tree(), [])
     except (OSError, GitError, Refusal) as error:
-        raise StorageUnavailable(f"The Memory could not be saved: {error}") from error
+        raise StorageUnavailable("The Memory could not be saved: {cause}", cause=error) from error
 
 
 @contextmanager
 def opened(memory: Path) -> Iterator[Repository]:
     """One thread at a time, and only a repository that is all inside its own folder."""
     if memory.is_symlink():  # libgit2 would resolve it, and then name objects that were drafted beside the link.
-        raise Refusal("git-error", f"{memory} is a link, which is not followed. Move or mount the folder itself there.")
+        raise Refusal(
+            "git-error",
+            "{memory} is a link, which is not followed. Move or mount the folder itself there.",
+            memory=memory,
+        )
     with _locks[memory]:
         try:
             _require_self_contained(memory / ".git")
@@ -58,7 +62,7 @@ def opened(memory: Path) -> Iterator[Repository]:
             finally:
                 git.free()
         except (OSError, GitError, KeyError, ValueError) as error:  # pygit2 raises all of these for a damaged one.
-            raise Refusal("git-error", f"Git cannot use this Memory: {error}") from error
+            raise Refusal("git-error", "Git cannot use this Memory: {cause}", cause=error) from error
 
 
 @contextmanager
@@ -107,7 +111,9 @@ def require_readable_rules(git: Repository) -> None:
     for folder, _, names in os.walk(git.workdir):
         for name in _RULE_FILES.intersection(names):
             if Path(folder, name).is_fifo():
-                raise Refusal("git-error", f"{Path(folder, name)} is a named pipe, so Git was not used. Remove it.")
+                raise Refusal(
+                    "git-error", "{folder} is a named pipe, so Git was not used. Remove it.", folder=Path(folder, name)
+                )
 
 
 def save(git: Repository, place: Place, text: str, message: str) -> None:
@@ -139,7 +145,7 @@ def _require_self_contained(git_folder: Path) -> None:
     pointers = (git_folder / "commondir", git_folder / "objects/info/alternates")
     stray = git_folder if git_folder.is_symlink() else next(filter(os.path.lexists, pointers), None)
     if stray := stray or _odd_entry(git_folder):
-        raise Refusal("git-error", f"{stray} may lead out of the Memory, so Git was not used. Remove it.")
+        raise Refusal("git-error", "{stray} may lead out of the Memory, so Git was not used. Remove it.", stray=stray)
 
 
 def _odd_entry(folder: Path) -> Path | None:

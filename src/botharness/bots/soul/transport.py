@@ -71,7 +71,9 @@ class Transport:
                 start_new_session=True,  # With no terminal, ssh fails instead of asking a question.
             )
         except OSError as error:
-            raise Refusal("git-missing", f"Git could not be started ({error.strerror}). Install it.") from error
+            raise Refusal(
+                "git-missing", "Git could not be started ({cause}). Install it.", cause=error.strerror
+            ) from error
         try:
             async with deadline(self._clock, TIMEOUT_SECONDS):
                 streams = await process.communicate()
@@ -85,5 +87,10 @@ class Transport:
             raise
         output, errors = (each.decode(errors="replace").strip() for each in streams)
         if process.returncode:
-            raise Refusal(f"git-{verb}-failed", f"git {verb} failed: {shorten_middle(errors or output, 1000)}")
+            raise Refusal(
+                f"git-{verb}-failed",
+                "git {verb} failed: {shorten_middle}",
+                verb=verb,
+                shorten_middle=shorten_middle(errors or output, 1000),
+            )
         return output

@@ -127,7 +127,7 @@ def _move(draft: Path, folder: int) -> None:
 def _require_valid(name: str) -> None:
     """A checkpoint, which a Bot can forge, names its branch."""
     if not (name == "HEAD" or (name.startswith("refs/") and reference_is_valid_name(name))):
-        raise Refusal("git-error", f"{name!r} cannot be the name of a branch.")
+        raise Refusal("git-error", "{name!r} cannot be the name of a branch.", name=name)
 
 
 def _place(git: Repository, name: str) -> Place:
@@ -154,7 +154,7 @@ def _locked(git: Repository, name: str) -> Iterator[int]:
             os.close(os.open(lock.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _OUR_LOCK, dir_fd=folder))
         except FileExistsError as error:
             advice = f"Try again, or delete .git/{lock} if it is not."
-            raise Refusal("git-busy", f"Git is at work in this Memory. {advice}") from error
+            raise Refusal("git-busy", "Git is at work in this Memory. {advice}", advice=advice) from error
         try:
             yield folder
         finally:

@@ -51,7 +51,9 @@ async def fetch(intake: Intake, sites: Sites, session: Session, path: str) -> At
         for offset in range(PIECE_BYTES, first.size, PIECE_BYTES):
             piece = await sites.run(session, ReadPiece(path, offset))
             if (piece.size, piece.version) != (first.size, first.version):
-                raise Refusal("file-changed", f"{path} changed while it was copied. Try again once it is finished.")
+                raise Refusal(
+                    "file-changed", "{path} changed while it was copied. Try again once it is finished.", path=path
+                )
             yield piece.content
 
     return await intake.receive(first.name, pieces(), imported_by=Slug(session.owner))

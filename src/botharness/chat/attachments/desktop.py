@@ -42,7 +42,9 @@ class Desktop:
 
     async def open(self, path: Path) -> None:
         if not await asyncio.to_thread(is_safe_to_open, path):
-            raise Refusal("not-openable", f"{path.name} is not a kind of file that is safe to open. Reveal it instead.")
+            raise Refusal(
+                "not-openable", "{name} is not a kind of file that is safe to open. Reveal it instead.", name=path.name
+            )
         await asyncio.to_thread(self._run, path)
 
     async def reveal(self, path: Path) -> None:

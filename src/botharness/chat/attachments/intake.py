@@ -26,7 +26,7 @@ MAX_BYTES = 100 * 1024 * 1024
 
 def require_within_limit(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal("too-large", f"{name} is over the limit of 100 MiB.")
+        raise Refusal("too-large", "{name} is over the limit of 100 MiB.", name=name)
 
 
 class Intake(Lifecycle):
@@ -50,7 +50,7 @@ class Intake(Lifecycle):
         except ConnectionError:
             raise
         except OSError as error:
-            raise StorageUnavailable(f"{name} could not be stored: {error.strerror}.") from error
+            raise StorageUnavailable("{name} could not be stored: {cause}.", name=name, cause=error.strerror) from error
         finally:
             await _remove(draft)
 

@@ -25,7 +25,9 @@ def cleaned(given: str) -> str:
     if name in ("", ".", ".."):
         raise InvalidInput("A file needs a name, such as report.pdf.")
     if len(name) > _MOST_CHARACTERS:
-        raise InvalidInput(f"The file's name is over the limit of {_MOST_CHARACTERS} characters. Rename it.")
+        raise InvalidInput(
+            "The file's name is over the limit of {limit} characters. Rename it.", limit=_MOST_CHARACTERS
+        )
     return name
 
 

@@ -70,4 +70,4 @@ def open_file(profile: Profile, attachment: Attachment) -> BinaryIO:
 
 
 def _gone(attachment: Attachment) -> NotFound:
-    return NotFound(f"{attachment.name} was moved or deleted on the Host. It has to be attached again.")
+    return NotFound("{name} was moved or deleted on the Host. It has to be attached again.", name=attachment.name)

@@ -48,7 +48,7 @@ def channel_group_wake_set(
 ) -> MemberPolicies:
     """Sets that for one member, from the next message on. A null `mode` goes back to the Bot's rule for all Groups."""
     if channels.head(tx, channel_id).type not in ("group", "outside") or not channels.is_member(tx, channel_id, slug):
-        raise NotFound(f"{slug!r} is not a member of a Group {channel_id!r}.")
+        raise NotFound("{slug!r} is not a member of a Group {channel_id!r}.", slug=slug, channel_id=channel_id)
     if mode:
         policies.set_for_channel(tx, "human", slug, channel_id, mode, count=count, interval_seconds=interval_seconds)
     else:

@@ -106,9 +106,16 @@ def set_for_source(
     interval_seconds: int | None,
 ) -> None:
     if wake not in CHOICES[source_class]:
-        raise InvalidInput(f"The wake of {source_class} can be: {', '.join(CHOICES[source_class])}.")
+        raise InvalidInput(
+            "The wake of {source_class} can be: {names}.",
+            source_class=source_class,
+            names=", ".join(CHOICES[source_class]),
+        )
     if (source_class in WITH_DELIVERY) != (delivery is not None):
-        raise InvalidInput(f"A delivery, steer or turn, is needed for {', '.join(WITH_DELIVERY)}, and for no other.")
+        raise InvalidInput(
+            "A delivery, steer or turn, is needed for {with_delivery}, and for no other.",
+            with_delivery=", ".join(WITH_DELIVERY),
+        )
     if wake != "digest" and (count or interval_seconds):
         raise InvalidInput("A count and an interval go with a digest only.")
     now = effective(tx, slug, source_class)

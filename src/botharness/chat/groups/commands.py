@@ -42,7 +42,7 @@ def let_in(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:
 def remove(tx: Transaction, actor: Actor, channel_id: ChannelId, slug: Slug) -> None:
     require_manager(tx, actor, channel_id)
     if not leave(tx, channel_id, slug, "left" if actor == BotAuthor(slug) else "removed"):
-        raise NotFound(f"{slug!r} is not in this Group.")
+        raise NotFound("{slug!r} is not in this Group.", slug=slug)
 
 
 def leave(tx: Transaction, channel_id: ChannelId, slug: Slug, change: Change = "left") -> bool:

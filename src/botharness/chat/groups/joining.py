@@ -36,14 +36,14 @@ def cancel_invite(tx: Transaction, channel_id: ChannelId, invite_id: str) -> Non
     commands.require_manager(tx, HUMAN, channel_id)
     request = requests.find(tx, "invite", invite_id)
     if not (request and request.channel_id == channel_id):
-        raise NotFound(f"This Group has no invitation {invite_id!r}.")
+        raise NotFound("This Group has no invitation {invite_id!r}.", invite_id=invite_id)
     _decide(tx, request, "cancelled", HUMAN)
 
 
 def respond(tx: Transaction, slug: Slug, invite_id: str, *, accept: bool) -> GroupRequest:
     request = requests.find(tx, "invite", invite_id)
     if not (request and request.bot_slug == slug):
-        raise NotFound(f"You have no invitation {invite_id!r}.")
+        raise NotFound("You have no invitation {invite_id!r}.", invite_id=invite_id)
     return _decide(tx, request, "accepted" if accept else "declined", BotAuthor(slug))
 
 
@@ -62,7 +62,7 @@ def decide_join(tx: Transaction, actor: Actor, channel_id: ChannelId, request_id
     commands.require_manager(tx, actor, channel_id)
     request = requests.find(tx, "join", request_id)
     if not (request and request.channel_id == channel_id):
-        raise NotFound(f"This Group has no join request {request_id!r}.")
+        raise NotFound("This Group has no join request {request_id!r}.", request_id=request_id)
     return _decide(tx, request, "accepted" if accept else "declined", actor)
 
 
@@ -71,7 +71,7 @@ def _decide(tx: Transaction, request: GroupRequest, state: State, actor: Actor) 
     if request.state == state:
         return request
     if request.state != "pending":
-        raise Refusal("already-decided", f"That was already {request.state}.")
+        raise Refusal("already-decided", "That was already {state}.", state=request.state)
     settled = [request]
     if state == "accepted":
         settled = requests.pending(tx, channel_id=request.channel_id, slug=request.bot_slug)

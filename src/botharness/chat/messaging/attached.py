@@ -29,7 +29,7 @@ def usable(db: Reader, author: Author, file_ids: Sequence[FileId]) -> list[Attac
 
 def require_few(files: Sequence[str]) -> None:
     if len(files) > MOST_PER_MESSAGE:
-        raise InvalidInput(f"That is over the limit of {MOST_PER_MESSAGE} attachments. Send them in parts.")
+        raise InvalidInput("That is over the limit of {limit} attachments. Send them in parts.", limit=MOST_PER_MESSAGE)
     if len(set(files)) < len(files):
         raise InvalidInput("The same file is attached twice.")
 
@@ -44,8 +44,10 @@ def seen_by(
     if _is_seen(db, slug, file_id, message_id, channel_id or None) and (attachment := store.find(db, file_id)):
         return attachment
     raise NotFound(
-        f"No {f'message {message_id!r}' if message_id else 'message'} in your Channels has a file {file_id!r}. "
-        "A file id is in its message's `attachments`, and is the last folder in its path."
+        "No {value} in your Channels has a file {file_id!r}. A file id is in its message's `attachments`, and is the "
+        "last folder in its path.",
+        value=f"message {message_id!r}" if message_id else "message",
+        file_id=file_id,
     )
 
 
@@ -53,7 +55,7 @@ def of_message(message: Message, file_id: FileId) -> Attachment:
     for attachment in message.attachments:
         if attachment.file_id == file_id:
             return attachment
-    raise NotFound(f"That message has no file {file_id!r}.")
+    raise NotFound("That message has no file {file_id!r}.", file_id=file_id)
 
 
 def of_event(db: Reader, event_id: EventId) -> list[Attachment]:
@@ -103,10 +105,10 @@ def as_they_are_now(profile: Profile, message: Message) -> Message:
 
 def _usable(db: Reader, author: Author, file_id: FileId) -> Attachment:
     if isinstance(author, BotAuthor) and not may_use(db, author.slug, file_id):
-        raise NotFound(f"You have no file with the id {file_id!r}. Give the file's path instead.")
+        raise NotFound("You have no file with the id {file_id!r}. Give the file's path instead.", file_id=file_id)
     if attachment := store.find(db, file_id):
         return attachment
-    raise NotFound(f"There is no uploaded file {file_id!r}. Attach it again.")
+    raise NotFound("There is no uploaded file {file_id!r}. Attach it again.", file_id=file_id)
 
 
 def _is_seen(db: Reader, slug: Slug, file_id: FileId, message_id: EventId | None, channel_id: ChannelId | None) -> bool:

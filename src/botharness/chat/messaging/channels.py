@@ -127,13 +127,15 @@ def or_dm(tx: Transaction, slug: Slug, channel_id: ChannelId | None) -> ChannelI
 def require_member(db: Reader, channel_id: ChannelId, slug: Slug) -> None:
     """To a Bot, a Channel that it is not in looks the same as one that does not exist."""
     if not is_member(db, channel_id, slug):
-        raise NotFound(f"You are in no Channel {channel_id!r}. channel_list shows the ones that you are in.")
+        raise NotFound(
+            "You are in no Channel {channel_id!r}. channel_list shows the ones that you are in.", channel_id=channel_id
+        )
 
 
 def require_human(channel: Head) -> None:
     if not channel.has_human:
         why = "This Group was disbanded" if channel.disbanded else "You are not a member of this conversation"
-        raise Refusal("read-only", f"{why}, so it can only be read.")
+        raise Refusal("read-only", "{why}, so it can only be read.", why=why)
 
 
 def head(db: Reader, channel_id: ChannelId) -> Head:
@@ -190,7 +192,7 @@ def _create(
 
 
 def _missing(channel_id: ChannelId) -> NotFound:
-    return NotFound(f"There is no Channel {channel_id!r}. A Bot's DM is opened with channelDm.")
+    return NotFound("There is no Channel {channel_id!r}. A Bot's DM is opened with channelDm.", channel_id=channel_id)
 
 
 def _where(db: Reader, condition: str, values: Parameters = ()) -> list[Channel]:

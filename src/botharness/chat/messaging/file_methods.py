@@ -71,7 +71,7 @@ async def file_open(
 async def _locate(db: Database, profile: Profile, target: Target) -> Path:
     path = db.read(_path_of, profile, target)
     if not await asyncio.to_thread(lambda: os.path.lexists(path) and os.path.realpath(path) == str(path)):
-        raise NotFound(f"{path} was moved or deleted, or is a link.")
+        raise NotFound("{path} was moved or deleted, or is a link.", path=path)
     return path
 
 

@@ -219,7 +219,7 @@ def _seq_of(db: Reader, slug: Slug, event_id: EventId) -> int:
 
 
 def _no_item(event_id: EventId) -> NotFound:
-    return NotFound(f"Your Inbox has no item {event_id!r}. Use the id of an <inbox-item>.")
+    return NotFound("Your Inbox has no item {event_id!r}. Use the id of an <inbox-item>.", event_id=event_id)
 
 
 def _item(db: Reader, slug: Slug, seq: int) -> Item:

@@ -19,12 +19,12 @@ MOST_PER_MESSAGE = 100
 def checked(db: Reader, author: Author, channel: Head, body: str, mentions: Sequence[Mention]) -> list[Mention]:
     """Returns them in the order of the body."""
     if len(mentions) > MOST_PER_MESSAGE:
-        raise InvalidInput(f"That is over the limit of {MOST_PER_MESSAGE} mentions.")
+        raise InvalidInput("That is over the limit of {limit} mentions.", limit=MOST_PER_MESSAGE)
     ordered, units, reached = sorted(mentions, key=lambda mention: mention.start), body.encode(UTF16), 0
     for mention in ordered:
         fits = reached <= mention.start < mention.end <= len(units) // 2
         if not fits or units[2 * mention.start : 2 * mention.end] != mention.text.encode(UTF16):
-            raise InvalidInput(f"A mention must cover {mention.text!r} in the body, and overlap no other.")
+            raise InvalidInput("A mention must cover {text!r} in the body, and overlap no other.", text=mention.text)
         reached = mention.end
         _check_target(db, author, channel, mention)
     return ordered
@@ -80,12 +80,17 @@ def _check_target(db: Reader, author: Author, channel: Head, mention: Mention) -
             if not (name := db.value("SELECT display_name FROM bots WHERE slug = ?", (mention.bot_slug,))):
                 # A small model gives a name where an id belongs.
                 ids = shorten(", ".join(channels.members(db, channel.id)), 300)
-                raise NotFound(f"No Bot has the id {mention.bot_slug!r}. The members' ids are: {ids}.")
-            raise InvalidInput(f"{name} is not in this Group. Invite it first.")
+                raise NotFound(
+                    "No Bot has the id {bot_slug!r}. The members' ids are: {ids}.", bot_slug=mention.bot_slug, ids=ids
+                )
+            raise InvalidInput("{name} is not in this Group. Invite it first.", name=name)
         bots.require_open(db, mention.bot_slug)
     elif mention.human_id is not None:
         if mention.human_id != HUMAN_ID or not channel.has_human:
-            raise InvalidInput(f"The Human's id is {HUMAN_ID!r}, and they can be mentioned in a Group or in their DM.")
+            raise InvalidInput(
+                "The Human's id is {human_id!r}, and they can be mentioned in a Group or in their DM.",
+                human_id=HUMAN_ID,
+            )
     elif not isinstance(author, HumanAuthor):
         raise InvalidInput("Only the Human can mention a Group or all its Bots.")
     elif mention.channel_id is not None:
@@ -94,4 +99,6 @@ def _check_target(db: Reader, author: Author, channel: Head, mention: Mention) -
     elif channel.type != "group":
         raise InvalidInput("All Bots can be mentioned only in a Group.")
     elif (count := len(channels.active_members(db, channel.id))) != mention.all_bots:
-        raise Refusal("all-bot-preview-changed", f"That would now reach {count} Bots. Check it and send it again.")
+        raise Refusal(
+            "all-bot-preview-changed", "That would now reach {count} Bots. Check it and send it again.", count=count
+        )

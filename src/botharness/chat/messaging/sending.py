@@ -88,7 +88,7 @@ def send(
         raise Refusal("duplicate", "That message id was already used for a different message. Use a new id.")
     _require_open(tx, author, channel)
     if reply_to and not timeline.find(tx, channel_id, reply_to):
-        raise InvalidInput(f"Cannot reply to {reply_to!r}: it is not a message in this Channel.")
+        raise InvalidInput("Cannot reply to {reply_to!r}: it is not a message in this Channel.", reply_to=reply_to)
     files = attached.usable(tx, author, attachments)
 
     event_id = message_id or EventId(new_id())

@@ -51,7 +51,7 @@ def find(db: Reader, channel_id: ChannelId, message_id: EventId) -> Message | No
 def get(db: Reader, channel_id: ChannelId, message_id: EventId) -> Message:
     if message := find(db, channel_id, message_id):
         return message
-    raise NotFound(f"This Channel has no message {message_id!r}.")
+    raise NotFound("This Channel has no message {message_id!r}.", message_id=message_id)
 
 
 def preview(db: Reader, channel_id: ChannelId, revision: int) -> Message | None:

@@ -54,7 +54,9 @@ class Arrangement(msgspec.Struct, rename="camel"):
         for section in self.sections:
             if section.id == section_id:
                 return section
-        raise NotFound(f"There is no section {section_id!r}. It may have been removed in another window.")
+        raise NotFound(
+            "There is no section {section_id!r}. It may have been removed in another window.", section_id=section_id
+        )
 
     def add_section(self, section_id: SectionId, name: str) -> RosterSection:
         # Not at the very end, where hundreds of loose Channels would put it out of sight.

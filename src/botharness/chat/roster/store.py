@@ -23,7 +23,7 @@ def editing(tx: Transaction, required: Sequence[ChannelId] = ()) -> Iterator[Arr
     """Saves what the block does to the arrangement, and tells every window."""
     listed = _listed(tx)
     if unknown := set(required).difference(listed):
-        raise NotFound(f"The roster has no Channel {min(unknown)!r}. Nothing was changed.")
+        raise NotFound("The roster has no Channel {unknown!r}. Nothing was changed.", unknown=min(unknown))
     arrangement = _fitted(tx, listed)
     yield arrangement
     _SAVED.set(tx, arrangement)

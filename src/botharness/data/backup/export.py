@@ -45,7 +45,7 @@ def export(
     profile: Profile, file: Path, migrations: Sequence[Migration], environment: Mapping[str, str], tell: OnProgress
 ) -> BackupSummary:
     if not profile.database.is_file():
-        raise Refusal("bad-profile", f"There is no Profile at {profile.home}. Name one with --home.")
+        raise Refusal("bad-profile", "There is no Profile at {home}. Name one with --home.", home=profile.home)
     file = _destination(profile, file)
     try:
         with staging(file.with_name(f".{file.name}.partial")) as folder:
@@ -53,9 +53,13 @@ def export(
             (folder / "backup").replace(file)
             sync_folder(file.parent)
     except OSError as error:
-        raise StorageUnavailable(f"No backup was written to {file}: {error.strerror}.") from error
+        raise StorageUnavailable(
+            "No backup was written to {file}: {cause}.", file=file, cause=error.strerror
+        ) from error
     except (apsw.Error, Unusable) as error:
-        raise StorageUnavailable(f"The database could not be copied, so no backup was written: {error}.") from error
+        raise StorageUnavailable(
+            "The database could not be copied, so no backup was written: {cause}.", cause=error
+        ) from error
     return msgspec.structs.replace(summary, path=str(file), bytes=file.stat().st_size)
 
 
@@ -66,7 +70,12 @@ def _destination(profile: Profile, typed: Path) -> Path:
     if file.is_relative_to(profile.home) and not file.is_relative_to(profile.home / "tmp"):
         raise Refusal("bad-destination", "A backup inside the Profile would be lost with it. Write it somewhere else.")
     if file.exists() and file.suffix != manifest.SUFFIX:
-        raise Refusal("bad-destination", f"{file} exists, and only a {manifest.SUFFIX} is replaced. Use another name.")
+        raise Refusal(
+            "bad-destination",
+            "{file} exists, and only a {suffix} is replaced. Use another name.",
+            file=file,
+            suffix=manifest.SUFFIX,
+        )
     return file
 
 
@@ -143,7 +152,9 @@ class _Writer:
     def add(self, path: str, node: Node) -> None:
         if len(self.files) + 2 >= manifest.MOST_ENTRIES:
             raise Refusal(
-                "too-large", f"A backup holds {manifest.MOST_ENTRIES:,} files at most. Clear out scratch folders."
+                "too-large",
+                "A backup holds {limit:,} files at most. Clear out scratch folders.",
+                limit=manifest.MOST_ENTRIES,
             )
         if not manifest.can_hold(path) or node.kind in ("special", "unreadable"):
             self._leave_out(path)

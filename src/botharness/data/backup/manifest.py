@@ -10,6 +10,7 @@ import msgspec
 from botharness.core.archives import Archive
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 
 SUFFIX = ".botharness-backup"
 VERSION = 1
@@ -65,22 +66,22 @@ OnProgress = Callable[[Progress], None]
 
 def read(archive: Archive) -> Manifest:
     if not {NAME, DIGEST} <= archive.entries.keys():
-        raise Refusal("bad-backup", f"This is a zip, but not a {SUFFIX}: it has no manifest.")
+        raise Refusal("bad-backup", "This is a zip, but not a {suffix}: it has no manifest.", suffix=SUFFIX)
     content = archive.read(NAME, _LARGEST_BYTES)
     if archive.read(DIGEST, 100).strip() != hashlib.sha256(content).hexdigest().encode():
-        raise damaged("Its manifest does not match its hash.")
+        raise damaged(Sentence("Its manifest does not match its hash."))
     try:
         if msgspec.json.decode(content, type=Versioned).version > VERSION:
             raise too_new()
         manifest = msgspec.json.decode(content, type=Manifest)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise damaged(f"Its manifest cannot be read: {error}.") from error
+        raise damaged(Sentence("Its manifest cannot be read: {cause}.", cause=error)) from error
     held = {path for path, entry in archive.entries.items() if not entry.link} - {NAME, DIGEST}
     if odd := (held ^ manifest.files.keys()) | ({DATABASE} - held) | set(archive.folders):
-        raise damaged(f"It and its manifest disagree about {min(odd)!r}.")
+        raise damaged(Sentence("It and its manifest disagree about {odd!r}.", odd=min(odd)))
     for path in (*(held - {DATABASE}), *manifest.links, *manifest.folders):
         if not _INSIDE.fullmatch(path):
-            raise damaged(f"{path!r} is not a path that a backup holds.")
+            raise damaged(Sentence("{path!r} is not a path that a backup holds.", path=path))
     return manifest
 
 
@@ -90,7 +91,7 @@ def can_hold(path: str) -> bool:
 
 
 def damaged(why: str) -> Refusal:
-    return Refusal("bad-backup", f"The backup is damaged, so nothing was restored. {why}")
+    return Refusal("bad-backup", "The backup is damaged, so nothing was restored. {why}", why=why)
 
 
 def too_new() -> Refusal:

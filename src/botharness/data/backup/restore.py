@@ -19,6 +19,7 @@ from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.files import sync_folder
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader, Transaction
 from botharness.data.backup import manifest, suspension
 from botharness.data.backup.manifest import BackupSummary, Manifest, OnProgress, Progress, damaged
@@ -57,7 +58,7 @@ def restore(
             staged.home.rename(home)
             sync_folder(home.parent)
     except OSError as error:
-        raise StorageUnavailable(f"Nothing was restored to {home}: {error.strerror}.") from error
+        raise StorageUnavailable("Nothing was restored to {home}: {cause}.", home=home, cause=error.strerror) from error
     return BackupSummary(str(home), names, len(listed.files), size, [], [])
 
 
@@ -65,7 +66,9 @@ def _unpack(archive: Archive, listed: Manifest, home: Path, tell: OnProgress) ->
     total, done = sum(archive.entries[path].size for path in listed.files), 0
     if total > (free := shutil.disk_usage(home.parent).free):
         needs, has = math.ceil(total / 2**20), free // 2**20
-        raise StorageUnavailable(f"The backup needs {needs:,} MiB, and the disk has {has:,} MiB free.")
+        raise StorageUnavailable(
+            "The backup needs {needs:,} MiB, and the disk has {has:,} MiB free.", needs=needs, has=has
+        )
     # One file is hashed at a time, and checked as soon as it is whole.
     unchecked, digest, size = dict(listed.files), hashlib.sha256(), 0
 
@@ -75,13 +78,13 @@ def _unpack(archive: Archive, listed: Manifest, home: Path, tell: OnProgress) ->
         done, size = done + len(chunk), size + len(chunk)
         if size == entry.size:
             if digest.hexdigest() != unchecked.pop(entry.path):
-                raise damaged(f"{entry.path} does not match its hash.")
+                raise damaged(Sentence("{path} does not match its hash.", path=entry.path))
             digest, size = hashlib.sha256(), 0
         tell(Progress("files", done, total))
 
     archive.extract(home, keep=listed.files.__contains__, observe=observe)
     if cut_short := [path for path, expected in unchecked.items() if expected != hashlib.sha256().hexdigest()]:
-        raise damaged(f"{cut_short[0]} does not match its hash.")
+        raise damaged(Sentence("{cut_short} does not match its hash.", cut_short=cut_short[0]))
     _add_folders_and_links(listed, home)
     return total
 
@@ -95,7 +98,7 @@ def _add_folders_and_links(listed: Manifest, home: Path) -> None:
             moved = target.startswith(f"{listed.home}/")
             (home / path).symlink_to(os.path.relpath(target, Path(listed.home, path).parent) if moved else target)
     except (FileExistsError, NotADirectoryError, ValueError) as error:
-        raise damaged("It has a link in the place of a file or a folder.") from error
+        raise damaged(Sentence("It has a link in the place of a file or a folder.")) from error
 
 
 def _check_database(staged: Profile, scratch: Path, migrations: Sequence[Migration]) -> list[str]:
@@ -116,8 +119,10 @@ def _check_database(staged: Profile, scratch: Path, migrations: Sequence[Migrati
             names = [bot.identity.display_name for bot in bots.every(db)]
     except (Unusable, apsw.Error) as error:
         if isinstance(cause := error.__cause__ or error, _DISK_FAULTS):
-            raise StorageUnavailable(f"Nothing was restored: {cause}. Check that the disk has room.") from error
-        raise damaged(f"Its database cannot be used. {str(error).rstrip('.')}.") from error
+            raise StorageUnavailable(
+                "Nothing was restored: {cause}. Check that the disk has room.", cause=cause
+            ) from error
+        raise damaged(Sentence("Its database cannot be used. {cause}.", cause=str(error).rstrip("."))) from error
     except Refusal as refusal:
         raise manifest.too_new() from refusal
     for path in old_databases(staged):

@@ -17,7 +17,7 @@ def staging(folder: Path) -> Iterator[Path]:
     lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
         if os.fstat(lock).st_uid not in (os.geteuid(), folder.parent.stat().st_uid):
-            raise Refusal("busy", f"{folder} belongs to another user. Choose another destination.")
+            raise Refusal("busy", "{folder} belongs to another user. Choose another destination.", folder=folder)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -35,6 +35,8 @@ def staging(folder: Path) -> Iterator[Path]:
 
 def require_vacant(home: Path) -> None:
     if os.path.ismount(home):
-        raise Refusal("profile-exists", f"{home} is a mount point. Restore into a new folder inside it.")
+        raise Refusal("profile-exists", "{home} is a mount point. Restore into a new folder inside it.", home=home)
     if home.exists() and (not home.is_dir() or any(home.iterdir())):
-        raise Refusal("profile-exists", f"{home} is in use, and a restore never replaces anything. Name a new folder.")
+        raise Refusal(
+            "profile-exists", "{home} is in use, and a restore never replaces anything. Name a new folder.", home=home
+        )

@@ -69,4 +69,4 @@ async def _save(request: web.Request, file: Path) -> None:
             async for piece in uploaded(request):
                 await asyncio.to_thread(output.write, piece)
     except OSError as error:
-        raise StorageUnavailable(f"The upload could not be saved: {error.strerror}.") from error
+        raise StorageUnavailable("The upload could not be saved: {cause}.", cause=error.strerror) from error

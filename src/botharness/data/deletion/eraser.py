@@ -78,7 +78,8 @@ class Eraser(Lifecycle):
             cause = error.message if isinstance(error, Refusal) else f"{error}."
             raise Refusal(
                 "not-wiped",
-                f"It is gone from the app, but not yet from the disk. The Host tries again when it starts. {cause}",
+                "It is gone from the app, but not yet from the disk. The Host tries again when it starts. {cause}",
+                cause=cause,
             ) from error
 
     def _remove(self, paths: list[str]) -> None:

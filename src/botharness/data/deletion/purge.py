@@ -65,7 +65,9 @@ def plan(
     typed = {line.strip() for text in erase for line in text.splitlines() if line.strip()}
     if short := [phrase for phrase in typed if len(phrase) < _SHORTEST_PHRASE]:
         raise InvalidInput(
-            f"{short[0]!r} is too short to erase everywhere. Give {_SHORTEST_PHRASE} characters or more."
+            "{short!r} is too short to erase everywhere. Give {shortest_phrase} characters or more.",
+            short=short[0],
+            shortest_phrase=_SHORTEST_PHRASE,
         )
     bodies = db.each(f"SELECT body FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
     found = {phrase for (body,) in bodies for phrase in phrases.of(body)}
@@ -124,7 +126,7 @@ def _chosen(db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId] | 
     else:
         seqs = dict(db.rows(f"{sql} AND id {AMONG}", (to_json(message_ids), channel_id)))
         if missing := set(message_ids) - seqs.keys():
-            raise NotFound(f"This Channel has no message {min(missing)!r}.")
+            raise NotFound("This Channel has no message {missing!r}.", missing=min(missing))
     if not seqs:
         raise InvalidInput("There is no message to purge.")
     return sorted(seqs.values())

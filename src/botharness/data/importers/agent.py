@@ -128,7 +128,13 @@ class Agent:
             content = self.without_secrets(path, text).encode()
         if self._size + len(content) > MAX_BYTES or len(self.files) >= MOST_FILES:
             limit = f"{MAX_BYTES >> 20} MiB or {MOST_FILES:,} files"
-            raise Refusal("too-large", f"{self.id} has more than the limit of {limit} to import, at {source}.")
+            raise Refusal(
+                "too-large",
+                "{id} has more than the limit of {limit} to import, at {source}.",
+                id=self.id,
+                limit=limit,
+                source=source,
+            )
         self._size += len(content)
         self.files[path] = File(content, os.access(source, os.X_OK))
         return None

@@ -111,7 +111,9 @@ def _from_database(database: Path) -> list[Stored]:
                     return _rows(copy)
             except (apsw.Error, ValueError) as error:
                 raise settings.broken(database, error) from error
-    raise Refusal("source-busy", f"{database} keeps changing. Stop OpenClaw's gateway, and try again.")
+    raise Refusal(
+        "source-busy", "{database} keeps changing. Stop OpenClaw's gateway, and try again.", database=database
+    )
 
 
 def _rows(copy: apsw.Connection) -> list[Stored]:

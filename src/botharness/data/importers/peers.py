@@ -30,7 +30,7 @@ def usual_folder(peer: Peer, environment: Mapping[str, str]) -> Path:
     for place in places:
         if os.path.isdir(folder := expanded(place, environment)):  # noqa: PTH112 (this one never raises)
             return folder
-    raise NotFound(f"{NAMES[peer]} has no folder at {places[0]}. Name its folder.")
+    raise NotFound("{names} has no folder at {places}. Name its folder.", names=NAMES[peer], places=places[0])
 
 
 def expanded(typed: str, environment: Mapping[str, str]) -> Path:

@@ -21,18 +21,34 @@ def read(peer: Peer, folder: Path, environment: Mapping[str, str]) -> Source:
         if _is_of(peer, folder):
             source = _read(peer, folder, environment)
         elif other := next((each for each in peers.NAMES if _is_of(each, folder)), None):
-            raise NotFound(f"{folder} seems to be {peers.NAMES[other]}'s folder, not {peers.NAMES[peer]}'s.")
+            raise NotFound(
+                "{folder} seems to be {names}'s folder, not {other_names}'s.",
+                folder=folder,
+                names=peers.NAMES[other],
+                other_names=peers.NAMES[peer],
+            )
         elif not any((folder / name).exists() for name in ("SOUL.md", "AGENTS.md", "workspace", "memories")):
             usual = f"~/{peers.FOLDERS[peer][0]}"
-            raise NotFound(f"{folder} has nothing of {peers.NAMES[peer]}'s. Its folder is usually {usual}.")
+            raise NotFound(
+                "{folder} has nothing of {names}'s. Its folder is usually {usual}.",
+                folder=folder,
+                names=peers.NAMES[peer],
+                usual=usual,
+            )
         else:
             source = _workspace(peer, folder, environment)
     except OSError as error:
-        raise Refusal("bad-source", f"{error.filename or folder} cannot be read: {error.strerror}.") from error
+        raise Refusal(
+            "bad-source", "{filename} cannot be read: {cause}.", filename=error.filename or folder, cause=error.strerror
+        ) from error
     except (ValueError, RuntimeError) as error:  # A name with a NUL in it, or a loop of links.
-        raise Refusal("bad-source", f"{folder} cannot be read: {error}.") from error
+        raise Refusal("bad-source", "{folder} cannot be read: {cause}.", folder=folder, cause=error) from error
     if not source.agents:
-        raise NotFound(f"There is no agent to import in {folder}. {source.skipped[0].why if source.skipped else ''}")
+        raise NotFound(
+            "There is no agent to import in {folder}. {why}",
+            folder=folder,
+            why=source.skipped[0].why if source.skipped else "",
+        )
     return source
 
 

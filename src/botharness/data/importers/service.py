@@ -73,12 +73,12 @@ class Importer:
         source = await asyncio.to_thread(self._read, peer, folder)
         agent = next((each for each in source.agents if each.id == agent_id), None)
         if agent is None:
-            raise NotFound(f"There is no agent {agent_id!r} in {source.root}.")
+            raise NotFound("There is no agent {agent_id!r} in {root}.", agent_id=agent_id, root=source.root)
         key = _key(peer, agent)
 
         def remember(tx: Transaction, slug: Slug) -> None:
             if not again and (before := _imported_as(tx, key)):
-                raise Refusal("duplicate", f"{agent.name} was imported before, as {before}.")
+                raise Refusal("duplicate", "{name} was imported before, as {before}.", name=agent.name, before=before)
             _IMPORTED.set(tx, _IMPORTED.get(tx) | {key: slug})
 
         from botharness.data.importers import reading
@@ -96,7 +96,7 @@ class Importer:
         environment = self._environment
         folder = peers.expanded(typed.strip(), environment) if typed.strip() else peers.usual_folder(peer, environment)
         if not folder.is_absolute():
-            raise InvalidInput(f"Give the folder's whole path, as in ~/{peers.FOLDERS[peer][0]}.")
+            raise InvalidInput("Give the folder's whole path, as in ~/{folders}.", folders=peers.FOLDERS[peer][0])
         return reading.read(peer, Path(folder), environment)
 
 

@@ -26,7 +26,7 @@ def read(file: Path) -> bytes:
         with Place(real, Root(real.parent, writable=False), None).open_folder(real.parent) as folder:
             return files.read_bytes(folder, real.name)
     except OSError as error:
-        raise Refusal("file-error", f"It cannot be read: {error.strerror}.") from error
+        raise Refusal("file-error", "It cannot be read: {cause}.", cause=error.strerror) from error
 
 
 def text(file: Path) -> str:
@@ -36,7 +36,7 @@ def text(file: Path) -> str:
     try:
         return re.sub(r"\r\n?", "\n", decode(read(file), "It").removeprefix("\ufeff"))
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"{file}: {refusal.message}") from refusal
+        raise Refusal(refusal.code, "{file}: {reason}", file=file, reason=refusal.sentence) from refusal
 
 
 def as_json(source: str) -> Any:
@@ -103,7 +103,7 @@ def secrets_in(value: Any) -> Iterator[str]:
 
 
 def broken(file: Path | str, why: object) -> Refusal:
-    return Refusal("bad-source", f"{file} cannot be read: {str(why).rstrip('.')}.")
+    return Refusal("bad-source", "{file} cannot be read: {why}.", file=file, why=str(why).rstrip("."))
 
 
 def _without_nulls(value: Any) -> Any:

@@ -39,7 +39,7 @@ async def database_at(path: Path, clock: Clock) -> AsyncIterator[Database]:
     try:
         await db.open(schema.MIGRATIONS)
         if db.recovery:
-            raise StorageUnavailable(f"{db.recovery.reason} Move it aside to start an empty catalog.")
+            raise StorageUnavailable("{reason} Move it aside to start an empty catalog.", reason=db.recovery.reason)
         yield db
     finally:
         await db.close()

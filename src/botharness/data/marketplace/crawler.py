@@ -116,10 +116,15 @@ class Crawler:
         """Crawls one repository at once, without waiting for GitHub's search to know of it."""
         repository = await self._github.repository(name)
         if repository is None or repository.private:
-            raise NotFound(f"GitHub has no public repository {name}.")
+            raise NotFound("GitHub has no public repository {name}.", name=name)
         await self._db.write(store.put, [repository])
         if not repository.consents:
-            raise Refusal("topic-missing", f"{name} lacks the topic {TOPIC}. Its owner adds it to have it listed.")
+            raise Refusal(
+                "topic-missing",
+                "{name} lacks the topic {topic}. Its owner adds it to have it listed.",
+                name=name,
+                topic=TOPIC,
+            )
         await self.read(repository.node_id, repository.full_name)
         self._progress()
         return repository.node_id

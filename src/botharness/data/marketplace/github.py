@@ -10,6 +10,7 @@ import msgspec
 from yarl import URL
 
 from botharness.core.clock import Clock
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 from botharness.data.marketplace.records import TOPIC, Commit, FullName, ListingId, Unavailable, WebUrl
 from botharness.data.marketplace.transfer import Answer, Http
@@ -111,7 +112,9 @@ class GitHub:
         fault = next((error for error in result.errors if error.get("type") != "NOT_FOUND"), None)
         if fault or not result.data:
             self._require_quota("graphql")
-            raise Unavailable(f"GitHub could not answer: {(fault or {}).get('message', 'it gave no reason')}")
+            raise Unavailable(
+                Sentence("GitHub could not answer: {get}", get=(fault or {}).get("message", "it gave no reason"))
+            )
         return [
             msgspec.convert(
                 node | {"topics": [each["topic"]["name"] for each in node["repositoryTopics"]["nodes"]]}, Repository
@@ -172,9 +175,9 @@ class GitHub:
 
 def _require_success(answer: Answer) -> None:
     if answer.status == 401:
-        raise Unavailable("GitHub refused the token in GITHUB_TOKEN. Replace it, or unset it.")
+        raise Unavailable(Sentence("GitHub refused the token in GITHUB_TOKEN. Replace it, or unset it."))
     if answer.status != 200:
-        raise Unavailable(f"GitHub answered with status {answer.status}. Try again later.")
+        raise Unavailable(Sentence("GitHub answered with status {status}. Try again later.", status=answer.status))
 
 
 def _decoded(answer: Answer, kind: type[T]) -> T:

@@ -7,6 +7,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from botharness.core.clock import Clock, timestamp
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 
 REQUESTS_A_MINUTE = 300
@@ -43,7 +44,10 @@ class RequestCounts:
             self._minute, self._counts = minute, Counter()
         self._counts[source] += 1
         if self._counts[source] > REQUESTS_A_MINUTE:
-            raise TooMany(f"{REQUESTS_A_MINUTE} requests a minute from one address", 60 - second)
+            raise TooMany(
+                Sentence("{requests_a_minute} requests a minute from one address", requests_a_minute=REQUESTS_A_MINUTE),
+                60 - second,
+            )
 
 
 def spend(tx: Transaction, nonce: str, source: str) -> None:
@@ -56,6 +60,8 @@ def spend(tx: Transaction, nonce: str, source: str) -> None:
         )
         if spent >= most:
             wait = datetime.fromisoformat(first) - hour_ago
-            raise TooMany(f"{most} pastes and reports an hour {scope}", wait.total_seconds())
+            raise TooMany(
+                Sentence("{most} pastes and reports an hour {scope}", most=most, scope=scope), wait.total_seconds()
+            )
     if not tx.execute("INSERT OR IGNORE INTO spent_challenges VALUES (?, ?, ?)", (nonce, source, tx.now)):
         raise Refusal("bad-proof", "That proof of work has been used. Solve a new challenge.")

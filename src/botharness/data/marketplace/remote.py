@@ -7,6 +7,7 @@ from yarl import URL
 
 from botharness.core.errors import Refusal
 from botharness.core.records import Empty, Record
+from botharness.core.sentences import Sentence
 from botharness.data.marketplace import proof
 from botharness.data.marketplace.crawler import repository_in
 from botharness.data.marketplace.records import CatalogState, ListingDetail, ListingId, Listings, Sort, Unavailable
@@ -59,6 +60,6 @@ class RemoteCatalog:
         if answer.status == 200:
             return answer.decoded(kind)
         if not answer.headers.get("Content-Type", "").startswith("application/json"):
-            raise Unavailable(f"The shared catalog answered with status {answer.status}.")
+            raise Unavailable(Sentence("The shared catalog answered with status {status}.", status=answer.status))
         fault = answer.decoded(Fault)
         raise Refusal(fault.code, fault.message)

@@ -166,7 +166,7 @@ async def _arguments(request: web.Request, kind: type[T]) -> T:
             return msgspec.json.decode(await body_of(request, _MAX_BODY_BYTES), type=kind)
         return msgspec.convert(dict(request.query), kind)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InvalidInput(f"{error}.") from error
+        raise InvalidInput("{cause}.", cause=error) from error
 
 
 def _json(value: object, status: int = 200) -> web.Response:

@@ -28,10 +28,10 @@ class Shop:
         repository = await self.github.repository(listing.repository)
         # Once a repository is deleted or renamed, another can take its name.
         if repository is None or repository.node_id != listing_id or not repository.consents:
-            raise NotFound(f"{listing.repository} is no longer offered on GitHub.")
+            raise NotFound("{repository} is no longer offered on GitHub.", repository=listing.repository)
         commit = await self.github.latest_commit(repository.full_name)
         if commit is None:
-            raise Refusal("empty-repository", f"{repository.full_name} has no commits yet.")
+            raise Refusal("empty-repository", "{full_name} has no commits yet.", full_name=repository.full_name)
         return InstallPreview(listing, f"{repository.html_url}.git", commit)
 
 

@@ -75,7 +75,7 @@ def _usable(
     for each in schedules:
         try:
             if len(kept) == commands.MOST_PER_BOT:
-                raise Refusal("limit-reached", f"A Bot can have {commands.MOST_PER_BOT} schedules.")
+                raise Refusal("limit-reached", "A Bot can have {limit} schedules.", limit=commands.MOST_PER_BOT)
             require_body(each.title, "The title")
             require_body(each.prompt, "The prompt")
             cadence = settle(each.cadence, time_zone.of_human(db))

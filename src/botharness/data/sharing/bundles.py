@@ -10,6 +10,7 @@ from typing import IO
 from pygit2 import Commit, Oid, Repository, Tree, reference_is_valid_name
 
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.data.sharing.records import MAX_BYTES, MOST_FILES
 
 #: All versions of all files together.
@@ -24,12 +25,12 @@ def split(bundle: Path, pack: Path) -> dict[str, str]:
     refs: dict[str, str] = {}
     with bundle.open("rb") as source:
         if source.readline(100) not in (b"# v2 git bundle\n", b"# v3 git bundle\n"):
-            raise damaged("it is no Git bundle")
+            raise damaged(Sentence("it is no Git bundle"))
         while (line := source.readline(1000)) != b"\n":
             if line == b"@object-format=sha1\n":
                 continue
             if not (found := _REF.fullmatch(line)) or len(refs) > _MOST_REFS:
-                raise damaged("it is not whole")
+                raise damaged(Sentence("it is not whole"))
             name = found[2].decode(errors="replace")
             if re.match(r"HEAD$|refs/(heads|tags)/", name) and reference_is_valid_name(name):
                 refs[name] = found[1].decode()
@@ -37,7 +38,7 @@ def split(bundle: Path, pack: Path) -> dict[str, str]:
         try:
             _require_modest(source)
         except (IndexError, zlib.error) as error:
-            raise damaged("it is damaged") from error
+            raise damaged(Sentence("it is damaged")) from error
         source.seek(start)
         with pack.open("wb") as target:
             shutil.copyfileobj(source, target)
@@ -48,7 +49,7 @@ def adopt(git: Repository, refs: dict[str, str]) -> None:
     """For a repository that has the pack."""
     branches = sorted((name for name in refs if name.startswith("refs/heads/")), key=lambda name: name[11:] != "main")
     if not branches:
-        raise damaged("it has no branch")
+        raise damaged(Sentence("it has no branch"))
     counts: dict[Oid, int] = {}
     walker = git.walk(None)
     for name, tip in refs.items():
@@ -61,14 +62,14 @@ def adopt(git: Repository, refs: dict[str, str]) -> None:
 
 
 def damaged(why: str) -> Refusal:
-    return Refusal("bad-archive", f"The history in the zip cannot be used: {why}. Export the Bot without it.")
+    return Refusal("bad-archive", "The history in the zip cannot be used: {why}. Export the Bot without it.", why=why)
 
 
 def _count_files(tree: Tree, counts: dict[Oid, int], depth: int) -> int:
     """A few trees that name each other many times can stand for billions of files."""
     if tree.id not in counts:
         if depth > _DEEPEST:
-            raise damaged(f"it has folders nested past the limit of {_DEEPEST}")
+            raise damaged(Sentence("it has folders nested past the limit of {deepest}", deepest=_DEEPEST))
         sizes = (_count_files(each, counts, depth + 1) if isinstance(each, Tree) else 1 for each in tree)
         counts[tree.id] = max(1, sum(sizes))
         if counts[tree.id] > MOST_FILES:
@@ -104,7 +105,7 @@ def _number(stream: IO[bytes]) -> int:
         value |= (byte & 127) << shift
         if byte < 128:
             return value
-    raise damaged("it is damaged")
+    raise damaged(Sentence("it is damaged"))
 
 
 def _inflate(pack: IO[bytes], size: int) -> bytes:
@@ -115,10 +116,10 @@ def _inflate(pack: IO[bytes], size: int) -> bytes:
         content = inflater.decompress(packed)
         start, size = start + content[: 20 - len(start)], size - len(content)
         if not packed or size < 0:
-            raise damaged("it is damaged")
+            raise damaged(Sentence("it is damaged"))
     pack.seek(-len(inflater.unused_data), 1)
     return start
 
 
 def _too_large(limit: str) -> Refusal:
-    return Refusal("archive-too-large", f"The history in the zip expands past the limit of {limit}.")
+    return Refusal("archive-too-large", "The history in the zip expands past the limit of {limit}.", limit=limit)

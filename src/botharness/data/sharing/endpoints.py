@@ -59,7 +59,7 @@ class SharingEndpoints(Endpoints):
         try:
             choice = msgspec.json.decode(await body_of(request, request.client_max_size), type=Choice)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise InvalidInput(f"The body must be JSON that says what to export: {error}.") from error
+            raise InvalidInput("The body must be JSON that says what to export: {cause}.", cause=error) from error
         name = self._db.read(bots.get, choice.slug).identity.display_name
         async with staging(self._profile) as folder:
             await self._sharing.export(choice, file := folder / "bot.zip")
@@ -112,4 +112,4 @@ def _download(name: str, content_type: str) -> web.StreamResponse:
 
 def _require_within_limit(size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal("too-large", f"The zip is over the limit of {MAX_BYTES >> 20} MiB.")
+        raise Refusal("too-large", "The zip is over the limit of {limit} MiB.", limit=MAX_BYTES >> 20)

@@ -30,7 +30,7 @@ def commit(memory: Path, refs: Mapping[str, str] | None, message: str) -> None:
         try:
             git.index.add_all()
         except GitError as error:
-            raise Refusal("bad-archive", f"Git cannot hold these files: {error}.") from error
+            raise Refusal("bad-archive", "Git cannot hold these files: {cause}.", cause=error) from error
         git.index.write()
         tree = git.index.write_tree()
         if parent is None or parent.tree_id != tree:

@@ -82,7 +82,9 @@ class Packer:
         _require_within_limit(max(output.stat().st_size, sum(info.file_size for info in archive.infolist())))
         if findings and not choice.allow_secrets:
             where = ", ".join(list(dict.fromkeys(finding.where for finding in findings))[:5])
-            raise Refusal("likely-secret", f"There seems to be a secret in {where}. Leave it out, or allow it.")
+            raise Refusal(
+                "likely-secret", "There seems to be a secret in {where}. Leave it out, or allow it.", where=where
+            )
 
     def _chosen(self, choice: Choice) -> list[str]:
         if choice.paths is None or choice.history:
@@ -93,9 +95,13 @@ class Packer:
             offered, suggested = self._paths([]), []
         wanted = {descriptor.PATH, *(suggested if choice.paths is None else choice.paths)}
         if unknown := wanted.difference(offered):
-            raise InvalidInput(f"{min(unknown)} is not among the files that can be shared. Look at the preview again.")
+            raise InvalidInput(
+                "{unknown} is not among the files that can be shared. Look at the preview again.", unknown=min(unknown)
+            )
         if choice.history and (left := set(offered) - wanted):
-            raise InvalidInput(f"The history would give away what is left out, such as {min(left)}. Choose every file.")
+            raise InvalidInput(
+                "The history would give away what is left out, such as {left}. Choose every file.", left=min(left)
+            )
         return [path for path in offered if path in wanted]
 
     def _paths(self, skipped: list[SkippedFile]) -> list[str]:
@@ -116,7 +122,9 @@ class Packer:
                 children[:] = [name for name in children if name not in links and is_offered(prefix + name, "/")]
                 paths += [prefix + name for name in names + links if is_offered(prefix + name)]
                 if len(paths) > MOST_FILES - len(_MADE_HERE):
-                    raise Refusal("too-large", f"This Memory has more than the limit of {MOST_FILES:,} files.")
+                    raise Refusal(
+                        "too-large", "This Memory has more than the limit of {limit:,} files.", limit=MOST_FILES
+                    )
         return [*sorted(paths, key=lambda path: ("/" in path, path)), descriptor.PATH]
 
     def _contents(self, paths: list[str], skipped: list[SkippedFile] | None) -> Iterator[tuple[str, bytes, int]]:
@@ -126,7 +134,9 @@ class Packer:
                 yield (path, self._descriptor(), 0o644) if path == descriptor.PATH else (path, *self._read(path))
             except Refusal as refusal:
                 if skipped is None:
-                    raise Refusal(refusal.code, f"{path} cannot be shared. {refusal.message}") from refusal
+                    raise Refusal(
+                        refusal.code, "{path} cannot be shared. {reason}", path=path, reason=refusal.sentence
+                    ) from refusal
                 skipped.append(SkippedFile(path, refusal.message))
 
     def _read(self, path: str) -> tuple[bytes, int]:
@@ -159,4 +169,6 @@ def _info(path: str, mode: int = 0o644) -> zipfile.ZipInfo:
 
 def _require_within_limit(size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal("too-large", f"That is over the limit of {MAX_BYTES >> 20} MiB for one Bot. Choose less.")
+        raise Refusal(
+            "too-large", "That is over the limit of {limit} MiB for one Bot. Choose less.", limit=MAX_BYTES >> 20
+        )

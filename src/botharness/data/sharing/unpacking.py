@@ -95,4 +95,6 @@ def _schedules(content: bytes) -> list[SharedSchedule]:
     try:
         return msgspec.json.decode(decode(content, SCHEDULES_PATH).removeprefix("\ufeff"), type=list[SharedSchedule])
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal("bad-archive", f"{SCHEDULES_PATH} cannot be read: {error}.") from error
+        raise Refusal(
+            "bad-archive", "{schedules_path} cannot be read: {cause}.", schedules_path=SCHEDULES_PATH, cause=error
+        ) from error

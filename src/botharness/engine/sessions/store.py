@@ -66,7 +66,7 @@ def create(tx: Transaction, *, owner: str, role: str, parent_id: SessionId | Non
 def get(db: Reader, session_id: SessionId) -> Session:
     row = db.row("SELECT id, owner, role, parent_id FROM sessions WHERE id = ?", (session_id,))
     if row is None:
-        raise NotFound(f"There is no Session {session_id}.")
+        raise NotFound("There is no Session {session_id}.", session_id=session_id)
     return Session(*row)
 
 
@@ -74,7 +74,7 @@ def owned(db: Reader, owner: str, session_id: SessionId) -> Session:
     """Another owner's Session looks the same as one that does not exist."""
     row = db.row("SELECT id, owner, role, parent_id FROM sessions WHERE id = ? AND owner = ?", (session_id, owner))
     if row is None:
-        raise NotFound(f"This Bot has no Session {session_id!r}.")
+        raise NotFound("This Bot has no Session {session_id!r}.", session_id=session_id)
     return Session(*row)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import Account, Adapter, BadCredentials, Button, Failed, HistoryPage, Outcome, Sink
 from botharness.im.events import Chat, Destination, Person, Posted, RemoteFile
 from botharness.im.lark import incoming, outgoing, rendering, wire
@@ -34,7 +35,9 @@ class LarkAdapter(Adapter):
             raise BadCredentials(failure.message) from failure
         except CallFailed as failure:
             if isinstance(failure.outcome, Failed) and failure.detail:
-                raise BadCredentials(f"{failure.message} The app needs the Bot feature, and a release.") from failure
+                raise BadCredentials(
+                    Sentence("{reason} The app needs the Bot feature, and a release.", reason=failure.message)
+                ) from failure
             raise
         self._me = Person(bot.open_id, bot.app_name, is_bot=True)
         self._reader = Reader(api, self._me)

@@ -18,6 +18,7 @@ from lark_channel.core import AccessTokenType, HttpMethod, LogLevel
 from lark_channel.core.http import transport
 from lark_channel.core.model import BaseRequest, RawResponse, RequestOption
 
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.im.adapter import BadCredentials, Deferred, Failed, Unknown
 from botharness.im.lark.brands import Brand
@@ -84,7 +85,7 @@ class Api:
         try:
             builder = Client.builder().domain(self.base_url).proxy_url(proxy_for(self.base_url))
         except ValueError as error:
-            raise BadCredentials(f"The API address cannot be used: {error}.") from None
+            raise BadCredentials(Sentence("The API address cannot be used: {cause}.", cause=error)) from None
         self._client = builder.enable_set_token(True).timeout(SILENCE_SECONDS).log_level(LogLevel.CRITICAL).build()
 
     async def call(self, verb: str, where: str, kind: type[T], *, whole: bool = False, **request: Any) -> T:

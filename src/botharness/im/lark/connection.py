@@ -18,6 +18,7 @@ from lark_channel.ws.const import EXCEED_CONN_LIMIT
 from lark_channel.ws.exception import ClientException, ServerException
 from websockets.exceptions import WebSocketException
 
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, PlatformError
 from botharness.im.lark.api import Api
 from botharness.im.network import proxy_for
@@ -60,10 +61,12 @@ class Connection(sdk.Client):  # type: ignore[misc]
             await self._discover()
             await self._hold(connected)
         except (ClientException, ServerException) as error:
-            raise PlatformError(f"{name} refused the connection ({error}).") from None
+            raise PlatformError(Sentence("{name} refused the connection ({cause}).", name=name, cause=error)) from None
         except (OSError, WebSocketException, ValueError, KeyError) as error:
             # Neither chained nor quoted: the error may hold the address.
-            raise PlatformError(f"The connection to {name} failed ({type(error).__name__}).") from None
+            raise PlatformError(
+                Sentence("The connection to {name} failed ({cause}).", name=name, cause=type(error).__name__)
+            ) from None
 
     async def _discover(self) -> None:
         try:
@@ -71,7 +74,14 @@ class Connection(sdk.Client):  # type: ignore[misc]
         except ClientException as error:
             if error.code == EXCEED_CONN_LIMIT:
                 raise
-            raise BadCredentials(f"{self._api.brand.name} refused ({error}). {self._api.key_advice}") from None
+            raise BadCredentials(
+                Sentence(
+                    "{name} refused ({cause}). {key_advice}",
+                    name=self._api.brand.name,
+                    cause=error,
+                    key_advice=self._api.key_advice,
+                )
+            ) from None
         self._proxy_url = proxy_for(self._address)
 
     async def _hold(self, connected: Callable[[], Coroutine[Any, Any, None]]) -> None:

@@ -11,6 +11,7 @@ import msgspec
 from slack_sdk.socket_mode.request import SocketModeRequest
 
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import (
     Accepted,
     Account,
@@ -51,7 +52,9 @@ class SlackAdapter(Adapter):
             bot = (await call(self._api.web.bots_info(bot=me["bot_id"])))["bot"]
         app, team, self._me = bot.get("app_id"), me["team_id"], me["user_id"]
         if app and self._api.app_token.startswith("xapp-1-A") and self._api.app_token.split("-")[2] != app:
-            raise BadCredentials("The two tokens belong to different Slack apps. Copy both from the same one.")
+            raise BadCredentials(
+                Sentence("The two tokens belong to different Slack apps. Copy both from the same one.")
+            )
         granted = me.headers.get("X-OAuth-Scopes", "").replace(" ", "").split(",")
         missing = ", ".join(scope for scope in SCOPES if scope not in granted) if any(granted) else ""
         return Account(

@@ -9,6 +9,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, Deferred, Failed, Unknown
 from botharness.im.network import FAULTS, CallFailed, network_failure, new_session, proxy_for
 
@@ -71,7 +72,9 @@ async def call_to_check(token: str, request: Awaitable[AsyncSlackResponse]) -> A
         return await call(request)
     except CallFailed as failure:
         if failure.detail in _BAD_TOKEN:
-            raise BadCredentials(f"Slack refused the {token} ({failure.detail}). Enter a new one.") from None
+            raise BadCredentials(
+                Sentence("Slack refused the {token} ({detail}). Enter a new one.", token=token, detail=failure.detail)
+            ) from None
         raise
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from yarl import URL
 
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import Accepted, Deferred, Failed, Outcome, PlatformError
 from botharness.im.events import Destination, RemoteFile
 from botharness.im.network import FAULTS, CallFailed, network_failure, proxy_for
@@ -50,15 +51,20 @@ async def download(api: Api, file: RemoteFile) -> AsyncIterator[bytes]:
     details = (await call(api.web.files_info(file=file.handle)))["file"]
     url = details.get("url_private_download", "")
     if not _is_slack(URL(url), URL(api.base_url)):
-        raise PlatformError(f"{file.name} is kept outside Slack. Ask for the file itself.")
+        raise PlatformError(Sentence("{name} is kept outside Slack. Ask for the file itself.", name=file.name))
     headers = {"Authorization": f"Bearer {api.bot_token}"}  # aiohttp drops it on a redirect to another origin.
     try:
         async with api.session.get(url, headers=headers, proxy=proxy_for(url)) as response:
             if response.status != 200:
-                raise PlatformError(f"Slack did not give {file.name} (HTTP {response.status}).")
+                raise PlatformError(
+                    Sentence("Slack did not give {name} (HTTP {status}).", name=file.name, status=response.status)
+                )
             if response.content_type == "text/html" and not response.content_disposition:
                 raise PlatformError(
-                    f"Slack gave its sign-in page for {file.name}. Add the scope files:read and reinstall the app."
+                    Sentence(
+                        "Slack gave its sign-in page for {name}. Add the scope files:read and reinstall the app.",
+                        name=file.name,
+                    )
                 )
             async for chunk in response.content.iter_any():
                 yield chunk

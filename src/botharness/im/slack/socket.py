@@ -14,6 +14,7 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, PlatformError
 from botharness.im.network import FAULTS, proxy_for
 from botharness.im.slack.api import Api
@@ -49,16 +50,22 @@ class _Client(SocketModeClient):
             async with asyncio.timeout(_SECONDS_TO_CONNECT):
                 await self.connect()  # type: ignore[no-untyped-call]
         except TimeoutError:
-            raise PlatformError("Slack's API answers, but its WebSocket does not. A firewall may block it.") from None
+            raise PlatformError(
+                Sentence("Slack's API answers, but its WebSocket does not. A firewall may block it.")
+            ) from None
 
     async def wait_for_end(self) -> None:
         """Returns if Slack has planned it."""
         while not self.farewell and await self.is_connected():  # noqa: ASYNC110 (there is no event to wait for)
             await asyncio.sleep(_CHECK_SECONDS)
         if self.farewell == "link_disabled":
-            raise BadCredentials("Socket Mode is off for this Slack app. Switch it on under Settings, then reconnect.")
+            raise BadCredentials(
+                Sentence("Socket Mode is off for this Slack app. Switch it on under Settings, then reconnect.")
+            )
         if self.farewell not in ("warning", "refresh_requested"):
-            raise PlatformError(f"The connection to Slack was lost ({self.farewell or 'no reason given'}).")
+            raise PlatformError(
+                Sentence("The connection to Slack was lost ({farewell}).", farewell=self.farewell or "no reason given")
+            )
 
 
 class Socket:

@@ -14,6 +14,7 @@ from telegram import InlineKeyboardButton, InlineKeyboardMarkup, InputFile, Mess
 from telegram.constants import FileSizeLimit, PollingLimit
 
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import Accepted, Account, Adapter, Button, Failed, Outcome, PlatformError, Sink
 from botharness.im.events import Destination, RemoteFile
 from botharness.im.network import CallFailed
@@ -132,10 +133,10 @@ class TelegramAdapter(Adapter):
 
     async def download(self, file: RemoteFile) -> AsyncIterator[bytes]:
         if (file.size or 0) > FileSizeLimit.FILESIZE_DOWNLOAD:
-            raise PlatformError(f"{file.name} is over the 20 MB that Telegram lets a bot download.")
+            raise PlatformError(Sentence("{name} is over the 20 MB that Telegram lets a bot download.", name=file.name))
         found = await call(self._bot.get_file(file.handle))
         if not (found.file_path or "").startswith(self._bot.base_file_url):
-            raise PlatformError(f"Telegram gave no address for {file.name}.")
+            raise PlatformError(Sentence("Telegram gave no address for {name}.", name=file.name))
         async for chunk in self._api.stream(str(found.file_path)):
             yield chunk
 

@@ -10,6 +10,7 @@ from telegram.error import BadRequest, ChatMigrated, Conflict, Forbidden, Invali
 from telegram.request import BaseRequest, RequestData
 
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, Deferred, Failed, PlatformError, Unknown
 from botharness.im.network import FAULTS, CallFailed, network_failure, new_session, proxy_for
 
@@ -68,7 +69,9 @@ class Api(BaseRequest):
         try:
             async with self._request("GET", url) as response:
                 if response.status != 200:
-                    raise PlatformError(f"Telegram did not give the file (HTTP {response.status}).")
+                    raise PlatformError(
+                        Sentence("Telegram did not give the file (HTTP {status}).", status=response.status)
+                    )
                 async for chunk in response.content.iter_any():
                     yield chunk
         except FAULTS as error:
@@ -119,11 +122,13 @@ async def call_to_check(request: Awaitable[T]) -> T:
             raise BadCredentials(_BAD_TOKEN) from None
         if "webhook" in failure.detail:
             raise BadCredentials(
-                "This bot has a webhook, so another service receives its messages. "
-                "Disconnect it from that service, or make a new bot."
+                Sentence(
+                    "This bot has a webhook, so another service receives its messages. Disconnect it from that "
+                    "service, or make a new bot."
+                )
             ) from None
         if "other getupdates" in failure.detail.lower():
             raise PlatformError(
-                "Another program is receiving this bot's messages. Stop it, or make a new bot."
+                Sentence("Another program is receiving this bot's messages. Stop it, or make a new bot.")
             ) from None
         raise

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import msgspec
 
 from botharness.core.extras import how_to_install
+from botharness.core.sentences import Sentence
 from botharness.models.local import spec
 from botharness.models.local.protocol import Failed, Launch, Loading, ModelUnavailable, Report
 
@@ -38,7 +39,11 @@ def _serve(launch: Launch, report: Callable[[Report], None]) -> None:
         raise ModelUnavailable(how_to_install("local", "The built-in model")) from error
     except ImportError as error:
         raise ModelUnavailable(
-            f"llama.cpp cannot start ({error}). Install the missing library; libgomp is libgomp1 on Debian and Ubuntu."
+            Sentence(
+                "llama.cpp cannot start ({cause}). Install the missing library; libgomp is libgomp1 on Debian and "
+                "Ubuntu.",
+                cause=error,
+            )
         ) from error
 
     if isinstance(model, spec.Repository):

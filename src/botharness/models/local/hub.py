@@ -10,6 +10,7 @@ import httpx2
 from huggingface_hub import HfApi, constants, errors
 from huggingface_hub.utils.tqdm import tqdm
 
+from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import Downloading, ModelUnavailable
 from botharness.models.local.spec import Repository, choose
 
@@ -23,26 +24,45 @@ def fetch(repository: Repository, report: Callable[[Downloading], None]) -> Path
         return _cached(repository) or _download(repository, report)
     except errors.GatedRepoError as error:
         raise ModelUnavailable(
-            f"{repository.id} is gated. Accept its terms on Hugging Face, then set HF_TOKEN and restart."
+            Sentence(
+                "{id} is gated. Accept its terms on Hugging Face, then set HF_TOKEN and restart.", id=repository.id
+            )
         ) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise ModelUnavailable(
-            f"Hugging Face has no repository {repository.id}. Check the name; for a private one, set HF_TOKEN."
+            Sentence(
+                "Hugging Face has no repository {id}. Check the name; for a private one, set HF_TOKEN.",
+                id=repository.id,
+            )
         ) from error
     except errors.HfHubHTTPError as error:
         raise ModelUnavailable(
-            f"{constants.ENDPOINT} answered {error.response.status_code} for {repository.id}. "
-            "Try again later, or choose another model."
+            Sentence(
+                "{endpoint} answered {status_code} for {id}. Try again later, or choose another model.",
+                endpoint=constants.ENDPOINT,
+                status_code=error.response.status_code,
+                id=repository.id,
+            )
         ) from error
     except (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
         raise ModelUnavailable(
-            f"{repository.id} is not downloaded yet, and {constants.ENDPOINT} is out of reach ({error}). "
-            "Check the connection, or set HF_ENDPOINT to a mirror."
+            Sentence(
+                "{id} is not downloaded yet, and {endpoint} is out of reach ({cause}). Check the connection, or set "
+                "HF_ENDPOINT to a mirror.",
+                id=repository.id,
+                endpoint=constants.ENDPOINT,
+                cause=error,
+            )
         ) from error
     except (OSError, RuntimeError, errors.XetDownloadError) as error:
         raise ModelUnavailable(
-            f"{repository.id} could not be downloaded to {constants.HF_HUB_CACHE} ({error}). "
-            "Check the free space there, or set HF_HOME to another folder, and try again."
+            Sentence(
+                "{id} could not be downloaded to {hf_hub_cache} ({cause}). Check the free space there, or set HF_HOME "
+                "to another folder, and try again.",
+                id=repository.id,
+                hf_hub_cache=constants.HF_HUB_CACHE,
+                cause=error,
+            )
         ) from error
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import ModelUnavailable
 
 DEFAULT_MODEL = "unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M"
@@ -41,8 +42,10 @@ def parse(spec: str) -> Path | Repository:
     if match and not (text == match["id"] and path.suffix.lower() == ".gguf"):
         return Repository(match["id"], match["choice"] or match["file"])
     if path.is_dir():
-        raise ModelUnavailable(f"{path} is a folder. Name the .gguf file in it.")
-    raise ModelUnavailable(f"There is no file at {path}. Name a GGUF file, or a Hugging Face repository as owner/name.")
+        raise ModelUnavailable(Sentence("{path} is a folder. Name the .gguf file in it.", path=path))
+    raise ModelUnavailable(
+        Sentence("There is no file at {path}. Name a GGUF file, or a Hugging Face repository as owner/name.", path=path)
+    )
 
 
 def choose(repository: Repository, files: Iterable[str]) -> list[str]:
@@ -50,7 +53,10 @@ def choose(repository: Repository, files: Iterable[str]) -> list[str]:
     models = _models(files)
     if not models:
         raise ModelUnavailable(
-            f"{repository.id} has no GGUF model. Choose a repository that does; its name usually ends in -GGUF."
+            Sentence(
+                "{id} has no GGUF model. Choose a repository that does; its name usually ends in -GGUF.",
+                id=repository.id,
+            )
         )
     wanted = (repository.choice,) if repository.choice else PREFERRED
     for choice in wanted:
@@ -59,8 +65,12 @@ def choose(repository: Repository, files: Iterable[str]) -> list[str]:
     if len(models) == 1 and not repository.choice:
         return models.popitem()[1]
     raise ModelUnavailable(
-        f"{repository.id} has no {repository.choice or 'usual'} model file. "
-        f"Name one of these, as {repository.id}:FILE: {', '.join(models)}."
+        Sentence(
+            "{id} has no {choice} model file. Name one of these, as {id}:FILE: {models}.",
+            id=repository.id,
+            choice=repository.choice or "usual",
+            models=", ".join(models),
+        )
     )
 
 

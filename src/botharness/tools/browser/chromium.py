@@ -36,7 +36,7 @@ async def running(
             async with _keeping_sessions(context, folder / "session-cookies.json"):
                 yield context
         except Error as error:
-            raise Refusal("browser-failed", f"The browser did not start: {_cause(error)}") from error
+            raise Refusal("browser-failed", "The browser did not start: {cause}", cause=_cause(error)) from error
         finally:
             if place:
                 await place.stop(folder.name)

@@ -51,7 +51,7 @@ class ManagedTabs(Tabs):
 
     async def create(self) -> ManagedTab:
         if len(self.open) >= MOST_TABS:
-            raise Refusal("too-many-tabs", f"{MOST_TABS} tabs are open. Close one first.")
+            raise Refusal("too-many-tabs", "{limit} tabs are open. Close one first.", limit=MOST_TABS)
         # Seen through even if the call is cut off, or the page would stay open and belong to nobody.
         return await asyncio.shield(self._adopting.spawn(self._create()))
 

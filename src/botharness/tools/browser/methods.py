@@ -114,7 +114,7 @@ async def browser_go(
             async with asyncio.timeout(30):
                 await tab.send("Page.navigate", url=str(address))
         except TimeoutError as error:
-            raise Refusal("timeout", f"{address.host} did not answer in 30 seconds.") from error
+            raise Refusal("timeout", "{host} did not answer in 30 seconds.", host=address.host) from error
     return Empty()
 
 
@@ -168,7 +168,7 @@ def browser_settings(
 async def browser_launch_set(db: Database, managed: ManagedBrowsers, /, place: str, window: bool) -> Empty:
     """Sets where the managed browser runs, and whether it has a window. A change stops it, and ends its approvals."""
     if place not in (places := [store.LOCAL, *managed.places]):
-        raise InvalidInput(f"The place must be one of: {', '.join(places)}.")
+        raise InvalidInput("The place must be one of: {places}.", places=", ".join(places))
     if await db.write(store.set_launch, Launch(place, window)):
         await managed.stop_all("The Human changed how the browser runs, which closed its tabs.")
     return Empty()

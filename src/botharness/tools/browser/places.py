@@ -79,5 +79,5 @@ def find_program(environment: Mapping[str, str]) -> str:
         if path := shutil.which(name, path=environment.get("PATH")):
             return path
     if chosen:
-        raise Refusal("no-browser", f"BOTHARNESS_BROWSER names {chosen}, which is not a program.")
+        raise Refusal("no-browser", "BOTHARNESS_BROWSER names {chosen}, which is not a program.", chosen=chosen)
     raise Refusal("no-browser", "No Chrome, Edge or Chromium is installed. Install one, or set BOTHARNESS_BROWSER.")

@@ -48,7 +48,7 @@ class Rules:
                 raise OSError
             return await self._fetcher.resolve(host)
         except (OSError, UnicodeError) as error:
-            raise Refusal("unreachable", f"No site is called {url.host}.") from error
+            raise Refusal("unreachable", "No site is called {host}.", host=url.host) from error
 
 
 def parse_address(text: str) -> URL:

@@ -108,7 +108,7 @@ class Browser(Device, Lifecycle):
             except TimeoutError as error:
                 await tabs.stop_waiting()
                 advice = "An action may have happened. Observe, or close the tab with browser_tabs."
-                raise Refusal("timeout", f"The page is not responding. {advice}") from error
+                raise Refusal("timeout", "The page is not responding. {advice}", advice=advice) from error
 
     async def close_tabs(self, slug: Slug) -> None:
         daily = self._daily_tabs.pop(slug, None)

@@ -42,7 +42,7 @@ class Container(Enclosure):
             folder = Path(__file__).with_name("image")
             build = [Path(self._engine()).name, "build", "-t", self._image, "-f", f"{folder}/Containerfile"]
             advice = f"Build it with: {shlex.join([*build, str(folder)])}"
-            raise Refusal("no-image", f"The container's image is missing. {advice}") from refusal
+            raise Refusal("no-image", "The container's image is missing. {advice}", advice=advice) from refusal
 
     @asynccontextmanager
     async def run(self, argv: Sequence[str]) -> AsyncIterator[Child]:
@@ -74,7 +74,9 @@ class Container(Enclosure):
             if path := shutil.which(name, path=self._environment.get("PATH")):
                 return path
         if chosen:
-            raise Refusal("no-engine", f"BOTHARNESS_CONTAINER_ENGINE names {chosen}, which is not a program.")
+            raise Refusal(
+                "no-engine", "BOTHARNESS_CONTAINER_ENGINE names {chosen}, which is not a program.", chosen=chosen
+            )
         raise Refusal("no-engine", "Neither Podman nor Docker is installed. Install one.")
 
     async def _remove(self, name: str) -> None:
@@ -88,6 +90,8 @@ class Container(Enclosure):
                 async with asyncio.timeout(_ENGINE_SECONDS):
                     await child.stdout.read()
                     if await child.process.wait():
-                        raise Refusal("no-engine", f"{Path(engine).name} failed: {await child.complaint()}")
+                        raise Refusal(
+                            "no-engine", "{name} failed: {cause}", name=Path(engine).name, cause=await child.complaint()
+                        )
             except TimeoutError as error:
-                raise Refusal("no-engine", f"{Path(engine).name} does not answer. Is it running?") from error
+                raise Refusal("no-engine", "{name} does not answer. Is it running?", name=Path(engine).name) from error

@@ -78,7 +78,7 @@ async def spawned(
             stderr=PIPE,
         )
     except OSError as error:
-        raise Refusal("computer-failed", f"{argv[0]} could not be started: {error}.") from error
+        raise Refusal("computer-failed", "{argv} could not be started: {cause}.", argv=argv[0], cause=error) from error
     child = Child(process)
     try:
         yield child
@@ -124,7 +124,7 @@ async def guest_in(
             async with asyncio.timeout(_START_SECONDS):
                 greeting = await child.stdout.readline()
         if not greeting:
-            raise Refusal("computer-failed", f"It did not start: {await child.complaint()}")
+            raise Refusal("computer-failed", "It did not start: {cause}", cause=await child.complaint())
         guest = Guest(greeting.decode().strip(), Tunnel(child.stdout, child.stdin, way_out, is_host=True))
         try:
             yield guest

@@ -69,12 +69,13 @@ def require_permissions(granted: Mapping[str, object]) -> None:
     if missing := [name for key, name in _MAC_PERMISSIONS.items() if granted.get(key) is False]:
         raise Refusal(
             "no-permission",
-            f"macOS has not granted {' and '.join(missing)} to the app that runs the Host, such as Terminal. "
-            "The Human must allow it in System Settings, under Privacy & Security, and restart that app.",
+            "macOS has not granted {missing} to the app that runs the Host, such as Terminal. The Human must allow it "
+            "in System Settings, under Privacy & Security, and restart that app.",
+            missing=" and ".join(missing),
         )
     if granted.get("x11") is False:
         advice = "The Human must start the Host in an X11 session, or set DISPLAY and XAUTHORITY."
-        raise Refusal("no-permission", f"The Host may not connect to its X display. {advice}")
+        raise Refusal("no-permission", "The Host may not connect to its X display. {advice}", advice=advice)
 
 
 class LocalDesktop(Desktop):
@@ -140,7 +141,9 @@ class LocalDesktop(Desktop):
         try:
             await self._request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         except Refusal as refusal:
-            raise Refusal("computer-failed", f"cua-driver did not start: {await self._child.complaint()}") from refusal
+            raise Refusal(
+                "computer-failed", "cua-driver did not start: {cause}", cause=await self._child.complaint()
+            ) from refusal
         self._write(method="notifications/initialized")
 
     async def call(self, tool: str, /, **arguments: object) -> Any:

@@ -34,7 +34,7 @@ class Sandboxed(Enclosure):
             raise Refusal("no-sandbox", "A private desktop needs bubblewrap. Run botharness doctor.")
         if missing := [package for program, package in _PACKAGES.items() if not shutil.which(program)]:
             advice = f"Install them, as with: apt install {' '.join(missing)} libxtst6 xterm"
-            raise Refusal("computer-unavailable", f"A private desktop needs Xvfb and Openbox. {advice}")
+            raise Refusal("computer-unavailable", "A private desktop needs Xvfb and Openbox. {advice}", advice=advice)
 
     @asynccontextmanager
     async def run(self, argv: Sequence[str]) -> AsyncIterator[Child]:

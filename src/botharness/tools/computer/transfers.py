@@ -59,7 +59,7 @@ class ComputerTransfers(Endpoints):
                     await response.write(piece)
                 if await tar.process.wait():
                     if not response.prepared:
-                        raise Refusal("computer-failed", f"The export failed: {await tar.complaint()}")
+                        raise Refusal("computer-failed", "The export failed: {cause}", cause=await tar.complaint())
                     if request.transport:  # So that a part is not saved as if it were the whole.
                         request.transport.abort()
         return response
@@ -77,7 +77,7 @@ class ComputerTransfers(Endpoints):
             if code := await asyncio.shield(tar.process.wait()):
                 if code == 2:
                     raise InvalidInput("That is no whole .tar.gz archive, or the disk is full. Nothing was changed.")
-                raise Refusal("computer-failed", f"The import failed: {await tar.complaint()}")
+                raise Refusal("computer-failed", "The import failed: {cause}", cause=await tar.complaint())
             # It may now hold sign-ins that no approval was given for.
             await self._db.write(gui.revoke, "computer")
         return success({})

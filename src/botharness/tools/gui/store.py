@@ -43,7 +43,9 @@ def with_access(db: Reader, hand: DeviceName) -> list[Slug]:
 def require_access(db: Reader, slug: Slug, hand: DeviceName) -> None:
     bots.require_open(db, slug)
     if not has_access(db, slug, hand):
-        raise Refusal("no-access", f"{hand.title()} Access is off. The Human can turn it on in this Bot's details.")
+        raise Refusal(
+            "no-access", "{hand} Access is off. The Human can turn it on in this Bot's details.", hand=hand.title()
+        )
 
 
 def set_access(tx: Transaction, slug: Slug, hand: DeviceName, on: bool) -> None:

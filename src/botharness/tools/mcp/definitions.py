@@ -45,8 +45,9 @@ class Definition(Record, frozen=True):
             value = environment.get("HOME" if match[1] == "userHome" else match[1]) or match[2]
             if value is None:
                 raise InvalidInput(
-                    f"{match[0]} is not set in the Host's environment. "
-                    "Write the value in its place, or set the variable and restart the Host."
+                    "{match} is not set in the Host's environment. Write the value in its place, or set the variable "
+                    "and restart the Host.",
+                    match=match[0],
                 )
             return value
 

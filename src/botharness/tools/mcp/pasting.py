@@ -47,13 +47,13 @@ def parse(text: str, environment: Mapping[str, str]) -> list[Pasted]:
         name = re.sub(r"[^\w-]+|_{2,}", "-", typed).strip("-_")
         try:
             if not 0 < len(name) <= _LONGEST_NAME or name in servers:
-                raise InvalidInput(f"Give it a name of its own, of 1 to {_LONGEST_NAME} letters or digits.")
+                raise InvalidInput("Give it a name of its own, of 1 to {limit} letters or digits.", limit=_LONGEST_NAME)
             if not isinstance(entry, dict):
-                raise InvalidInput(f"This is not a server. The JSON should look like {_EXAMPLE}.")
+                raise InvalidInput("This is not a server. The JSON should look like {example}.", example=_EXAMPLE)
             definition = _take_definition(entry)
             _check(definition.expanded(environment))
         except InvalidInput as error:
-            raise InvalidInput(f"{typed[:_LONGEST_NAME]!r}: {error.message}") from error
+            raise InvalidInput("{typed!r}: {reason}", typed=typed[:_LONGEST_NAME], reason=error.sentence) from error
         servers[name] = Pasted(name, definition, [field for field, value in entry.items() if value])
     return list(servers.values())
 
@@ -62,7 +62,9 @@ def _load(text: str) -> Any:
     import json5
 
     if len(text) > _LONGEST:
-        raise InvalidInput(f"That is over the limit of {_LONGEST:,} characters. Paste only the mcpServers part.")
+        raise InvalidInput(
+            "That is over the limit of {longest:,} characters. Paste only the mcpServers part.", longest=_LONGEST
+        )
     text = re.sub(r"(?m)^\ufeff?[ \t]*```\w*|^\ufeff", "", text)
     if text.lstrip().startswith('"'):  # Copied from the middle of a file.
         text = f"{{{text}\n}}"
@@ -73,14 +75,16 @@ def _load(text: str) -> Any:
         cause = str(error).replace("<string>:", "line ")
         if re.search("[“”，：]", text):
             cause += "; look for curly quotes or full-width punctuation"
-        raise InvalidInput(f"That is not valid JSON ({cause}). It should look like {_EXAMPLE}.") from error
+        raise InvalidInput(
+            "That is not valid JSON ({cause}). It should look like {example}.", cause=cause, example=_EXAMPLE
+        ) from error
 
 
 def _entries(document: Any) -> dict[str, Any]:
     if not isinstance(document, dict) or not document:
-        raise InvalidInput(f"There is no server in that. It should look like {_EXAMPLE}.")
+        raise InvalidInput("There is no server in that. It should look like {example}.", example=_EXAMPLE)
     if _is_server(document):
-        raise InvalidInput(f"The server needs a name, as in {_EXAMPLE}.")
+        raise InvalidInput("The server needs a name, as in {example}.", example=_EXAMPLE)
     for wrapper in _WRAPPERS:
         if wrapper in document and (wrapper != "mcp" or not _is_server(document[wrapper])):
             return _entries(document[wrapper])
@@ -101,7 +105,7 @@ def _take_definition(entry: dict[str, Any]) -> Definition:
     kind = _take(entry, str, usual, "type", "transport", "transportType")
     transport = _TRANSPORTS.get(re.sub(r"[-_ ]", "", kind.lower()))
     if transport is None or (transport == "stdio") != bool(command):
-        raise InvalidInput(f"`type` is {kind!r}. With `command` it is stdio; with `url`, http or sse.")
+        raise InvalidInput("`type` is {kind!r}. With `command` it is stdio; with `url`, http or sse.", kind=kind)
     if url:
         return Definition(transport, url=url, headers=_take_values(entry, "headers"))
     arguments: list[Scalar] = _take(entry, list[Scalar], [], "args")
@@ -119,7 +123,7 @@ def _take(entry: dict[str, Any], kind: Any, default: T, *spellings: str) -> T:
             try:
                 converted: T = msgspec.convert(value, kind)
             except msgspec.ValidationError as error:
-                raise InvalidInput(f"`{field}` is wrong: {error}.") from error
+                raise InvalidInput("`{field}` is wrong: {cause}.", field=field, cause=error) from error
             return converted
     return default
 
@@ -147,7 +151,9 @@ def _check(definition: Definition) -> None:
         raise InvalidInput("`url` should start with http:// or https:// and name a host.")
     for name, value in definition.headers.items():
         if not re.fullmatch(r"[\w.-]+: ([!-~]([ -~]*[!-~])?)?", f"{name}: {value}", re.ASCII):
-            raise InvalidInput(f"The header {name!r} has a line break, a stray space or a character that is not ASCII.")
+            raise InvalidInput(
+                "The header {name!r} has a line break, a stray space or a character that is not ASCII.", name=name
+            )
 
 
 def _is_web_address(text: str) -> bool:

@@ -76,7 +76,12 @@ class Servers(Lifecycle):
         except (Lost, InvalidInput) as error:
             problem = self._tell(error)
             await self._db.write(store.record_contact, server, None, problem)
-            raise Refusal("mcp-unavailable", f"The MCP server {server.name} is not available. {problem}") from error
+            raise Refusal(
+                "mcp-unavailable",
+                "The MCP server {name} is not available. {problem}",
+                name=server.name,
+                problem=problem,
+            ) from error
 
     async def call(self, server: Server, tool: str, arguments: dict[str, Any]) -> WithImages:
         """Never tried twice."""
@@ -84,7 +89,7 @@ class Servers(Lifecycle):
             return await self._connect(server).use(lambda link: link.call(tool, arguments), CALL_SECONDS)
         except Lost as error:
             message = f"The MCP server {server.name} failed during the call, which may have had its effect."
-            raise Refusal("outcome-unknown", f"{message} {self._tell(error)}") from error
+            raise Refusal("outcome-unknown", "{reason} {cause}", reason=message, cause=self._tell(error)) from error
 
     async def _list(self, server: Server, connection: Connection) -> list[ToolSpec]:
         listed = await connection.use(lambda link: link.tools(), START_SECONDS)

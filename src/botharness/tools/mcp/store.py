@@ -66,7 +66,7 @@ def every(db: Reader) -> list[Server]:
 def get(db: Reader, name: str) -> Server:
     row = db.row(f"{_SELECT} WHERE name = ?", (name,))
     if row is None:
-        raise NotFound(f"There is no MCP server {name!r}.")
+        raise NotFound("There is no MCP server {name!r}.", name=name)
     return _from_row(row)
 
 

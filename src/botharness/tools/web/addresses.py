@@ -24,7 +24,7 @@ def parse_url(text: str) -> URL:
     """Gives each host one spelling, so that what is checked, shown and connected to is the same."""
     text = text.strip()
     if len(text) > _LONGEST_URL:
-        raise InvalidInput(f"The URL is over the limit of {_LONGEST_URL:,} characters.")
+        raise InvalidInput("The URL is over the limit of {limit:,} characters.", limit=_LONGEST_URL)
     try:
         url = URL(text if "://" in text else f"https://{text}")
         if url.scheme not in ("http", "https") or not url.raw_host:
@@ -34,7 +34,7 @@ def parse_url(text: str) -> URL:
         host = url.raw_host.rstrip(".")
         return url.with_host(str(literal(host) or host)).with_fragment(None)
     except ValueError as error:
-        raise InvalidInput(f"{shorten(text, 200)!r} is not a web address: {error}.") from error
+        raise InvalidInput("{text!r} is not a web address: {cause}.", text=shorten(text, 200), cause=error) from error
 
 
 def literal(host: str) -> Address | None:
@@ -66,7 +66,9 @@ def parse_allowance(text: str) -> str:
         return str(ip_network(text.strip(), strict=False))
     url = parse_url(text)
     if "*" in (host := url.host_subcomponent or ""):
-        raise InvalidInput(f"{text!r} has a wildcard. Name each host, or give a range such as 192.168.1.0/24.")
+        raise InvalidInput(
+            "{text!r} has a wildcard. Name each host, or give a range such as 192.168.1.0/24.", text=text
+        )
     return f"{host}:{url.explicit_port}" if url.explicit_port else host
 
 
@@ -79,8 +81,10 @@ def require_reachable(url: URL, addresses: Sequence[Address], allowances: Sequen
         if not is_public(address) and not any(address in each for each in ranges):
             raise Refusal(
                 "private-address",
-                f"{url.host_port_subcomponent} leads to {address}, which is not on the public internet. "
-                "The Human can allow it in Settings, under Web.",
+                "{host_port_subcomponent} leads to {address}, which is not on the public internet. The Human can "
+                "allow it in Settings, under Web.",
+                host_port_subcomponent=url.host_port_subcomponent,
+                address=address,
             )
 
 

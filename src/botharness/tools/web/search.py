@@ -75,11 +75,17 @@ class Searcher:
                 raise Refusal("search-failed", _complaint(service.provider, response.status, body))
             answer = msgspec.json.decode(body, type=_Answer)
         except TimeoutError as error:
-            raise Refusal("timeout", f"{url.host} did not answer in {transfer.SECONDS} seconds.") from error
+            raise Refusal(
+                "timeout", "{host} did not answer in {seconds} seconds.", host=url.host, seconds=transfer.SECONDS
+            ) from error
         except msgspec.DecodeError as error:
-            raise Refusal("search-failed", f"{url.host} sent no search results. Check the address.") from error
+            raise Refusal(
+                "search-failed", "{host} sent no search results. Check the address.", host=url.host
+            ) from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise Refusal("search-failed", f"Cannot reach {url.host}: {transfer.cause_of(error)}.") from error
+            raise Refusal(
+                "search-failed", "Cannot reach {host}: {cause}.", host=url.host, cause=transfer.cause_of(error)
+            ) from error
         return [
             Hit(_plain(each.title, 200), each.url, _plain(each.content or each.description, 600))
             for each in (answer.web or answer).results

@@ -94,7 +94,7 @@ class Fleet(Lifecycle):
     async def pool(self, site: str) -> dict[str, Description]:
         members = {name: each for name, each in (await self.roll()).items() if each and site[1:] in each.pools}
         if not members:
-            raise Refusal("worker-unavailable", f"No worker of the pool {site} answers, so nothing was done.")
+            raise Refusal("worker-unavailable", "No worker of the pool {site} answers, so nothing was done.", site=site)
         return members
 
     async def ask(self, worker: str, procedure: Procedure[T], folders: tuple[Root, ...] = ()) -> T:

@@ -85,7 +85,12 @@ class Link:
             raise _unusable(login, error) from error
         if not namespace.capabilities.standalone_activities:
             advice = "Use Temporal 1.31 or later, with activity.enableStandalone set."
-            raise Refusal("temporal-unavailable", f"{server.address} has no standalone activities. {advice}")
+            raise Refusal(
+                "temporal-unavailable",
+                "{address} has no standalone activities. {advice}",
+                address=server.address,
+                advice=advice,
+            )
         return cls(client, login)
 
     async def pollers(self) -> list[str]:
@@ -131,7 +136,7 @@ class Link:
             raise Refusal(*reply.refusal)
         try:
             if reply.parts_left > _MOST_PARTS:
-                raise Refusal("too-large", f"The answer of {worker} is over the limit of 150 MiB.")
+                raise Refusal("too-large", "The answer of {worker} is over the limit of 150 MiB.", worker=worker)
             rest = [await self.ask(worker, NextPart("", reply.token)) for _ in range(reply.parts_left)]
         except Refusal as refusal:
             if procedure.effects:
@@ -234,8 +239,8 @@ def _lost(worker: str, procedure: Procedure[Any], cause: BaseException) -> Refus
     who = f"The connection to Temporal, and so to {worker}," if isinstance(cause, RPCError) else f"The worker {worker}"
     what = f"{who} was lost ({_brief(cause)})"
     if procedure.effects:
-        return Refusal(WORKER_LOST, f"{what}: outcome unknown. Check what happened before repeating it.")
-    return Refusal("worker-unavailable", f"{what}. Nothing was changed.")
+        return Refusal(WORKER_LOST, "{what}: outcome unknown. Check what happened before repeating it.", what=what)
+    return Refusal("worker-unavailable", "{what}. Nothing was changed.", what=what)
 
 
 def _unusable(login: Login, error: Exception) -> Refusal:
@@ -250,7 +255,12 @@ def _unusable(login: Login, error: Exception) -> Refusal:
     }
     known = (cause for pattern, cause in causes.items() if re.search(pattern, text))
     why = next(known, f"{_brief(error)}. Check the address, and whether it uses TLS")
-    return Refusal("temporal-unavailable", f"Cannot use the Temporal server at {login.server.address}: {why}.")
+    return Refusal(
+        "temporal-unavailable",
+        "Cannot use the Temporal server at {address}: {why}.",
+        address=login.server.address,
+        why=why,
+    )
 
 
 def _brief(error: BaseException) -> str:

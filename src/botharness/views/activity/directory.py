@@ -82,7 +82,7 @@ def summary(
             (SELECT at FROM session_events WHERE session_id = id ORDER BY seq DESC LIMIT 1)
         FROM sessions WHERE id = ? AND deleted_at IS NULL"""
     if (row := db.row(sql, (session_id,))) is None:
-        raise NotFound(f"There is no Session {session_id}.")
+        raise NotFound("There is no Session {session_id}.", session_id=session_id)
     given_title, archived_at, failure, created_at, logged_at = row
     session = sessions.get(db, session_id)
     assignment = assignments.of(db, session) if session.role == ASSIGNMENT else None
