@@ -116,11 +116,11 @@ def scratch():
         yield Path(folder).resolve()
 
 
-def write_offline(home, jobs, *, events=None, clock=None):
+def write_offline(home, jobs, *, clock=None):
     """Commits each `job(tx)` to the database of a Profile whose Host is stopped."""
 
     async def write():
-        db = Database(home / "botharness.db", events or Events(), clock or SystemClock())
+        db = Database(home / "botharness.db", Events(), clock or SystemClock())
         await db.open(MIGRATIONS)
         try:
             for job in jobs:

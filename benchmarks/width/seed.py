@@ -10,6 +10,7 @@ import random
 import shutil
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from benchmarks.width.words import phrase
@@ -169,7 +170,10 @@ class _Year:
 
     def _assignment(self, slug):
         tx = self.tx
-        session_id = commands.create(tx, slug, self._text(), grant_id=None, key=None, after=[], model=None, effort=None)
+        no_plan = SimpleNamespace(assign=lambda *_: None)
+        session_id = commands.create(
+            tx, no_plan, slug, self._text(), grant_id=None, key=None, after=[], model=None, effort=None
+        )
         tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (session_id,))
         self._log(session_id, self.procedure)
         notifications.report(tx, assignments.get(tx, slug, session_id), "completed", self._text(), False)

@@ -13,7 +13,6 @@ from pathlib import Path
 import apsw
 import pytest
 
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
 from botharness.data.backup import suspension
 from botharness.testing import Chat, call, send
@@ -41,7 +40,7 @@ def unpack_cold(home):
     """As version 1 left a Profile that it had restored, until its Bots were activated."""
     unpack(home)
     with closing(apsw.Connection(str(home / "botharness.db"))) as db:
-        suspension.make_cold(Transaction(db, Events(), "2026-01-01T00:00:00.000Z"), old_home="", home="")
+        suspension.make_cold(Transaction(db, "2026-01-01T00:00:00.000Z", {}), old_home="", home="")
 
 
 def chats(host):

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from botharness import __version__
 from botharness.app.operations.log_writer import keeping_log
 from botharness.app.operations.shutdown import Shutdown
+from botharness.app.reactions import REACTIONS
 from botharness.app.server.app import create_app, serving
 from botharness.app.server.auth import Gate
 from botharness.app.server.bridge import Bridge
@@ -21,9 +22,8 @@ from botharness.core.clock import Clock, SystemClock
 from botharness.core.database import Database
 from botharness.core.endpoints import OwnAddress
 from botharness.core.errors import Refusal
-from botharness.core.events import Event, Events
+from botharness.core.events import Events
 from botharness.core.feature import Feature
-from botharness.core.ids import new_id
 from botharness.core.method import Methods
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
@@ -121,7 +121,7 @@ async def run_host(config: HostConfig) -> AsyncIterator[str]:
         listener = stack.enter_context(listen(config.address, config.port))
 
         events = Events()
-        db = Database(profile.database, events, clock)
+        db = Database(profile.database, events, clock, REACTIONS)
         stack.push_async_callback(db.close)
         await db.open(MIGRATIONS)
 
@@ -145,25 +145,16 @@ def _log_end(_kind: object, error: BaseException | None, _trace: object) -> None
         logger.info("Stopped", exc_info=error if isinstance(error, Exception) else None)
 
 
-class _Unheard(Events):
-    def publish(self, event: Event) -> None:
-        pass
-
-
 async def run_offline(profile: Profile, command: Callable[[Transaction], object]) -> None:
     """Runs one command on a Profile that no Host has, with every feature's reactions. Nothing starts or wakes."""
-    config, events = HostConfig(profile=profile, environment={}), _Unheard()
     async with AsyncExitStack() as stack:
-        db = Database(profile.database, events, config.clock)
+        db = Database(profile.database, Events(), SystemClock(), REACTIONS)
         stack.push_async_callback(db.close)
         await db.open(MIGRATIONS)
-        await _services(config, db, events, Secrets(profile.secrets), new_id()).start(stack, recovering=True)
         await db.write(command)
 
 
-def _services(
-    config: HostConfig, db: Database, events: Events, secrets: Secrets, token: str, port: int = 0
-) -> Services:
+def _services(config: HostConfig, db: Database, events: Events, secrets: Secrets, token: str, port: int) -> Services:
     public_name = urlsplit(config.public_url or "").hostname
     names = frozenset(name.lower() for name in (public_name, *config.allowed_hosts) if name)
     return Services(

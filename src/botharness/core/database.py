@@ -23,7 +23,7 @@ from botharness.core.errors import StorageUnavailable
 from botharness.core.events import Event, Events
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
 from botharness.core.records import Record
-from botharness.core.transaction import Reader, Transaction
+from botharness.core.transaction import Reactions, Reader, Transaction
 
 logger = logging.getLogger(__name__)
 
@@ -62,11 +62,12 @@ class _Command:
 
 
 class Database:
-    def __init__(self, path: Path, events: Events, clock: Clock) -> None:
+    def __init__(self, path: Path, events: Events, clock: Clock, reactions: Reactions | None = None) -> None:
         self.path = path
         self.recovery: Recovery | None = None
         #: How often `alone` has run. What was read before it last did may have been changed in place.
         self.rewrites = 0
+        self.reactions = reactions or {}
         self._events = events
         self._clock = clock
         self._waiting: deque[_Command] = deque()
@@ -201,7 +202,7 @@ class Database:
             # SQLite would go on writing to the open file, which the next start cannot find.
             await self._empty_log()
             raise _recovery_refusal(self._enter_recovery(Unusable(_GONE.format(Path(gone).name))))
-        tx = Transaction(self._writer, self._events, timestamp(self._clock.now()))
+        tx = Transaction(self._writer, timestamp(self._clock.now()), self.reactions)
         try:
             self._writer.execute("BEGIN IMMEDIATE")
             for command in batch:

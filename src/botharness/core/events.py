@@ -3,12 +3,9 @@
 import logging
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from botharness.core.records import Record
-
-if TYPE_CHECKING:
-    from botharness.core.transaction import Transaction
 
 logger = logging.getLogger(__name__)
 
@@ -29,20 +26,11 @@ E = TypeVar("E", bound=Event)
 class Events:
     def __init__(self) -> None:
         self._handlers: defaultdict[type, list[Callable[[Any], object]]] = defaultdict(list)
-        self._reactions: defaultdict[type, list[Callable[[Transaction, Any], None]]] = defaultdict(list)
         self._queue: deque[Event] = deque()
 
     def subscribe(self, kind: type[E], handler: Callable[[E], object]) -> None:
         """Calls `handler` for each event of this class or a subclass. It must not block."""
         self._handlers[kind].append(handler)
-
-    def react(self, kind: type[E], reaction: Callable[["Transaction", E], None]) -> None:
-        """Runs `reaction` inside the transaction that emits the event, so that both happen or neither does."""
-        self._reactions[kind].append(reaction)
-
-    def run_reactions(self, tx: "Transaction", event: Event) -> None:
-        for reaction in self._reactions.get(type(event), ()):
-            reaction(tx, event)
 
     def publish(self, event: Event) -> None:
         """An event published by a listener waits for the current one, so every listener sees the same order."""

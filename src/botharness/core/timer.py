@@ -49,7 +49,6 @@ class Timer(Lifecycle):
         self._alarms = alarms
         self._waiting: asyncio.Task[None] | None = None
         events.subscribe(AlarmMoved, self._moved)
-        events.react(AlarmMoved, _note_setting)
 
     async def start(self) -> None:
         self._waiting = asyncio.create_task(self._run())
@@ -91,6 +90,6 @@ class Timer(Lifecycle):
             each.rewind(tx)
 
 
-def _note_setting(tx: Transaction, _: AlarmMoved) -> None:
+def note_setting(tx: Transaction, _: AlarmMoved) -> None:
     if tx.now > (_SET_AT.get(tx) or ""):
         _SET_AT.set(tx, tx.now)

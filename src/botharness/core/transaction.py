@@ -1,6 +1,6 @@
 """What queries and commands are handed: a consistent view, and for commands the right to change it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -8,10 +8,12 @@ from typing import Any
 import apsw
 
 from botharness.core.clock import Timestamp
-from botharness.core.events import Event, Events
+from botharness.core.events import Event
 
 Value = int | float | str | bytes | None
 Parameters = tuple[Value, ...] | dict[str, Value]
+#: For each class of event, what runs inside the transaction that emits it, so that both happen or neither does.
+Reactions = Mapping[type[Event], Sequence[Callable[["Transaction", Any], object]]]
 
 
 class Reader:
@@ -40,9 +42,9 @@ class Reader:
 
 
 class Transaction(Reader):
-    def __init__(self, connection: apsw.Connection, bus: Events, now: Timestamp) -> None:
+    def __init__(self, connection: apsw.Connection, now: Timestamp, reactions: Reactions) -> None:
         super().__init__(connection)
-        self._bus = bus
+        self._reactions = reactions
         self.now = now
         self.events: list[Event] = []
 
@@ -57,9 +59,10 @@ class Transaction(Reader):
         return self._connection.changes()
 
     def emit(self, event: Event) -> None:
-        """Queues an event. It is published only if, and only after, this transaction commits."""
+        """Runs its reactions now. The event is published only if, and only after, this transaction commits."""
         self.events.append(event)
-        self._bus.run_reactions(self, event)
+        for reaction in self._reactions.get(type(event), ()):
+            reaction(self, event)
 
     @contextmanager
     def atomic(self) -> Iterator[None]:

@@ -36,9 +36,6 @@ class Closing(Lifecycle):
     def __init__(self, events: Events, secrets: Secrets) -> None:
         self._secrets = secrets
         self._removals = Tasks()
-        events.react(GrantRevoked, _leave_chat)
-        events.react(BotClosed, _suspend)
-        events.react(BotDeleting, _orphan_credentials)
         events.subscribe(CredentialsOrphaned, self._remove_credentials)
 
     async def close(self) -> None:
@@ -48,7 +45,7 @@ class Closing(Lifecycle):
         self._removals.spawn(self._secrets.remove_under(identities.secret_name(event.identity_id, "")))
 
 
-def _leave_chat(tx: Transaction, event: GrantRevoked) -> None:
+def leave_chat(tx: Transaction, event: GrantRevoked) -> None:
     """Out of its Channels, the Bot brings later reports and schedule results to the Human's DM instead."""
     grant = event.grant
     outbox.withdraw_all(tx, grant, f"The Human ended the authorisation for {grant.title}.")
@@ -60,13 +57,13 @@ def _leave_chat(tx: Transaction, event: GrantRevoked) -> None:
         membership.remove(tx, channel_id, grant.slug)
 
 
-def _suspend(tx: Transaction, event: BotClosed) -> None:
+def pause_identities(tx: Transaction, event: BotClosed) -> None:
     """It stays paused when the Bot is activated: after a restore, the Host that was backed up may still be running."""
     for identity in identities.bound(tx, event.slug):
         pairing.withdraw(tx, identity)
         pause(tx, identity, "The Bot was archived, or restored from a backup.")
 
 
-def _orphan_credentials(tx: Transaction, event: BotDeleting) -> None:
+def orphan_credentials(tx: Transaction, event: BotDeleting) -> None:
     for identity in identities.bound(tx, event.slug):
         tx.emit(CredentialsOrphaned(identity.id))

@@ -1,17 +1,16 @@
 """One `Link` for each active identity. Without one there is no task, and no SDK or plugin is imported."""
 
 import asyncio
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from botharness.core.database import Database
 from botharness.core.events import Events
-from botharness.core.records import Record
 from botharness.core.sentences import Sentence
 from botharness.core.services import Lifecycle, Services
 from botharness.im import identities, outbox
 from botharness.im.adapter import Adapter, PlatformError
 from botharness.im.arrivals import Arrived, ChatUnnamed
-from botharness.im.identities import Identity, IdentityId, IdentitySwitched
+from botharness.im.identities import Health, Identity, IdentityId, IdentitySwitched
 from botharness.im.outbox import IntentWaiting
 from botharness.im.relay import CardSettled
 
@@ -20,12 +19,6 @@ if TYPE_CHECKING:
 
 #: Longer than the grace that a send under way is given.
 _SECONDS_TO_END = 5
-
-
-class Health(Record, frozen=True):
-    #: `stopped` waits for the Human.
-    status: Literal["connecting", "connected", "reconnecting", "stopped", "paused"]
-    reason: str | None = None
 
 
 class Connections(Lifecycle):

@@ -5,13 +5,12 @@ from botharness.im.closing import Closing
 from botharness.im.connections import Connections
 from botharness.im.guests import GuestGuard
 from botharness.im.offers import BridgeOffer
-from botharness.im.relay import Relay
 from botharness.im.repairs import ChatRepairs
 from botharness.im.rooms import GuestRooms
 
 FEATURE = Feature(
     title="Chat apps",
     migrations=schema.MIGRATIONS,
-    services=[Relay, GuestGuard, GuestRooms, BridgeOffer, Closing, ChatRepairs, Connections],
+    services=[GuestGuard, GuestRooms, BridgeOffer, Closing, ChatRepairs, Connections],
     tools={tools: [ORCHESTRATOR]},
 )

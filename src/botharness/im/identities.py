@@ -11,7 +11,7 @@ from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Broadcast, Event
 from botharness.core.ids import derived_id
-from botharness.core.records import to_json
+from botharness.core.records import Record, to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.im.adapter import Account
 
@@ -20,6 +20,12 @@ State = Literal["active", "paused", "unbound"]
 
 _SELECT = "SELECT id, bot_slug, platform, account, settings, state, since, problem FROM im_identities"
 _decode_account = msgspec.json.Decoder(Account).decode
+
+
+class Health(Record, frozen=True):
+    #: `stopped` waits for the Human.
+    status: Literal["connecting", "connected", "reconnecting", "stopped", "paused"]
+    reason: str | None = None
 
 
 class Identity(msgspec.Struct, frozen=True):

@@ -19,10 +19,9 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.im import arrivals, grants, identities, outbox, platforms, seen, sources
 from botharness.im.adapter import Account, Adapter, BadCredentials, PlatformError
 from botharness.im.arrivals import Arrived, ChatUnnamed
-from botharness.im.connections import Health
 from botharness.im.dispatch import Dispatcher
 from botharness.im.events import Chat, ChatEvent
-from botharness.im.identities import ChatAppsChanged, Identity
+from botharness.im.identities import ChatAppsChanged, Health, Identity
 from botharness.im.inbound import Inbound
 from botharness.im.outbox import IntentWaiting
 from botharness.im.platform import Platform

@@ -13,7 +13,7 @@ from botharness.chat.messaging.inbox import BY_STATE
 from botharness.chat.messaging.records import SYSTEM, BotAuthor, EventId, Message
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.errors import InvalidInput
-from botharness.core.events import Event, Events
+from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions.log import Note
@@ -40,16 +40,6 @@ class CardSettled(Event, frozen=True):
     text: str
 
 
-class Relay:
-    def __init__(self, events: Events) -> None:
-        events.react(MessagePosted, _carry_answer)
-        events.react(MessagePosted, _note_for_main_room)
-        events.react(DecisionChanged, _follow_card)
-        events.react(TurnOver, _tell_of_failure)
-        events.react(IntentMiscarried, _tell_of_miscarriage)
-        events.react(IntentRescued, lambda tx, event: _tell_bot(tx, event.intent, _RESCUED))
-
-
 def carry(tx: Transaction, grant: ServiceGrant, message: Message, route: Destination) -> None:
     if len(message.body) > _LONGEST_TEXT:
         raise InvalidInput(
@@ -73,14 +63,14 @@ def _route(db: Reader, thread: Thread, quoted: EventId | None = None) -> Destina
     return Destination(thread.grant.chat.id, thread.thread_id, source.message.message_id if source else None)
 
 
-def _carry_answer(tx: Transaction, event: MessagePosted) -> None:
+def carry_answer(tx: Transaction, event: MessagePosted) -> None:
     message = event.message
     is_answer = event.channel_type == "outside" and event.admit and isinstance(message.author, BotAuthor)
     if is_answer and not message.card and (thread := threads.find(tx, event.channel_id)):
         carry(tx, thread.grant, message, _route(tx, thread, message.reply_to))
 
 
-def _note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
+def note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
     """The Human's reply to a message from a side room comes to the main one, which never saw that message."""
     message, author = event.message, event.message.author
     if not isinstance(author, BotAuthor) or message.card or event.channel_id != channels.dm_id(author.slug):
@@ -90,7 +80,7 @@ def _note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
         inbox.post(tx, author.slug, "outbox", author=SYSTEM, body=body, labels={}, channel_id=None, wakes=False)
 
 
-def _follow_card(tx: Transaction, event: DecisionChanged) -> None:
+def follow_card(tx: Transaction, event: DecisionChanged) -> None:
     decision = decisions.get(tx, event.message_id)
     if not (thread := threads.find(tx, decision.origin)):
         return
@@ -122,7 +112,7 @@ def _put_to_owner(tx: Transaction, thread: Thread, decision: Decision) -> None:
         notices.say(tx, thread.grant, _route(tx, thread), notices.ASKED_OWNER)
 
 
-def _tell_of_failure(tx: Transaction, event: TurnOver) -> None:
+def tell_of_failure(tx: Transaction, event: TurnOver) -> None:
     slug, cause = Slug(event.session.owner), event.ending.message
     if event.session.role != ORCHESTRATOR or not (event.ending.code and cause):
         return
@@ -134,7 +124,7 @@ def _tell_of_failure(tx: Transaction, event: TurnOver) -> None:
         notices.say(tx, thread.grant, _route(tx, thread), notices.FAILED, unless_just_said=True)
 
 
-def _tell_of_miscarriage(tx: Transaction, event: IntentMiscarried) -> None:
+def tell_of_miscarriage(tx: Transaction, event: IntentMiscarried) -> None:
     fate = "was not sent" if event.intent.state == "failed" else "may not have arrived; do not send it again"
     _tell_bot(tx, event.intent, fate, event.intent.reason or "")
 
@@ -148,3 +138,7 @@ def _tell_bot(tx: Transaction, intent: Intent, fate: str, reason: str = "") -> N
         for room in grant.side_rooms or ():
             note = Note(f"Your {intent.kind} in message {intent.event_id} {fate}.")
             inputs.deliver(tx, bots.get(tx, grant.slug).orchestrator_id, note, "context-update", room)
+
+
+def tell_of_rescue(tx: Transaction, event: IntentRescued) -> None:
+    _tell_bot(tx, event.intent, _RESCUED)

@@ -7,7 +7,6 @@ there. The owner's has the rest: threads of the owner alone, and every report, j
 from botharness.chat.messaging import channels, desks, timeline
 from botharness.chat.messaging.records import BotAuthor, BridgedAuthor, Message
 from botharness.chat.messaging.sending import MessagePosted
-from botharness.core.events import Events
 from botharness.core.records import to_json
 from botharness.core.text import shorten_middle
 from botharness.core.transaction import Reader, Transaction
@@ -20,9 +19,6 @@ _MISSED = "Earlier in this conversation, for information. channel_read has it in
 
 
 class GuestRooms(desks.SideRooms):
-    def __init__(self, events: Events) -> None:
-        events.react(MessagePosted, _note_if_missed)
-
     def room_of(self, db: Reader, desk: str) -> str | None:
         thread = threads.find(db, desks.channel_of(desk))
         rooms = thread and thread.grant.side_rooms
@@ -44,7 +40,7 @@ class GuestRooms(desks.SideRooms):
         return Note("\n".join((_MISSED, *lines)))
 
 
-def _note_if_missed(tx: Transaction, event: MessagePosted) -> None:
+def note_if_missed(tx: Transaction, event: MessagePosted) -> None:
     if event.channel_type != "outside" or not isinstance(author := event.message.author, BotAuthor):
         return
     if not desks.is_among_guests(desks.in_hand(tx, author.slug)):

@@ -9,9 +9,8 @@ from botharness.core.records import Record
 from botharness.core.transaction import Reader
 from botharness.im import grants, outbox, pairing, seen, sources
 from botharness.im.adapter import Account
-from botharness.im.connections import Health
 from botharness.im.grants import Access, Editor, ServiceGrant, ServiceGrantId
-from botharness.im.identities import Identity, IdentityId
+from botharness.im.identities import Health, Identity, IdentityId
 from botharness.im.outbox import Intent, IntentId
 from botharness.im.pairing import PairingCode
 from botharness.im.policy import ChatPolicy, PolicyChoices

@@ -4,16 +4,15 @@ from contextlib import AsyncExitStack
 
 from botharness.bots.identity.lifecycle import ProfileRestored
 from botharness.core import extensions
-from botharness.core.events import Events
 from botharness.core.services import Lifecycle, Services
+from botharness.core.transaction import Transaction
 from botharness.plugins.store import ALLOWED
 
 
 class PluginEvents(Lifecycle):
-    def __init__(self, services: Services, events: Events) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
         self._running = AsyncExitStack()
-        events.react(ProfileRestored, lambda tx, _: ALLOWED.set(tx, []))
 
     async def start(self) -> None:
         if listening := [each for each in extensions.installed() if {"output_committed", "activity"} & set(each.hooks)]:
@@ -23,3 +22,7 @@ class PluginEvents(Lifecycle):
 
     async def close(self) -> None:
         await self._running.aclose()
+
+
+def forget_permissions(tx: Transaction, _: ProfileRestored) -> None:
+    ALLOWED.set(tx, [])

@@ -4,10 +4,11 @@ from collections import deque
 
 from botharness.agent.assignments import notifications, store
 from botharness.agent.assignments.store import LIMIT, StoredAssignment
-from botharness.bots.access import grants
+from botharness.bots.access import full_access, grants
 from botharness.bots.access.authority import require_grant_in_force
 from botharness.bots.access.grants import GrantId
 from botharness.bots.identity.store import Slug
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.chat.messaging import origins
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.errors import Refusal
@@ -15,7 +16,6 @@ from botharness.core.text import one_line, require_body, shorten
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import RouteRequested
 from botharness.engine.sessions.inputs import Mode
 from botharness.engine.sessions.log import Input, TurnEnded
 from botharness.engine.sessions.role_names import ASSIGNMENT
@@ -26,6 +26,7 @@ _RESUMABLE = "send_assignment_request takes it up from here."
 
 def create(
     tx: Transaction,
+    routes: AssignmentRoutes,
     slug: Slug,
     purpose: str,
     *,
@@ -42,7 +43,8 @@ def create(
         grants.bind(tx, session.id, slug, grant_id)
     origins.record(tx, session, origin)
     store.insert(tx, session, purpose, key, [store.get(tx, slug, each).session_id for each in after])
-    tx.emit(RouteRequested(session, model, effort))
+    full_access.freeze(tx, session)
+    routes.assign(tx, session, model, effort)
     inputs.deliver(tx, session.id, Input(purpose), "context-update")
     _start_if_ready(tx, store.of(tx, session))
     return session.id

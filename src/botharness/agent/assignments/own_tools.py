@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from botharness.agent.assignments import notifications, store
 from botharness.agent.assignments.store import ReportState
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
 from botharness.core.text import require_body
@@ -12,7 +13,6 @@ from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.history import History
-from botharness.engine.sessions.hooks import RouteRequested
 from botharness.engine.sessions.log import Input
 from botharness.engine.sessions.role_names import SUBAGENT
 from botharness.engine.sessions.toolbox import ToolCall
@@ -35,7 +35,7 @@ def report_to_orchestrator(
 
 
 @tool(family="subagents")
-def run_subagent(call: ToolCall, /, task: str) -> NoReturn:
+def run_subagent(call: ToolCall, routes: AssignmentRoutes, /, task: str) -> NoReturn:
     """Hand a bounded task, such as a wide search, to an agent with your folder and tools and an empty context.
     It sees only `task`. You wait, and its answer is the result.
     """
@@ -43,7 +43,7 @@ def run_subagent(call: ToolCall, /, task: str) -> NoReturn:
 
     def arrange(tx: Transaction) -> str:
         child = sessions.create(tx, owner=call.session.owner, role=SUBAGENT, parent_id=call.session.id)
-        tx.emit(RouteRequested(child, None, None))
+        routes.assign(tx, child)
         inputs.deliver(tx, child.id, Input(task), "next-turn")
         return child.id
 

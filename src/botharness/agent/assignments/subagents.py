@@ -2,7 +2,6 @@
 
 from botharness.bots.access.authority import folder_of
 from botharness.core.database import Database
-from botharness.core.events import Events
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.text import shorten_middle
@@ -32,12 +31,11 @@ class Subagent(Role):
     resumes = False
     parks = True
 
-    def __init__(self, toolboxes: Toolboxes, db: Database, events: Events, profile: Profile, secrets: Secrets) -> None:
+    def __init__(self, toolboxes: Toolboxes, db: Database, profile: Profile, secrets: Secrets) -> None:
         super().__init__(toolboxes)
         self._db = db
         self._profile = profile
         self._secrets = secrets
-        events.react(TurnOver, _stop_children)
 
     async def instructions(self, session: Session) -> str:
         return _INSTRUCTIONS.format(folder=self._db.read(folder_of, self._profile, session), steps=MAX_STEPS)
@@ -61,6 +59,6 @@ class Subagent(Role):
             waits.resolve(tx, session.root_id, Declined("subagent-failed", f"The Subagent failed. {ending.message}"))
 
 
-def _stop_children(tx: Transaction, event: TurnOver) -> None:
+def stop_children(tx: Transaction, event: TurnOver) -> None:
     for child in sessions.unfinished_children(tx, event.session.id):
         sessions.request_stop(tx, child)

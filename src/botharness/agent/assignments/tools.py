@@ -14,6 +14,7 @@ from botharness.bots.access import grants
 from botharness.bots.access.authority import folder_of
 from botharness.bots.access.grants import GrantId
 from botharness.bots.identity.store import Slug
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.chat.attachments.store import FileId
 from botharness.chat.messaging import inbox, loans, origins
 from botharness.chat.messaging.attached import MOST_PER_MESSAGE
@@ -30,7 +31,6 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.engine.files.addresses import Address
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import RouteRequested
 from botharness.engine.sessions.inputs import Mode
 from botharness.engine.sessions.store import SessionId
 from botharness.engine.sessions.toolbox import ToolCall, spec_of
@@ -74,6 +74,7 @@ def delegate(
     tx: Transaction,
     call: ToolCall,
     profile: Profile,
+    routes: AssignmentRoutes,
     /,
     task: Annotated[str, described("The worker's whole brief")],
     folder: str | None = None,
@@ -84,7 +85,7 @@ def delegate(
     attachments that `task` names. Its report wakes you.
     """
     files = loans.named_in(tx, call.session, task)[:MOST_PER_MESSAGE]
-    started: Acknowledged = create_assignment.function(tx, call, profile, task, folder, attachments=files)
+    started: Acknowledged = create_assignment.function(tx, call, profile, routes, task, folder, attachments=files)
     call.declare(spec_of(send_assignment_request), spec_of(stop_assignment))
     return started
 
@@ -94,6 +95,7 @@ def create_assignment(
     tx: Transaction,
     call: ToolCall,
     profile: Profile,
+    routes: AssignmentRoutes,
     /,
     purpose: str,
     grant_id: GrantId | None = None,
@@ -115,11 +117,12 @@ def create_assignment(
             raise InvalidInput("That key continues an existing Assignment, which cannot be given `after`.")
         origins.follow(tx, holder.session, call, is_busy=holder.activity != "idle")
         commands.reuse(tx, holder, purpose, grant_id)
-        _switch_model(tx, holder, model, reasoning_effort)
+        _switch_model(tx, routes, holder, model, reasoning_effort)
         session_id = holder.session_id
     else:
         session_id = commands.create(
             tx,
+            routes,
             slug,
             purpose,
             grant_id=grant_id,
@@ -139,6 +142,7 @@ def send_assignment_request(
     tx: Transaction,
     call: ToolCall,
     profile: Profile,
+    routes: AssignmentRoutes,
     /,
     session_id: SessionId,
     text: str,
@@ -156,7 +160,7 @@ def send_assignment_request(
     origins.follow(tx, assignment.session, call, is_busy=assignment.activity != "idle")
     commands.request(tx, assignment, text, mode, answer_to)
     loans.hand_over(tx, profile, assignment.session, attachments or ())
-    _switch_model(tx, assignment, model, reasoning_effort)
+    _switch_model(tx, routes, assignment, model, reasoning_effort)
     return Acknowledged(session_id, _own(tx, call, session_id).activity)
 
 
@@ -244,9 +248,11 @@ def _own(db: Reader, call: ToolCall, session_id: SessionId) -> StoredAssignment:
     return store.get(db, Slug(call.session.owner), session_id)
 
 
-def _switch_model(tx: Transaction, assignment: StoredAssignment, model: str | None, effort: str | None) -> None:
+def _switch_model(
+    tx: Transaction, routes: AssignmentRoutes, assignment: StoredAssignment, model: str | None, effort: str | None
+) -> None:
     if model or effort:
-        tx.emit(RouteRequested(assignment.session, model, effort))
+        routes.assign(tx, assignment.session, model, effort)
 
 
 def _described(

@@ -8,7 +8,6 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.cards import ApprovalCard
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
-from botharness.core.events import Events
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.approval import Approver
@@ -22,10 +21,9 @@ _LONGEST_DETAIL = 100_000
 
 
 class CardApprover(Approver):
-    def __init__(self, db: Database, events: Events, secrets: Secrets) -> None:
+    def __init__(self, db: Database, secrets: Secrets) -> None:
         self._db = db
         self._secrets = secrets
-        events.react(TurnOver, _cancel_cards)
 
     def require(self, call: ToolCall, approval: Approval) -> None:
         if len(approval.detail) > _LONGEST_DETAIL:
@@ -39,7 +37,7 @@ class CardApprover(Approver):
         raise store.asking(call, card, f"May I {approval.action}?\n{approval.detail}")
 
 
-def _cancel_cards(tx: Transaction, event: TurnOver) -> None:
+def cancel_cards(tx: Transaction, event: TurnOver) -> None:
     """An Assignment's card belongs to its parked call. An Orchestrator's outlives the Turn."""
     if event.session.role != ORCHESTRATOR:
         for decision in store.in_state(tx, "pending", event.session):

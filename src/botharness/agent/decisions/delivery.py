@@ -13,11 +13,10 @@ from botharness.bots.identity.lifecycle import BotClosed
 from botharness.chat.messaging import channels, inbox
 from botharness.chat.messaging.records import SYSTEM, EventId
 from botharness.core.clock import Timestamp, timestamp
-from botharness.core.events import Events
 from botharness.core.records import to_json
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.sessions.store import SessionId, StopRequested, Woken
+from botharness.engine.sessions.store import SessionId
 
 #: Long enough to read the next card, and short enough to sit through when that card is left unanswered.
 PATIENCE = timedelta(seconds=8)
@@ -39,7 +38,7 @@ def deliver(tx: Transaction, card_id: EventId, body: str, labels: Mapping[str, s
     if tx.value(_MORE_TO_COME, (card_id,)):
         keep_holding(tx, session_id)
     else:
-        _release(tx, session_id)
+        release(tx, session_id)
 
 
 def keep_holding(tx: Transaction, session_id: SessionId) -> None:
@@ -50,24 +49,19 @@ def keep_holding(tx: Transaction, session_id: SessionId) -> None:
 
 
 class HeldOutcomes(Alarms):
-    def __init__(self, events: Events) -> None:
-        events.react(Woken, lambda tx, event: _release(tx, event.session_id))
-        events.react(StopRequested, lambda tx, event: _release(tx, event.session_id, quietly=True))
-        events.react(BotClosed, _drop)
-
     def earliest(self, db: Reader) -> Timestamp | None:
         due_at: Timestamp | None = db.value("SELECT min(due_at) FROM held_outcomes")
         return due_at
 
     def ring(self, tx: Transaction) -> None:
         for session_id in tx.column("SELECT DISTINCT session_id FROM held_outcomes WHERE due_at <= ?", (tx.now,)):
-            _release(tx, session_id)
+            release(tx, session_id)
 
     def rewind(self, tx: Transaction) -> None:
         tx.execute("UPDATE held_outcomes SET due_at = ?", (tx.now,))
 
 
-def _release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) -> None:
+def release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) -> None:
     # The rows go first, as posting one wakes the Session, which leads back here.
     sql = """
         DELETE FROM held_outcomes WHERE session_id = ?
@@ -86,6 +80,6 @@ def _release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) -
         )
 
 
-def _drop(tx: Transaction, event: BotClosed) -> None:
+def drop_held(tx: Transaction, event: BotClosed) -> None:
     """Like the rest of a closed Bot's unread messages."""
     tx.execute("DELETE FROM held_outcomes WHERE bot_slug = ?", (event.slug,))

@@ -4,14 +4,8 @@ from botharness.agent.decisions import store
 from botharness.agent.decisions.store import Decision, Outcome
 from botharness.bots.access.grants import FolderGranted, Grant
 from botharness.chat.messaging.cards import GrantRequestCard
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.waits import Answered
-
-
-class GrantRequests:
-    def __init__(self, events: Events) -> None:
-        events.react(FolderGranted, _answer_those_met)
 
 
 def answer(tx: Transaction, decision: Decision, grant: Grant | None) -> None:
@@ -25,7 +19,7 @@ def answer(tx: Transaction, decision: Decision, grant: Grant | None) -> None:
         store.decide(tx, decision, outcome, Answered(told))
 
 
-def _answer_those_met(tx: Transaction, event: FolderGranted) -> None:
+def answer_those_met(tx: Transaction, event: FolderGranted) -> None:
     """A request that names no folder is met by any, unless there are others that the Grant could be meant for."""
     grant = event.grant
     waiting = [

@@ -4,25 +4,18 @@ from botharness.agent.orchestrator.role import NEEDS_A_PERSON
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels, sending
 from botharness.chat.messaging.records import SYSTEM
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.hooks import Attempted, FellBack
 
 
-class FallbackNotices:
-    def __init__(self, events: Events) -> None:
-        events.react(FellBack, _tell)
-        events.react(Attempted, _forget_when_fixed)
-
-
-def _tell(tx: Transaction, event: FellBack) -> None:
+def tell(tx: Transaction, event: FellBack) -> None:
     slug, sql = Slug(event.session.owner), "INSERT OR IGNORE INTO broken_routes VALUES (?, ?)"
     if event.code in NEEDS_A_PERSON and tx.execute(sql, (slug, event.own.author)):
         notice = f"{event.own.author} cannot be used, so {event.fallback.author} stands in for it. {event.message}"
         sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
 
 
-def _forget_when_fixed(tx: Transaction, attempt: Attempted) -> None:
+def forget_when_fixed(tx: Transaction, attempt: Attempted) -> None:
     if not attempt.failed:
         sql = "DELETE FROM broken_routes WHERE bot_slug = ? AND route = ?"
         tx.execute(sql, (attempt.session.owner, attempt.route.author))

@@ -1,7 +1,6 @@
 from botharness.agent.orchestrator import schema, tools
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.orchestrator.drafts import Drafts
-from botharness.agent.orchestrator.fallback_notices import FallbackNotices
 from botharness.agent.orchestrator.pinned import HumanWords
 from botharness.agent.orchestrator.role import Orchestrator
 from botharness.agent.orchestrator.skills_in_use import SkillsInUse
@@ -12,6 +11,6 @@ from botharness.engine.sessions.role_names import ORCHESTRATOR
 FEATURE = Feature(
     title="Turns",
     migrations=schema.MIGRATIONS,
-    services=[Orchestrator, Answers, Drafts, Wakes, HumanWords, SkillsInUse, FallbackNotices],
+    services=[Orchestrator, Answers, Drafts, Wakes, HumanWords, SkillsInUse],
     tools={tools: [ORCHESTRATOR]},
 )

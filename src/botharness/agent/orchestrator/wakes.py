@@ -5,7 +5,6 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import desks, inbox
 from botharness.core.database import Database
-from botharness.core.events import Events
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
@@ -18,11 +17,9 @@ from botharness.models.service import RouteChosen
 
 
 class Wakes(Lifecycle):
-    def __init__(self, db: Database, events: Events, runner: Runner) -> None:
+    def __init__(self, db: Database, runner: Runner) -> None:
         self._db = db
         self._runner = runner
-        events.react(RouteChosen, _retry_failed)
-        events.react(OwnerRerouted, lambda tx, event: retry(tx, bots.get(tx, Slug(event.owner)).orchestrator_id))
 
     async def start(self) -> None:
         for slug in self._db.read(inbox.ready_bots):
@@ -36,6 +33,10 @@ def retry(tx: Transaction, session_id: SessionId) -> None:
         inputs.deliver(tx, session_id, prompt.RETRY, "next-step")
 
 
-def _retry_failed(tx: Transaction, _: RouteChosen) -> None:
+def retry_failed(tx: Transaction, _: RouteChosen) -> None:
     for session_id in sessions.failed(tx, ORCHESTRATOR):
         retry(tx, session_id)
+
+
+def retry_rerouted(tx: Transaction, event: OwnerRerouted) -> None:
+    retry(tx, bots.get(tx, Slug(event.owner)).orchestrator_id)

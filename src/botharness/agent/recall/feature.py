@@ -1,11 +1,9 @@
 from botharness.agent.recall import reading, schema, tools
-from botharness.agent.recall.index import Indexer
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
     title="Search",
     migrations=schema.MIGRATIONS,
-    services=[Indexer],
     tools={tools: [ORCHESTRATOR], reading: [ORCHESTRATOR]},
 )

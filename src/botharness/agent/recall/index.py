@@ -5,7 +5,6 @@ import re
 from botharness.agent.recall.words import scope_word, spaced
 from botharness.chat.messaging import inbox
 from botharness.chat.messaging.sending import MessagePlaced
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.log import Input, LogErasing, LogEvent, Logged, Response, Result
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -18,13 +17,6 @@ _UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "sleep", "recall", "channel_r
 _UNINDEXED_RESULTS = ('{"channelId"', '{"sleeping"', '{"recalled"', '{"messages"')
 #: Found through their Channels only, so that a Bot which has left one finds them no more.
 _MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(inbox.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
-
-
-class Indexer:
-    def __init__(self, events: Events) -> None:
-        events.react(MessagePlaced, _add_message)
-        events.react(Logged, _add_session_event)
-        events.react(LogErasing, _remove_session)
 
 
 def searchable_text(session: Session, event: LogEvent) -> str:
@@ -41,7 +33,7 @@ def searchable_text(session: Session, event: LogEvent) -> str:
             return ""
 
 
-def _add_message(tx: Transaction, event: MessagePlaced) -> None:
+def add_message(tx: Transaction, event: MessagePlaced) -> None:
     if event.message.notice:
         return
     sql = """
@@ -50,12 +42,12 @@ def _add_message(tx: Transaction, event: MessagePlaced) -> None:
     tx.execute(sql, (scope_word(event.channel_id), spaced(event.message.body), event.channel_id, event.revision))
 
 
-def _add_session_event(tx: Transaction, logged: Logged) -> None:
+def add_session_event(tx: Transaction, logged: Logged) -> None:
     if text := searchable_text(logged.session, logged.event):
         sql = "INSERT INTO session_index (rowid, scope, words) VALUES (?, ?, ?)"
         tx.execute(sql, (logged.seq, scope_word(logged.session.owner), spaced(text[:_INDEXED_CHARACTERS])))
 
 
-def _remove_session(tx: Transaction, event: LogErasing) -> None:
+def remove_session(tx: Transaction, event: LogErasing) -> None:
     sql = "DELETE FROM session_index WHERE rowid IN (SELECT seq FROM session_events WHERE session_id = ?)"
     tx.execute(sql, (event.session_id,))

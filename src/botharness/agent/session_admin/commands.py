@@ -8,6 +8,7 @@ from botharness.agent.assignments.store import AssignmentsChanged
 from botharness.agent.session_admin import inheritance
 from botharness.bots.access import grants
 from botharness.bots.identity.store import Slug
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event
@@ -69,14 +70,14 @@ def restore(tx: Transaction, slug: Slug, session_id: SessionId) -> ManagedSessio
     return _set(tx, slug, session_id, "archived_at", None)
 
 
-def fork(tx: Transaction, slug: Slug, session_id: SessionId, text: str) -> ManagedSession:
+def fork(tx: Transaction, routes: AssignmentRoutes, slug: Slug, session_id: SessionId, text: str) -> ManagedSession:
     """The fork is an Assignment, whatever its source is, so a fork of an Orchestrator cannot speak."""
     source = History.load(tx, Session(session_id, slug, get(tx, slug, session_id).role))
     messages = source.messages[: -1 - len(source.steps[-1].results)] if source.open_call else source.messages
     carried = [msgspec.structs.replace(each, opaque=None) if isinstance(each, Reply) else each for each in messages]
     bound = grants.bound_to(tx, session_id)
     fork_id = assignment_commands.create(
-        tx, slug, text, grant_id=bound.grant_id if bound else None, key=None, after=[], model=None, effort=None
+        tx, routes, slug, text, grant_id=bound.grant_id if bound else None, key=None, after=[], model=None, effort=None
     )
     History(Session(fork_id, slug, ASSIGNMENT)).append(tx, Prompt("", [], recap=_FORKED, carried=carried))
     if source.session.role == ASSIGNMENT:

@@ -6,6 +6,7 @@ from botharness.agent.session_admin import commands, policies
 from botharness.agent.session_admin.commands import ManagedSession
 from botharness.agent.session_admin.policies import Policy, SessionTool
 from botharness.bots.identity.store import Slug
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
 from botharness.core.transaction import Reader, Transaction
@@ -34,9 +35,11 @@ def session_rename(tx: Transaction, /, slug: Slug, session_id: SessionId, title:
 
 
 @method
-def session_fork(tx: Transaction, /, slug: Slug, session_id: SessionId, text: str) -> OneManagedSession:
+def session_fork(
+    tx: Transaction, routes: AssignmentRoutes, /, slug: Slug, session_id: SessionId, text: str
+) -> OneManagedSession:
     """Starts an Assignment with a copy of a Session's history, the same Grant, and `text` as its brief."""
-    return OneManagedSession(commands.fork(tx, slug, session_id, text))
+    return OneManagedSession(commands.fork(tx, routes, slug, session_id, text))
 
 
 @method

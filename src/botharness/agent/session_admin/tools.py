@@ -5,6 +5,7 @@ from botharness.agent.session_admin import commands, policies
 from botharness.agent.session_admin.commands import ManagedSession
 from botharness.agent.session_admin.methods import Title
 from botharness.bots.identity.store import Slug
+from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.core.text import shorten_middle
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
@@ -57,10 +58,10 @@ def session_send(
 
 @tool(family="sessions")
 def session_fork(
-    tx: Transaction, call: ToolCall, approver: Approver, /, session_id: SessionId, text: str
+    tx: Transaction, routes: AssignmentRoutes, call: ToolCall, approver: Approver, /, session_id: SessionId, text: str
 ) -> ManagedSession:
     """Start an Assignment with a copy of a Session's history, even this one's, and `text` as its brief."""
-    return commands.fork(tx, _permitted(tx, call, approver, session_id, text), session_id, text)
+    return commands.fork(tx, routes, _permitted(tx, call, approver, session_id, text), session_id, text)
 
 
 @tool(family="sessions")

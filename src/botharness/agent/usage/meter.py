@@ -29,7 +29,6 @@ class Meter(Lifecycle):
         self._pricer = pricer
         self._pricing: asyncio.Task[Pricing] | None = None
         self._tasks = Tasks()
-        events.react(Attempted, ledger.fold)
         events.subscribe(Attempted, self._attempted)
 
     async def start(self) -> None:

@@ -6,20 +6,16 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from botharness.app.completions import store
 from botharness.core.endpoints import Endpoint, Endpoints
-from botharness.core.events import Events
 from botharness.core.services import Services
-from botharness.engine.sessions.log import Logged
 
 if TYPE_CHECKING:
     from botharness.app.completions.routes import Routes
 
 
 class CompletionsEndpoints(Endpoints):
-    def __init__(self, services: Services, events: Events) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
-        events.react(Logged, store.note_seen)
 
     def endpoints(self) -> Sequence[Endpoint]:
         # Public only so that a wrong key is refused in OpenAI's shape too.

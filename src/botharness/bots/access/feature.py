@@ -1,13 +1,12 @@
 from botharness.bots.access import schema, tools
 from botharness.bots.access.authority import GrantAuthority
 from botharness.bots.access.briefing import GrantsBriefer
-from botharness.bots.access.full_access import PermissionSnapshots
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
     title="Grants",
     migrations=schema.MIGRATIONS,
-    services=[GrantAuthority, GrantsBriefer, PermissionSnapshots],
+    services=[GrantAuthority, GrantsBriefer],
     tools={tools: [ORCHESTRATOR]},
 )

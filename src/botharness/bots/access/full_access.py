@@ -5,10 +5,8 @@ from typing import Literal
 from botharness.bots.access.grants import GrantsChanged
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.core.events import Events
 from botharness.core.ids import new_id
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.sessions.hooks import RouteRequested
 from botharness.engine.sessions.store import Session
 
 AccessMode = Literal["workspace-write", "danger-full-access"]
@@ -35,12 +33,7 @@ def is_held_by(db: Reader, session: Session) -> bool:
     return db.value(sql, (session.root_id,)) is not None
 
 
-class PermissionSnapshots:
-    def __init__(self, events: Events) -> None:
-        events.react(RouteRequested, _freeze)
-
-
-def _freeze(tx: Transaction, event: RouteRequested) -> None:
-    """The event comes again when a Session changes its model. Only the first, at its creation, counts."""
-    sql = "INSERT OR IGNORE INTO permission_snapshots VALUES (?, (SELECT opt_in FROM full_access WHERE bot_slug = ?))"
-    tx.execute(sql, (event.session.id, event.session.owner))
+def freeze(tx: Transaction, session: Session) -> None:
+    """Records the opt-in under which a new Assignment is created. Its Subagents go by the same record."""
+    sql = "INSERT INTO permission_snapshots VALUES (?, (SELECT opt_in FROM full_access WHERE bot_slug = ?))"
+    tx.execute(sql, (session.id, session.owner))

@@ -47,7 +47,6 @@ class Registry(Lifecycle):
         self._events = events
         self._transport = Transport(environment, clock)
         self._opening = asyncio.Lock()
-        events.react(BotDeleting, _choose_another_default)
 
     async def start(self) -> None:
         await asyncio.to_thread(self._clear_unborn, {bot.slug for bot in self._db.read(store.every)})
@@ -124,7 +123,7 @@ class Registry(Lifecycle):
                 shutil.rmtree(mark.parent, ignore_errors=True)
 
 
-def _choose_another_default(tx: Transaction, event: BotDeleting) -> None:
+def choose_another_default(tx: Transaction, event: BotDeleting) -> None:
     if _DEFAULT_BOT.get(tx) == event.slug:
         _DEFAULT_BOT.set(tx, next((bot.slug for bot in store.every(tx) if not bot.closed), None))
 

@@ -8,10 +8,9 @@ from botharness.bots.identity.store import Slug
 from botharness.bots.plans import store
 from botharness.bots.plans.plan import Allowed, name_of
 from botharness.core.errors import Refusal
-from botharness.core.events import Events
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
-from botharness.engine.sessions.hooks import Briefer, RouteRequested
+from botharness.engine.sessions.hooks import Briefer
 from botharness.engine.sessions.log import Note
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session, SessionId
@@ -22,9 +21,8 @@ from botharness.models.service import Models
 class AssignmentRoutes(Briefer):
     declares = ("create_assignment",)
 
-    def __init__(self, models: Models, events: Events) -> None:
+    def __init__(self, models: Models) -> None:
         self._models = models
-        events.react(RouteRequested, self._assign)
 
     def allowed(self, db: Reader, slug: Slug) -> Sequence[Allowed]:
         """The default comes first."""
@@ -38,9 +36,9 @@ class AssignmentRoutes(Briefer):
             return f"Assignment models, default first: {_listed(plan.allowed)}"
         return None
 
-    def _assign(self, tx: Transaction, request: RouteRequested) -> None:
-        session, slug = request.session, Slug(request.session.owner)
-        model, effort = (request.model or "").strip(), (request.effort or "").strip().lower()
+    def assign(self, tx: Transaction, session: Session, model: str | None = None, effort: str | None = None) -> None:
+        """For a new Assignment or Subagent, or one that is to change its model. Refuses what the plan forbids."""
+        slug, model, effort = Slug(session.owner), (model or "").strip(), (effort or "").strip().lower()
         allowed = self.allowed(tx, slug)
         if model:
             route = _at_effort(_named(allowed, model), effort)

@@ -14,7 +14,6 @@ from botharness.chat.messaging import inbox, receipts
 from botharness.chat.messaging.inbox import BY_STATE, Rank, SourceClass
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.clock import Timestamp, timestamp
-from botharness.core.events import Events
 from botharness.core.records import to_json
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction, Value
@@ -80,10 +79,6 @@ def observe(tx: Transaction, slug: Slug, message_ids: list[EventId]) -> None:
 
 
 class Releases(Alarms):
-    def __init__(self, events: Events) -> None:
-        events.react(TurnOver, _release_after_turn)
-        events.react(BotClosed, _revoke)
-
     def earliest(self, db: Reader) -> Timestamp | None:
         due_at: Timestamp | None = db.value(f"SELECT due_at FROM {_DUE} ORDER BY due_at LIMIT 1")
         return due_at
@@ -144,11 +139,11 @@ def _release(tx: Transaction, slug: Slug, condition: str, values: tuple[Value, .
     return tx.execute(sql, (waits_for, slug, *values))
 
 
-def _release_after_turn(tx: Transaction, event: TurnOver) -> None:
+def release_after_turn(tx: Transaction, event: TurnOver) -> None:
     session = event.session
     if session.role == ORCHESTRATOR and _release(tx, Slug(session.owner), "waits_for = 'turn'", (), None):
         tx.emit(Woken(session.id))
 
 
-def _revoke(tx: Transaction, event: BotClosed) -> None:
+def revoke(tx: Transaction, event: BotClosed) -> None:
     receipts.move(tx, event.slug, "revoked", _DEFERRED, "state = 'deferred'")

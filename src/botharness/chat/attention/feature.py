@@ -1,12 +1,11 @@
 from botharness.chat.attention import schema, tools
 from botharness.chat.attention.admitting import Releases
-from botharness.chat.attention.routing import Routing
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
     title="Attention",
     migrations=schema.MIGRATIONS,
-    services=[Routing, Releases],
+    services=[Releases],
     tools={tools: [ORCHESTRATOR]},
 )

@@ -8,7 +8,6 @@ from botharness.chat.messaging.inbox import SourceClass
 from botharness.chat.messaging.receipts import ReceiptsChanged
 from botharness.chat.messaging.records import HUMAN, SYSTEM, BotAuthor, Message
 from botharness.chat.messaging.sending import MessagePosted
-from botharness.core.events import Events
 from botharness.core.transaction import Transaction
 
 _DIRECT: dict[str, SourceClass] = {"dm": "human-dm", "bot-dm": "bot-dm", "outside": "outside-dm"}
@@ -16,12 +15,7 @@ _DIRECT: dict[str, SourceClass] = {"dm": "human-dm", "bot-dm": "bot-dm", "outsid
 _PAST_THE_LIMIT = Wake("mentions")
 
 
-class Routing:
-    def __init__(self, events: Events) -> None:
-        events.react(MessagePosted, _route)
-
-
-def _route(tx: Transaction, posted: MessagePosted) -> None:
+def route(tx: Transaction, posted: MessagePosted) -> None:
     message, channel_id = posted.message, posted.channel_id
     # Cards and system rows are for the Human.
     if not posted.admit or message.card or message.author == SYSTEM:

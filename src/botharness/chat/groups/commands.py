@@ -6,14 +6,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from botharness.bots.identity import store as bots
-from botharness.bots.identity.lifecycle import BotClosed, BotDeleting
 from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.groups import requests
 from botharness.chat.groups.requests import Actor
 from botharness.chat.messaging import channels, membership, names, sending
 from botharness.chat.messaging.records import SYSTEM, BotAuthor, ChannelId, MembershipNotice
 from botharness.core.errors import NotFound, Refusal
-from botharness.core.events import Events
 from botharness.core.text import require_name
 from botharness.core.transaction import Reader, Transaction
 
@@ -70,7 +68,7 @@ def disband(tx: Transaction, channel_id: ChannelId) -> None:
 
 
 def withdraw_bot(tx: Transaction, slug: Slug) -> None:
-    _cancel_requests(tx, slug)
+    cancel_requests(tx, slug)
     for channel_id in channels.groups_of(tx, slug):
         leave(tx, channel_id, slug)
 
@@ -88,13 +86,7 @@ def require_manager(db: Reader, actor: Actor, channel_id: ChannelId) -> None:
         raise Refusal("not-creator", "Only the Human, or the Bot that created this Group, can do that. Ask them.")
 
 
-class Departures:
-    def __init__(self, events: Events) -> None:
-        events.react(BotClosed, lambda tx, event: _cancel_requests(tx, event.slug))
-        events.react(BotDeleting, lambda tx, event: withdraw_bot(tx, event.slug))
-
-
-def _cancel_requests(tx: Transaction, slug: Slug) -> None:
+def cancel_requests(tx: Transaction, slug: Slug) -> None:
     for request in requests.pending(tx):
         if slug in (request.bot_slug, request.invited_by):
             requests.settle(tx, request, "cancelled", None)

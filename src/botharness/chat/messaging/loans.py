@@ -13,7 +13,6 @@ from botharness.chat.attachments import store
 from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging import attached
 from botharness.chat.messaging.records import BotAuthor
-from botharness.core.events import Events
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.files.roots import Lender, Root
@@ -56,9 +55,8 @@ def named_in(db: Reader, session: Session, text: str) -> list[FileId]:
 
 
 class Loans(Lender, Briefer):
-    def __init__(self, profile: Profile, events: Events) -> None:
+    def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        events.react(TurnOver, _end_with_turn)
 
     def lent(self, db: Reader, session: Session) -> Sequence[Root]:
         return [Root(path.parent, writable) for path, writable in self._held(db, session)]
@@ -84,6 +82,6 @@ class Loans(Lender, Briefer):
         ]
 
 
-def _end_with_turn(tx: Transaction, event: TurnOver) -> None:
+def end_with_turn(tx: Transaction, event: TurnOver) -> None:
     if event.session.role == ORCHESTRATOR:
         tx.execute("UPDATE file_loans SET writable = 0 WHERE session_id = ? AND writable", (event.session.id,))

@@ -21,7 +21,6 @@ from botharness import __version__
 from botharness.bots.identity import store as bots
 from botharness.core.clock import timestamp
 from botharness.core.errors import Refusal, StorageUnavailable
-from botharness.core.events import Events
 from botharness.core.files import sync_folder
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
 from botharness.core.profile import Profile
@@ -94,7 +93,7 @@ def _write(
             "PRAGMA journal_mode = memory; PRAGMA secure_delete = ON; PRAGMA synchronous = OFF"
         ).fetchall()
         with connection:
-            tx = Transaction(connection, Events(), now)
+            tx = Transaction(connection, now, {})
             delete_files(tx, profile, unsent.files(tx))
             credentials.remove_from_database(tx, keys := credentials.known(tx, profile, environment))
             every_bot, generation = bots.every(tx), tx.value("PRAGMA user_version")

@@ -1,7 +1,6 @@
 from botharness.core.feature import Feature
 from botharness.data.backup import schema
 from botharness.data.backup.jobs import Jobs
-from botharness.data.backup.suspension import Suspensions
 from botharness.data.backup.transfers import BackupTransfers
 
-FEATURE = Feature(title="Backup", migrations=schema.MIGRATIONS, services=[Jobs, BackupTransfers, Suspensions])
+FEATURE = Feature(title="Backup", migrations=schema.MIGRATIONS, services=[Jobs, BackupTransfers])

@@ -12,7 +12,6 @@ from botharness.bots.identity import lifecycle
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.lifecycle import BotReopened, ProfileRestored
 from botharness.bots.identity.store import Slug
-from botharness.core.events import Events
 from botharness.core.records import Record, to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import identities
@@ -71,11 +70,6 @@ class HeldCheck(Record, frozen=True):
     check: ScheduleCheck
 
 
-class Suspensions:
-    def __init__(self, events: Events) -> None:
-        events.react(BotReopened, _forget)
-
-
 def of(db: Reader, slug: Slug) -> list[Suspended]:
     sql = "SELECT id, bot_slug, kind, subject, held FROM suspensions WHERE bot_slug = ? ORDER BY id"
     return [Suspended(*row) for row in db.rows(sql, (slug,))]
@@ -128,5 +122,5 @@ def _note(tx: Transaction, slug: Slug, kind: Kind, subject: str, held: str = "")
     tx.execute(sql, (slug, kind, subject, held))
 
 
-def _forget(tx: Transaction, event: BotReopened) -> None:
+def forget(tx: Transaction, event: BotReopened) -> None:
     tx.execute("DELETE FROM suspensions WHERE bot_slug = ?", (event.slug,))

@@ -97,7 +97,7 @@ class Eraser(Lifecycle):
             connection.set_busy_timeout(0)
 
     def _transaction(self, connection: apsw.Connection) -> Transaction:
-        return Transaction(connection, self._events, timestamp(self._clock.now()))
+        return Transaction(connection, timestamp(self._clock.now()), self._db.reactions)
 
 
 def _strike_off(tx: Transaction, paths: list[str]) -> None:

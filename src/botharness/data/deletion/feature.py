@@ -2,11 +2,10 @@ from botharness.core.feature import Feature
 from botharness.data.deletion import schema
 from botharness.data.deletion.eraser import Eraser
 from botharness.data.deletion.purger import Purger
-from botharness.data.deletion.stopping import WorkStopper
 from botharness.data.deletion.unsent import UnsentFiles
 
 FEATURE = Feature(
     title="Deleting and purging",
     migrations=schema.MIGRATIONS,
-    services=[WorkStopper, Eraser, Purger, UnsentFiles],
+    services=[Eraser, Purger, UnsentFiles],
 )

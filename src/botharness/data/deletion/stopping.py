@@ -11,17 +11,10 @@ from botharness.agent.schedules import commands as schedule_commands
 from botharness.agent.schedules import store as schedules
 from botharness.agent.schedules.commands import Changes
 from botharness.bots.identity import store as bots
-from botharness.bots.identity.lifecycle import BotClosed, BotReopened
+from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
-from botharness.core.events import Events
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import store as sessions
-
-
-class WorkStopper:
-    def __init__(self, events: Events) -> None:
-        events.react(BotClosed, _close)
-        events.react(BotReopened, lambda tx, event: _drop_what_is_owed(tx, event.slug))
 
 
 def stop_work(tx: Transaction, slug: Slug) -> None:
@@ -44,7 +37,7 @@ def open_assignments(db: Reader, slug: Slug) -> list[StoredAssignment]:
     return [assignments.get(db, slug, session_id) for session_id in db.column(sql, (slug,))]
 
 
-def _close(tx: Transaction, event: BotClosed) -> None:
+def close(tx: Transaction, event: BotClosed) -> None:
     slug = event.slug
     for schedule in schedules.of_bot(tx, slug):
         if schedule.next_at or schedules.open_run(tx, schedule):
@@ -53,10 +46,10 @@ def _close(tx: Transaction, event: BotClosed) -> None:
         if goal.state == "active":
             goal_commands.set_state(tx, goal, "paused")
     stop_work(tx, slug)
-    _drop_what_is_owed(tx, slug)
+    drop_what_is_owed(tx, slug)
 
 
-def _drop_what_is_owed(tx: Transaction, slug: Slug) -> None:
+def drop_what_is_owed(tx: Transaction, slug: Slug) -> None:
     sql = """
         UPDATE admissions SET state = 'handled', not_notified = coalesce(not_notified, iif(answered, NULL, ?))
         WHERE state IN ('pending', 'observed') AND bot_slug = ?"""

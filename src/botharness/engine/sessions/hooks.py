@@ -108,11 +108,3 @@ class OwnerRerouted(Event, frozen=True):
     """The `Router` has a new answer for one owner's Sessions, so what had failed or was waiting may work now."""
 
     owner: str
-
-
-class RouteRequested(Event, frozen=True):
-    """Emitted when an Assignment or Subagent is created, or asked to change its model. A reaction may refuse it."""
-
-    session: Session
-    model: str | None
-    effort: str | None

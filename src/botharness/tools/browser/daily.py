@@ -25,6 +25,7 @@ from botharness.core.records import Record
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.text import shorten
+from botharness.core.transaction import Transaction
 from botharness.core.transfers import download_headers
 from botharness.tools.browser import store
 from botharness.tools.browser.link import Level, Link
@@ -66,7 +67,6 @@ class DailyBrowser(Endpoints, Lifecycle):
         self._offers: dict[Link, Slug | None] = {}
         self._ending = Tasks()
         events.subscribe(Revoked, self._revoked)
-        events.react(ProfileRestored, lambda tx, _: store.set_pairing(tx, None))
 
     async def close(self) -> None:
         await self._ending.close()
@@ -185,3 +185,7 @@ async def _zip(_: web.Request) -> web.Response:
 
     headers = download_headers("botharness-extension.zip", "application/zip")
     return web.Response(body=await asyncio.to_thread(pack), headers=headers)
+
+
+def forget_pairing(tx: Transaction, _: ProfileRestored) -> None:
+    store.set_pairing(tx, None)

@@ -68,7 +68,6 @@ class Browser(Device, Lifecycle):
         self._daily_tabs: dict[Slug, DailyTabs] = {}
         self._chores = Tasks()
         events.subscribe(BotClosed, lambda event: self._chores.spawn(self.close_tabs(event.slug)))
-        events.react(BotDeleting, _orphan_profile)
         events.subscribe(_ProfileOrphaned, lambda event: self._chores.spawn(managed.erase(event.name)))
 
     async def close(self) -> None:
@@ -132,7 +131,7 @@ class Browser(Device, Lifecycle):
         raise Refusal("not-shared", _NOTHING_SHARED[target])
 
 
-def _orphan_profile(tx: Transaction, event: BotDeleting) -> None:
+def orphan_profile(tx: Transaction, event: BotDeleting) -> None:
     """Sign-ins that were this Bot's alone go with it."""
     name = store.choice_of(tx, event.slug).profile
     gui.forget_pause(tx, "browser", event.slug)

@@ -80,7 +80,6 @@ class DeviceGuard:
         self._must_observe: set[tuple[DeviceName, Slug]] = set()
         self._running: set[Use] = set()
         events.subscribe(Revoked, self._revoked)
-        events.react(BotClosed, _revoke_both)
 
     @asynccontextmanager
     async def use(
@@ -182,6 +181,6 @@ def _resume(tx: Transaction, device: Device, slug: Slug, held: list[Slug], waiti
             inbox.post(tx, each, "decision", author=SYSTEM, body=body, labels={}, channel_id=None, wakes=True)
 
 
-def _revoke_both(tx: Transaction, event: BotClosed) -> None:
+def revoke_both(tx: Transaction, event: BotClosed) -> None:
     store.revoke(tx, "browser", event.slug)
     store.revoke(tx, "computer", event.slug)

@@ -61,8 +61,6 @@ class Fleet(Lifecycle):
         self._strays: set[str] = set()
         #: Commands under way, by worker and by whether they are background jobs.
         self.load = Counter[tuple[str, bool]]()
-        # The Host that made the backup may still be running, and its commands are not this one's to cancel.
-        events.react(ProfileRestored, _forget_server)
 
     async def start(self) -> None:
         self._strays = set(self._db.read(store.open_commands))
@@ -135,5 +133,6 @@ class Fleet(Lifecycle):
         self._events.publish(store.WorkersChanged())
 
 
-def _forget_server(tx: Transaction, event: ProfileRestored) -> None:
+def forget_server(tx: Transaction, event: ProfileRestored) -> None:
+    """The Host that made the backup may still be running, and its commands are not this one's to cancel."""
     store.set_server(tx, None)

@@ -1,0 +1,100 @@
+"""What other features do inside the transaction that emits an event, in the order in which they do it.
+
+A reaction is for a feature that the emitter cannot import. A step that the emitter depends on is a direct call.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from botharness.agent.assignments import subagents
+from botharness.agent.decisions import approver, delivery, grant_requests
+from botharness.agent.decisions.store import DecisionChanged
+from botharness.agent.orchestrator import fallback_notices, wakes
+from botharness.agent.recall import index
+from botharness.agent.usage import ledger
+from botharness.app.completions import store as completions
+from botharness.bots.access.grants import FolderGranted
+from botharness.bots.identity import registry
+from botharness.bots.identity.lifecycle import BotClosed, BotDeleting, BotReopened, ProfileRestored
+from botharness.chat.attention import admitting, routing
+from botharness.chat.groups import commands as groups
+from botharness.chat.messaging import loans
+from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
+from botharness.core import timer
+from botharness.core.events import E, Event
+from botharness.core.transaction import Reactions, Transaction
+from botharness.data.backup import suspension
+from botharness.data.deletion import stopping
+from botharness.engine.sessions.hooks import Attempted, FellBack, OwnerRerouted
+from botharness.engine.sessions.log import LogErasing, Logged
+from botharness.engine.sessions.store import StopRequested, Woken
+from botharness.engine.sessions.turn import TurnOver
+from botharness.im import closing, relay, rooms
+from botharness.im.grants import GrantRevoked
+from botharness.im.outbox import IntentMiscarried, IntentRescued
+from botharness.models.service import RouteChosen
+from botharness.plugins import service as plugins
+from botharness.tools.browser import daily
+from botharness.tools.browser import service as browser
+from botharness.tools.gui import guard
+from botharness.tools.workers import fleet
+
+
+def _on(
+    kind: type[E], *reactions: Callable[[Transaction, E], object]
+) -> dict[type[Event], Sequence[Callable[[Transaction, Any], object]]]:
+    """Lets the type checker hold each reaction to its event."""
+    return {kind: reactions}
+
+
+REACTIONS: Reactions = {
+    # Messages
+    **_on(MessagePlaced, index.add_message),
+    **_on(MessagePosted, rooms.note_if_missed, routing.route, relay.carry_answer, relay.note_for_main_room),
+    # Sessions
+    **_on(Logged, index.add_session_event, completions.note_seen),
+    **_on(LogErasing, index.remove_session),
+    **_on(Woken, lambda tx, event: delivery.release(tx, event.session_id)),
+    **_on(StopRequested, lambda tx, event: delivery.release(tx, event.session_id, quietly=True)),
+    **_on(
+        TurnOver,
+        loans.end_with_turn,
+        subagents.stop_children,
+        admitting.release_after_turn,
+        approver.cancel_cards,
+        relay.tell_of_failure,
+    ),
+    # Models
+    **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold),
+    **_on(FellBack, fallback_notices.tell),
+    **_on(RouteChosen, wakes.retry_failed),
+    **_on(OwnerRerouted, wakes.retry_rerouted),
+    # Cards
+    **_on(FolderGranted, grant_requests.answer_those_met),
+    **_on(DecisionChanged, relay.follow_card),
+    # Chat apps
+    **_on(IntentMiscarried, relay.tell_of_miscarriage),
+    **_on(IntentRescued, relay.tell_of_rescue),
+    **_on(GrantRevoked, closing.leave_chat),
+    # The life of a Bot, and of the Profile
+    **_on(
+        BotClosed,
+        admitting.revoke,
+        lambda tx, event: groups.cancel_requests(tx, event.slug),
+        delivery.drop_held,
+        guard.revoke_both,
+        closing.pause_identities,
+        stopping.close,
+    ),
+    **_on(BotReopened, suspension.forget, lambda tx, event: stopping.drop_what_is_owed(tx, event.slug)),
+    **_on(
+        BotDeleting,
+        registry.choose_another_default,
+        lambda tx, event: groups.withdraw_bot(tx, event.slug),
+        browser.orphan_profile,
+        closing.orphan_credentials,
+    ),
+    **_on(ProfileRestored, fleet.forget_server, daily.forget_pairing, plugins.forget_permissions),
+    # Alarms
+    **_on(timer.AlarmMoved, timer.note_setting),
+}
