@@ -13,7 +13,7 @@ from botharness.core.files import sync_folder
 
 APPLICATION_ID = int.from_bytes(b"BotH")
 #: These generations were made of several steps, and this many.
-_STEPS_IN = {1: N1, 2: N2}
+_STEPS_IN = {1: 32, 2: 6}
 
 
 class Migration(NamedTuple):
