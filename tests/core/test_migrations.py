@@ -6,7 +6,7 @@ import pytest
 
 from botharness.app import host as wiring
 from botharness.core.errors import Refusal
-from botharness.core.migrations import GENERATION, Migration, Unusable, migrate
+from botharness.core.migrations import Migration, Unusable, in_sequence, migrate
 from tests.agent.schedules.timekeeping import create, listed
 
 FIRST = Migration(
@@ -93,5 +93,29 @@ def test_an_upgraded_profile_keeps_every_row_and_a_copy_of_the_old_database(host
     assert counts(file) == counts(file.with_name(f"botharness.db.generation-{generation}")) == before
 
 
-def test_the_newest_generation_is_known_without_importing_the_features():
-    assert max(step.generation for step in wiring.MIGRATIONS) == GENERATION
+NEXT = wiring.MIGRATIONS[-1].generation + 1
+
+
+def adding(**generations):
+    steps = {feature: [Migration(generation, "")] for feature, generation in generations.items()}
+    return in_sequence(steps | {"main": wiring.MIGRATIONS})
+
+
+def test_new_steps_run_by_generation_whatever_the_order_of_their_features():
+    assert [step.generation for step in adding(mail=NEXT + 1, undo=NEXT)[-2:]] == [NEXT, NEXT + 1]
+
+
+def test_two_branches_that_took_the_same_generation_are_caught():
+    with pytest.raises(ValueError, match=f"mail, undo. Give the new migration generation {NEXT + 1}"):
+        adding(mail=NEXT, undo=NEXT)
+
+
+@pytest.mark.parametrize("passed", range(1, NEXT))
+def test_a_step_cannot_join_a_generation_that_profiles_have_passed(passed):
+    with pytest.raises(ValueError, match=f"Give the new migration generation {NEXT}"):
+        adding(mail=passed)
+
+
+def test_no_generation_is_left_out_for_a_later_step_to_take():
+    with pytest.raises(ValueError, match=f"there is no generation {NEXT}"):
+        adding(mail=NEXT + 1)

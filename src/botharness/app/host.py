@@ -25,6 +25,7 @@ from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.feature import Feature
 from botharness.core.method import Methods
+from botharness.core.migrations import in_sequence
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment, Services
@@ -83,7 +84,7 @@ FEATURES: dict[str, Feature] = {
         "app.operations",
     )
 }
-MIGRATIONS = [*settings.MIGRATIONS, *(step for feature in FEATURES.values() for step in feature.migrations)]
+MIGRATIONS = in_sequence({"core": settings.MIGRATIONS} | {name: each.migrations for name, each in FEATURES.items()})
 METHODS = Methods(FEATURES)
 TOOLBOXES = Toolboxes(FEATURES.values())
 

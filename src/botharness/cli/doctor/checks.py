@@ -23,7 +23,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.extras import require_extra
-from botharness.core.migrations import APPLICATION_ID, GENERATION, open_read_only
+from botharness.core.migrations import APPLICATION_ID, open_read_only
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment
@@ -169,6 +169,8 @@ async def _browser(client: Client | None) -> Finding:
 
 
 def _database(profile: Profile) -> Finding:
+    from botharness.app.host import MIGRATIONS
+
     path = profile.database
     if not os.path.exists(path):  # noqa: PTH110 (never raises)
         return Finding("ok", f"{path} will be made when the Host first starts.")
@@ -182,7 +184,7 @@ def _database(profile: Profile) -> Finding:
     except apsw.Error as error:
         advice = "Stop the Host, move it and its -wal and -shm files aside, and restore a backup. Memory is unharmed."
         return Finding("FAIL", f"{path} cannot be used: {' '.join(str(error).split())}.", advice)
-    if generation > GENERATION:
+    if generation > MIGRATIONS[-1].generation:
         return Finding("FAIL", f"{path} was written by a newer BotHarness.", "Upgrade BotHarness.")
     if not os.access(path, os.W_OK):
         return Finding("FAIL", f"{path} cannot be written.", "Run the Host as the user who owns the Profile.")
