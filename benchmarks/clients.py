@@ -1,9 +1,8 @@
-"""Times the command line, the Python client, `/v1` and unused plugins: `uv run python -m benchmarks.clients`."""
+"""Times the command line, the Python client and `/v1`: `uv run python -m benchmarks.clients`."""
 
 import json
 import subprocess
 import sys
-from statistics import median
 from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.kit import (
@@ -15,12 +14,6 @@ from benchmarks.kit import (
 from botharness.testing import Chat, ScriptedModel, running_host, send
 
 RUNS = 11
-_GLANCE = """
-import time
-from botharness.core import extensions
-started = time.perf_counter()
-extensions.installed()
-print(time.perf_counter() - started)"""
 
 
 def milliseconds(action):
@@ -53,7 +46,6 @@ def measure(host, home):
     for number in range(199):
         host.api.create(displayName=f"Bot {number}")
     yield "`botharness bot list`, 200 Bots", command("bot", "list")
-    yield "Finding no plugin, at start", ms(median(float(python("-c", _GLANCE)) for _ in range(RUNS)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """Every test gets a real Host on a Profile of its own. Only the model is scripted."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from botharness.testing import Chat, ManualClock, ScriptedModel
@@ -8,6 +11,17 @@ from tests.hosts import HostProcess, HostThread
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """No workers for files that are named. Otherwise one more than there are cores, since tests also wait."""
+    return 0 if all(Path(each.partition("::")[0]).is_file() for each in config.args) else min(os.cpu_count() + 1, 8)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "gguf" in item.fixturenames:  # The first of them downloads it.
+            item.add_marker(pytest.mark.timeout(900))
 
 
 @pytest.hookimpl(wrapper=True)

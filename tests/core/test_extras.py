@@ -6,13 +6,10 @@ import sys
 import tomllib
 
 import pytest
-from click.testing import CliRunner
 
-from botharness.cli import main
 from botharness.core import extras
 from botharness.core.errors import Refusal
 from botharness.core.installation import command_to_add
-from botharness.testing import call, send
 from tests.manual import ROOT
 
 GIT = {"url": "file:///src/bot%20harness", "vcs_info": {"vcs": "git", "requested_revision": "main"}}
@@ -69,20 +66,8 @@ def test_all_is_every_extra():
     assert declared.pop("all") == [f"botharness[{','.join(sorted(declared))}]"]
 
 
-def test_each_door_names_the_command(host, chat, model, home, monkeypatch):
+def test_a_feature_whose_extra_is_missing_names_the_command(host, monkeypatch):
     monkeypatch.setattr(extras, "_is_installed", lambda module: False)
     monkeypatch.setattr("botharness.core.installation.command_to_add", lambda extra, prefix: f"add {extra}")
-    for provider, extra in [("anthropic", "anthropic"), ("google", "gemini"), ("openai", "openai"), ("zai", "openai")]:
-        for method, more in [("modelList", {}), ("modelTest", {"model": "any"})]:
-            with pytest.raises(Refusal, match=f"run: add {extra}$"):
-                host.call(method, provider=provider, apiKey="never-sent", **more)
-
-    (chat.memory / "a.pdf").write_bytes(b"%PDF")
-    model.play(call("read", path="a.pdf"), send("No"))
-    chat.ask("Read it")
-    assert "run: add documents" in model.requests[-1].text
-
-    host.call("mcpServersSave", config='{"time": {"command": "true"}}')
-    with pytest.raises(Refusal, match=r"run: add mcp$"):
-        host.call("mcpServerTest", name="time")
-    assert "run: add mcp\n" in CliRunner().invoke(main, ["doctor", "--home", str(home)]).output
+    with pytest.raises(Refusal, match=r"run: add workers$"):
+        host.call("workerServerSet", address="127.0.0.1:1")

@@ -133,13 +133,13 @@ def test_deleting_a_bot_deletes_its_credentials(office, slack, model, host):
     assert host.query("SELECT * FROM im_sources") == []
 
 
-def test_without_an_identity_no_sdk_and_no_plugin_is_loaded(home):
+def test_without_an_identity_no_sdk_is_loaded(home):
     script = """if True:
         import pathlib, sys
         from botharness.testing import Chat, running_host
         with running_host(pathlib.Path(sys.argv[1]), {}) as host:
             host.call("imOverview", slug=Chat(host).slug)
-        print(sorted({"pluggy", "slack_sdk", "lark_channel", "telegram", "botharness.im.link"} & set(sys.modules)))"""
+        print(sorted({"slack_sdk", "lark_channel", "telegram", "botharness.im.link"} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", script, home], text=True) == "[]\n"
 
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 import subprocess
 
 import pytest
 
 from botharness.models.interface import ModelError, UserMessage
 from botharness.testing import Chat, wait_for
+from tests.downloads import npm_package
 from tests.hosts import HostThread
 from tests.models.vendor_fakes import VENDORS, environment
 
@@ -28,11 +28,10 @@ FIXTURES = [
 
 @pytest.fixture(scope="module")
 def aimock(tmp_path_factory):
-    if not shutil.which("llmock"):
-        pytest.skip("llmock, of the npm package @copilotkit/aimock, is not on PATH")
+    llmock = npm_package("@copilotkit/aimock@1.44") / ".bin/llmock"
     fixtures = tmp_path_factory.mktemp("aimock") / "fixtures.json"
     fixtures.write_text(json.dumps({"fixtures": FIXTURES}))
-    command = ["llmock", "--host", "127.0.0.1", "--port", "0", "--fixtures", fixtures]
+    command = [llmock, "--host", "127.0.0.1", "--port", "0", "--fixtures", fixtures]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield next(found[0] for line in server.stdout if (found := re.search(r"http://127.0.0.1:\d+", line)))

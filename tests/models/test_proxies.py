@@ -1,7 +1,7 @@
 import pytest
 
 from botharness.core.errors import InvalidInput
-from botharness.models.proxies import proxy_for
+from botharness.core.proxies import proxy_for
 from tests.models.vendor_fakes import VENDORS, environment
 from tests.models.wire import Wire, chat
 
@@ -37,6 +37,7 @@ def test_requests_go_through_the_proxy_but_never_for_loopback(vendor, wire, aske
         ("https://api.example", {"ALL_PROXY": "http://a", "no_proxy": "*"}, None),
         ("http://box.example:8000", {"ALL_PROXY": "http://a", "NO_PROXY": "box.example:8000"}, None),
         ("http://192.0.2.7:8000", {"ALL_PROXY": "http://a", "NO_PROXY": "192.0.2.0/24"}, None),
+        ("wss://api.example", {"HTTPS_PROXY": "http://a", "HTTP_PROXY": "http://b"}, "http://a"),
         ("http://localhost:8000", {"ALL_PROXY": "socks5://a"}, None),
         ("http://[::1]:8000", {"ALL_PROXY": "http://a"}, None),
     ],

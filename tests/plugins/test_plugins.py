@@ -75,7 +75,7 @@ def test_with_no_plugin_nothing_is_loaded(home):
         from botharness.testing import running_host
         with running_host(pathlib.Path(sys.argv[1]), {}) as host:
             found = host.api.plugins()
-        print(found, {"pluggy", "importlib.metadata", "botharness.plugins.events"} & set(sys.modules))"""
+        print(found, {"botharness.plugins.events"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script, home], text=True) == "{'plugins': []} set()\n"
 
 

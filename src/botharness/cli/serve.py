@@ -61,7 +61,7 @@ def _run_host(
     from botharness.cli import startup
 
     startup.share_one_heap()
-    with startup.lasting_objects(), startup.certificates_read_aside():
+    with startup.lasting_objects():
         import asyncio
         import signal
 

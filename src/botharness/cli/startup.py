@@ -2,10 +2,8 @@
 
 import ctypes
 import gc
-import ssl
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 #: At Python's default, a history that is being loaded would be walked several times over.
@@ -42,23 +40,3 @@ def lasting_objects() -> Iterator[None]:
 
     gc.callbacks.append(keep_libraries)
     gc.enable()
-
-
-@contextmanager
-def certificates_read_aside() -> Iterator[None]:
-    """Importing aiohttp reads the system's certificates twice, once for a context that checks none.
-
-    In this block that read is left out and the other runs on a thread. It is done when the block ends.
-    """
-    read = ssl.SSLContext.set_default_verify_paths
-    with ThreadPoolExecutor(1) as aside:
-
-        def read_aside(context: ssl.SSLContext) -> None:
-            if context.verify_mode != ssl.CERT_NONE:
-                aside.submit(read, context)
-
-        ssl.SSLContext.set_default_verify_paths = read_aside  # type: ignore[assignment]
-        try:
-            yield
-        finally:
-            del ssl.SSLContext.set_default_verify_paths  # It is inherited.

@@ -1,25 +1,22 @@
-"""Installed packages that extend the Host, found through the entry-point group `botharness`.
-
-The Host reaches them through `core.extensions`, so that a start with no plugin does not import this.
-"""
+"""Installed packages that extend the Host, found through the entry-point group `botharness`."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
 
 import pluggy
 
-from botharness.core import extensions
-from botharness.core.extensions import GROUP
-
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+GROUP = "botharness"
 _hookspec = pluggy.HookspecMarker(GROUP)
 hookimpl = pluggy.HookimplMarker(GROUP)
 
@@ -79,7 +76,19 @@ class Plugin:
                 logger.warning("Plugin %s: %s", self.name, problem, exc_info=error)
 
 
-def load() -> list[Plugin]:
+def installed() -> list[Plugin]:
+    """Each is loaded once in a process."""
+    return _load(tuple(sys.path))
+
+
+def offer(hook: str, kind: type[T], accept: Callable[[T], str]) -> None:
+    """Gives `accept` each thing that a plugin returns from `hook`. It returns the thing's name, or raises."""
+    for plugin in installed():
+        plugin.offer(hook, kind, accept)
+
+
+@cache
+def _load(_search_path: tuple[str, ...]) -> list[Plugin]:
     plugins: list[Plugin] = []
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
         plugins.append(plugin := Plugin(entry.name, entry.dist.version if entry.dist else ""))
@@ -97,7 +106,7 @@ def collect(hook: str, built_in: Iterable[str]) -> list[Any]:
             raise ValueError(f"the id {each.id!r} is taken")
         return str(each.id)
 
-    extensions.offer(hook, type(next(iter(found.values()))), accept)
+    offer(hook, type(next(iter(found.values()))), accept)
     return list(found.values())
 
 

@@ -1,16 +1,15 @@
 """HTTP for adapters: the proxy to use, and what a failed request says about a send."""
 
-import urllib.request
-from urllib.parse import urlsplit
+import os
 
 import aiohttp
 
-from botharness.core.sentences import Sentence
+from botharness.core import proxies
+from botharness.core.errors import InvalidInput
 from botharness.im.adapter import BadCredentials, Deferred, Failed, PlatformError, Unknown
 
 #: Raised before a byte of the request has left.
 _UNSENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.ClientHttpProxyError)
-_LOCAL = ("localhost", "127.0.0.1", "::1")
 
 FAULTS = (aiohttp.ClientError, OSError)
 SILENCE_SECONDS = 60
@@ -31,16 +30,10 @@ def new_session() -> aiohttp.ClientSession:
 
 
 def proxy_for(url: str) -> str | None:
-    """By HTTPS_PROXY, HTTP_PROXY and NO_PROXY. aiohttp's own lookup ignores them for a WebSocket."""
-    address = urlsplit(url)
-    if address.hostname in _LOCAL or urllib.request.proxy_bypass(address.netloc):
-        return None
-    proxy = urllib.request.getproxies().get(address.scheme.replace("ws", "http"))
-    if proxy and proxy.startswith("socks"):
-        raise BadCredentials(
-            Sentence("A SOCKS proxy is not supported. Set HTTPS_PROXY to an http:// proxy and restart.")
-        )
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+    try:
+        return proxies.proxy_for(url, os.environ)
+    except InvalidInput as error:
+        raise BadCredentials(error.sentence) from None
 
 
 def network_failure(platform: str, error: Exception, unsent: tuple[type[Exception], ...] = _UNSENT) -> CallFailed:

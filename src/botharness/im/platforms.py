@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from botharness.core import plugins
 from botharness.core.errors import NotFound
 from botharness.im.platform import Platform
 
@@ -10,8 +11,6 @@ _BUILT_IN = ("botharness.im.slack", "botharness.im.lark", "botharness.im.telegra
 
 @cache
 def every() -> dict[str, Platform]:
-    from botharness.core import plugins
-
     return {platform.id: platform for platform in plugins.collect("im_platforms", _BUILT_IN)}
 
 

@@ -4,9 +4,9 @@ import asyncio
 
 import msgspec
 
+from botharness.models.providers import Provider
 from botharness.models.server import Server
 
-_LISTINGS = {"anthropic": "v1/models?limit=1000", "gemini": "v1beta/models?pageSize=1000"}
 _LISTING_SECONDS = 5
 
 
@@ -41,22 +41,22 @@ class Window(msgspec.Struct, frozen=True):
     truncates: bool = False
 
 
-async def names(server: Server) -> list[str]:
-    listed = await _listed(server, _LISTINGS.get(server.provider.api, "models"))
+async def names(provider: Provider, server: Server) -> list[str]:
+    listed = await _listed(server, provider.protocol.listing)
     chatting = (model for model in listed if model.methods is None or "generateContent" in model.methods)
     return sorted({model.id or (model.name or "").removeprefix("models/") for model in chatting} - {""})
 
 
-async def window(server: Server, model: str) -> Window:
+async def window(provider: Provider, server: Server, model: str) -> Window:
     """For a Chat Completions server. Ollama and llama.cpp are recognised behind `compatible` too."""
     async with asyncio.timeout(_LISTING_SECONDS):
-        if server.provider.id == "lmstudio":
+        if provider.id == "lmstudio":
             return Window(_find(await _listed(server, "/api/v0/models"), model).loaded_context_length)
         listed = await _listed(server, "models")
         if any(each.owned_by == "llamacpp" for each in listed):
             return Window((await server.get("/props", _LlamaProperties)).default_generation_settings.n_ctx)
     found = _find(listed, model)
-    if server.provider.id == "ollama" or found.owned_by == "library":
+    if provider.id == "ollama" or found.owned_by == "library":
         return Window(await _ollama_window(server, model), truncates=True)
     return Window(found.context_length or found.max_model_len or found.context_window or found.max_context_length)
 

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from botharness.core import extensions
+from botharness.core import plugins
 from botharness.core.errors import InvalidInput
 from botharness.models.interface import Model, Route
 from botharness.models.local import DEFAULT_MODEL
-
-if TYPE_CHECKING:
-    from botharness.models.server import Server
+from botharness.models.protocols import PROTOCOLS, Api, Protocol
+from botharness.models.server import Server
 
 #: `hosted` needs a key, `server` an address, and `builtin` nothing.
 Kind = Literal["hosted", "server", "builtin"]
-#: Our own adapter speaks `chat`. Pydantic AI speaks the others; `vendor-chat` is Chat Completions with its profiles.
-Api = Literal["chat", "anthropic", "responses", "gemini", "vendor-chat"]
 
 _GRADED = ("low", "medium", "high")
 _USUAL = ("none", *_GRADED)
@@ -53,7 +50,11 @@ class Provider:
     context_tokens: int = 128_000
     dialect: Dialect = Dialect()
     #: A plugin's own protocol, in place of `api`. It is called for each request.
-    open: Callable[["Server", Route], Model] | None = None
+    open: Callable[[Server, Route], Model] | None = None
+
+    @property
+    def protocol(self) -> Protocol:
+        return PROTOCOLS[self.api]
 
 
 #: Where several vendors' keys are in the environment, the first one here gives the default Route.
@@ -206,7 +207,7 @@ def add_from_plugins() -> None:
             raise ValueError(f"the id {provider.id!r} is taken")
         return provider.id
 
-    extensions.offer("model_providers", Provider, accept)
+    plugins.offer("model_providers", Provider, accept)
 
 
 def provider_named(provider_id: str) -> Provider:

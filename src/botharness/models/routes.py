@@ -60,9 +60,8 @@ def key_in(environment: Mapping[str, str], provider: Provider) -> str | None:
 
 def address_in(environment: Mapping[str, str], provider: Provider) -> str | None:
     address = typed_address(environment.get(provider.base_url_variable or ""))
-    if provider.api == "anthropic":  # Its SDK adds this, and people often have too.
-        address = address.removesuffix("/v1")
-    elif address and provider.id == "ollama" and not address.endswith("/v1"):
+    address = address.removesuffix(provider.protocol.added_path)
+    if address and provider.id == "ollama" and not address.endswith("/v1"):
         address += "/v1"
     elif address and provider.id == "groq" and not address.endswith("/v1"):
         address += "/openai/v1"  # As its SDK does.

@@ -1,6 +1,6 @@
 """One provider's HTTP API, with every failure turned into a `ModelError`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -10,7 +10,6 @@ import msgspec
 
 from botharness.models import faults
 from botharness.models.interface import ModelError
-from botharness.models.providers import Provider
 
 T = TypeVar("T")
 
@@ -21,12 +20,16 @@ _TIMEOUT = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=SILENCE_SECO
 _ERROR_BYTES = 16_384
 
 
+def bearer(key: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {key}"}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Server:
     http: aiohttp.ClientSession
-    provider: Provider
     base_url: str
     api_key: str | None = field(repr=False)
+    key_headers: Callable[[str], dict[str, str]] = bearer
     proxy: str | None = field(default=None, repr=False)
 
     async def get(self, path: str, shape: type[T]) -> T:
@@ -68,14 +71,7 @@ class Server:
 
     @property
     def _headers(self) -> dict[str, str]:
-        headers = {"Content-Type": "application/json"}
-        if not self.api_key:
-            return headers
-        if self.provider.api == "anthropic":
-            headers["anthropic-version"] = "2023-06-01"
-        if self.provider.api == "gemini":
-            return headers | {"x-goog-api-key": self.api_key}
-        return headers | {"Authorization": f"Bearer {self.api_key}"}
+        return {"Content-Type": "application/json"} | (self.key_headers(self.api_key) if self.api_key else {})
 
 
 async def _error_of(response: aiohttp.ClientResponse) -> ModelError:

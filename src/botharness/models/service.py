@@ -7,6 +7,7 @@ import aiohttp
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Broadcast, Event, Events
+from botharness.core.proxies import proxy_for
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.settings import Setting
@@ -18,9 +19,8 @@ from botharness.models.credentials import Credentials
 from botharness.models.interface import Model, ModelError, OnProgress, Reply, Request, Route
 from botharness.models.local import LocalServer
 from botharness.models.providers import Provider, add_from_plugins, provider_named
-from botharness.models.proxies import proxy_for
 from botharness.models.server import Server
-from botharness.models.vendors import Vendors, require_sdk
+from botharness.models.vendors import Vendors
 from botharness.models.windows import Windows
 
 _SAVED_ROUTE = Setting[Route | None]("model", Route, None)
@@ -116,8 +116,7 @@ class Models(Lifecycle):
         if provider.kind == "builtin" or provider.open:
             return [provider.default_model] if provider.default_model else []
         try:
-            require_sdk(provider)
-            return await catalogue.names(self._server(provider, address, api_key))
+            return await catalogue.names(provider, self._server(provider, address, api_key))
         except Refusal as refusal:
             raise self._presentable(refusal) from None
 
@@ -132,15 +131,15 @@ class Models(Lifecycle):
         if provider.kind == "builtin":
             endpoint = await self.local.endpoint(route.model)
             await self.windows.record(route, endpoint.context_tokens)
-            server = Server(http=self._http, provider=provider, base_url=endpoint.base_url, api_key=endpoint.api_key)
-            return ChatCompletions(server, route, self._dialects)
+            server = Server(http=self._http, base_url=endpoint.base_url, api_key=endpoint.api_key)
+            return ChatCompletions(server, route, provider.dialect, self._dialects)
         server = self._server(provider, route.base_url, api_key)
         if provider.open:
             return provider.open(server, route)
-        if provider.api == "chat":
-            await self.windows.ask(route, server)
-            return ChatCompletions(server, route, self._dialects)
-        model = await self._vendors.model(server, route)
+        if not (connect := provider.protocol.connect):
+            await self.windows.ask(route, provider, server)
+            return ChatCompletions(server, route, provider.dialect, self._dialects)
+        model = await self._vendors.model(connect, server, route)
         await self.windows.record(route, model.context_tokens)
         return model
 
@@ -168,8 +167,8 @@ class Models(Lifecycle):
         key = self.credentials.require(provider, address, api_key)
         source = provider.base_url_variable or "The server's address"
         base_url = routes.checked_address(self.credentials.address(provider, address) or "", source)
-        proxy = proxy_for(base_url, self._environment)
-        return Server(http=self._http, provider=provider, base_url=base_url, api_key=key, proxy=proxy)
+        headers, proxy = provider.protocol.key_headers, proxy_for(base_url, self._environment)
+        return Server(http=self._http, base_url=base_url, api_key=key, key_headers=headers, proxy=proxy)
 
     def _presentable(self, refusal: Refusal) -> ModelError:
         cause = refusal if isinstance(refusal, ModelError) else ModelError(refusal.code, refusal.message)

@@ -11,7 +11,7 @@ from botharness.core.settings import Setting
 from botharness.models import catalogue, faults
 from botharness.models.interface import ModelError, Reply, Request, Route, ToolMessage
 from botharness.models.local.server import DEFAULT_CONTEXT_TOKENS
-from botharness.models.providers import PROVIDERS
+from botharness.models.providers import PROVIDERS, Provider
 from botharness.models.server import Server
 
 #: Kept through restarts: a guess that is too small would compact a long Session for nothing.
@@ -50,21 +50,21 @@ class Windows:
         if tokens := faults.window_named_in(error):
             self._named_in_errors[_name(route)] = tokens
 
-    async def ask(self, route: Route, server: Server) -> None:
+    async def ask(self, route: Route, provider: Provider, server: Server) -> None:
         """A server that will not tell is no fault. If it is down, the request that follows says so."""
         name, now = _name(route), time.monotonic()
         if now < self._ask_again_at.get(name, 0):
             return
-        window, fresh_for = catalogue.Window(None), _FRESH_SECONDS[server.provider.kind]
+        window, fresh_for = catalogue.Window(None), _FRESH_SECONDS[provider.kind]
         try:
-            window = await catalogue.window(server, route.model)
+            window = await catalogue.window(provider, server, route.model)
         except TimeoutError:
             fresh_for = _AFTER_TIMEOUT_SECONDS
         except ModelError as error:
-            if error.transient and server.provider.id == "ollama":
+            if error.transient and provider.id == "ollama":
                 raise  # Going ahead without its size could lose part of the prompt.
             fresh_for = _FRESH_SECONDS["server"]
-        if window.truncates or server.provider.id == "ollama":
+        if window.truncates or provider.id == "ollama":
             self._truncating.add(name)
         await self.record(route, window.tokens)
         self._ask_again_at[name] = now + fresh_for

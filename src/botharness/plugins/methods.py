@@ -2,9 +2,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from botharness.core import extensions
 from botharness.core.errors import NotFound
 from botharness.core.method import method
+from botharness.core.plugins import installed
 from botharness.core.records import Empty, Record
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
@@ -34,7 +34,7 @@ class DetailReads(Record, frozen=True):
 @method
 def plugins(db: Reader, secrets: Secrets, /) -> InstalledPlugins:
     """The plugins that were installed when the Host started, and whatever of them was skipped."""
-    if any("im_platforms" in each.hooks for each in extensions.installed()):
+    if any("im_platforms" in each.hooks for each in installed()):
         platforms.every()  # They are collected on first use.
     return InstalledPlugins(
         [
@@ -46,7 +46,7 @@ def plugins(db: Reader, secrets: Secrets, /) -> InstalledPlugins:
                 reads_details=each.name in ALLOWED.get(db),
                 problems=[secrets.redact(problem) for problem in each.problems],
             )
-            for each in extensions.installed()
+            for each in installed()
         ]
     )
 
@@ -55,7 +55,7 @@ def plugins(db: Reader, secrets: Secrets, /) -> InstalledPlugins:
 def plugin_details_set(tx: Transaction, /, name: str, allowed: bool) -> Empty:
     """Lets a plugin read the arguments and results of tool calls, or stops it, from its next read on."""
     before = ALLOWED.get(tx)
-    if name not in before and all(each.name != name for each in extensions.installed()):
+    if name not in before and all(each.name != name for each in installed()):
         raise NotFound("There is no plugin {name!r}. After installing one, restart the Host.", name=name)
     ALLOWED.set(tx, [each for each in before if each != name] + [name] * allowed)
     return Empty()

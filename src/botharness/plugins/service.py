@@ -3,7 +3,7 @@
 from contextlib import AsyncExitStack
 
 from botharness.bots.identity.lifecycle import ProfileRestored
-from botharness.core import extensions
+from botharness.core import plugins
 from botharness.core.services import Lifecycle, Services
 from botharness.core.transaction import Transaction
 from botharness.plugins.store import ALLOWED
@@ -15,7 +15,7 @@ class PluginEvents(Lifecycle):
         self._running = AsyncExitStack()
 
     async def start(self) -> None:
-        if listening := [each for each in extensions.installed() if {"output_committed", "activity"} & set(each.hooks)]:
+        if listening := [each for each in plugins.installed() if {"output_committed", "activity"} & set(each.hooks)]:
             from botharness.plugins.audience import Audience
 
             self._running.push_async_callback(Audience(self._services, listening).close)

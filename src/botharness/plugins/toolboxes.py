@@ -2,7 +2,7 @@
 
 import re
 
-from botharness.core import extensions
+from botharness.core import plugins
 from botharness.core.tool import Tool
 from botharness.engine.sessions.toolbox import Toolbox, Toolboxes
 
@@ -23,7 +23,7 @@ def with_plugins(built_in: Toolboxes) -> Toolboxes:
         added[tool.name] = tool
         return tool.name
 
-    extensions.offer("tools", Tool, accept)
+    plugins.offer("tools", Tool, accept)
     if not added:
         return built_in
     extended = Toolboxes([])

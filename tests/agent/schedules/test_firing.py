@@ -20,7 +20,6 @@ from tests.agent.schedules.timekeeping import (
     use,
 )
 from tests.agent.usage.spending import costing, run_on
-from tests.bots.plans.routes import give_plan
 from tests.hosts import HostProcess
 
 
@@ -118,15 +117,6 @@ def test_a_bad_key_leaves_one_row_and_one_pending_firing(host, chat, model):
     assert chat.ask("Try now") == ["Back"]
     pass_time(chat, 1800)
     assert outcomes(chat, schedule)[-1] == "fired"
-
-
-def test_a_missing_extra_leaves_one_row_too(host, chat, model, monkeypatch):
-    monkeypatch.setattr("botharness.core.extras._is_installed", lambda module: False)
-    host.call("modelKeySet", provider="anthropic", apiKey=model.API_KEY, baseUrl=model.base_url)
-    give_plan(chat, {"provider": "anthropic", "model": "any", "baseUrl": model.base_url})
-    create(chat, {"everyMinutes": 30})
-    pass_time(chat, 1800, times=4)
-    assert [row["card"]["code"] for row in chat.messages("system")] == ["extra-missing"]
 
 
 def test_a_spend_cap_stops_a_schedule_too(host, chat, model):

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 import pytest
 
 from botharness.core.text import one_line
-from botharness.im import network, platforms
+from botharness.im import platforms
 from botharness.im.adapter import PlatformError
 from botharness.im.events import Chat, Destination, Joined, Posted
 from botharness.testing import wait_for
@@ -192,7 +192,7 @@ def test_calls_and_the_connection_go_through_the_proxy(fake, monkeypatch):
     for name in ("http_proxy", "no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
-    monkeypatch.setattr(network, "_LOCAL", ())
+    monkeypatch.setattr("botharness.core.proxies._LOOPBACK", ())
     with FakeLark() as blocked, blocked.unplugged():
         fake.url = blocked.url
         with Connector(fake, base_url=blocked.url).listening() as bot:

@@ -85,7 +85,7 @@ def test_the_link_carries_the_manifest():
 
 @pytest.fixture
 def no_proxies(monkeypatch):
-    for name in ("http_proxy", "https_proxy", "no_proxy"):
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
 
@@ -105,7 +105,7 @@ def test_proxy_variables_apply_to_sockets_too_but_not_to_this_machine(monkeypatc
 @pytest.mark.usefixtures("no_proxies")
 def test_calls_and_the_socket_go_through_the_proxy(slack, monkeypatch):
     """An HTTP server answers a request that was meant for a proxy, so the fake can stand in for both."""
-    monkeypatch.setattr(network, "_LOCAL", ())
+    monkeypatch.setattr("botharness.core.proxies._LOOPBACK", ())
     monkeypatch.setenv("HTTP_PROXY", slack.url)
     with FakeSlack() as blocked, blocked.unplugged():
         slack.url = blocked.url

@@ -3,15 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.downloads import gguf_model
 from tests.models.local.fake_hub import FakeHub
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def gguf():
     """A real model, however small."""
-    if not (path := os.environ.get("BOTHARNESS_TEST_GGUF")):
-        pytest.skip("BOTHARNESS_TEST_GGUF does not name a GGUF file")
-    return Path(path).absolute()
+    own = os.environ.get("BOTHARNESS_TEST_GGUF")
+    return Path(own).absolute() if own else gguf_model("HuggingFaceTB/SmolLM2-135M-Instruct")
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,7 @@ _TRIMMED = (
     "The Bot had to set older messages aside, and they could not be summarised. "
     "It keeps its Memory. Tell it again if it has lost something that matters."
 )
-NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "extra-missing", "needs-repair")
+NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "needs-repair")
 #: These pass by themselves, so each wake tries again, and one row serves until something else is said.
 _OUTAGES = ("model-unavailable", "model-busy")
 

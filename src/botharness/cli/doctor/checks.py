@@ -35,7 +35,6 @@ from botharness.models.providers import provider_named
 from botharness.tools.browser import store as browser
 from botharness.tools.computer.store import target_in_use
 from botharness.tools.mcp import store as mcp
-from botharness.tools.mcp.connection import require_sdk
 from botharness.tools.workers.store import SERVER
 
 _MODEL_SECONDS = 5
@@ -72,7 +71,7 @@ async def examine(profile: Profile) -> dict[str, Finding]:
 
         findings |= await chat_apps.examine(profile, client, bound)
     if servers := db.read(mcp.every):
-        findings["MCP"] = await _finding_of(_mcp(servers))
+        findings["MCP"] = _mcp(servers)
     if db.read(browser.is_started_on_host):
         findings["Browser"] = await _finding_of(_browser(client))
     if server := db.read(SERVER.get):
@@ -148,9 +147,8 @@ async def _sandbox(client: Client | None) -> Finding:
     return Finding("ok", f"{status.name} confines commands.")
 
 
-async def _mcp(servers: list[mcp.Server]) -> Finding:
+def _mcp(servers: list[mcp.Server]) -> Finding:
     """It starts none of them: a server's command may do anything."""
-    require_sdk()
     if failed := [server.name for server in servers if server.problem]:
         return Finding("warn", f"{', '.join(failed)} failed when last tried.", "Test again in Settings > MCP servers.")
     return Finding("ok", f"{', '.join(server.name for server in servers)}: started when a Bot needs it.")

@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from botharness.core.errors import Refusal
-from botharness.core.extras import require_extra
 from botharness.engine.files import converters
 from botharness.models.interface import Image
 
@@ -20,7 +19,6 @@ _KINDS = {".pdf": "pdf", ".docx": "word", ".docm": "word"} | dict.fromkeys(
     (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"
 )
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
-_IN_THE_EXTRA = {"pdf": "pypdfium2", "word": "docx2python", "workbook": "python_calamine"}
 
 
 def is_document(name: str) -> bool:
@@ -54,8 +52,6 @@ async def _convert(kind: str, name: str, content: bytes) -> bytes:
     """Cancelling it ends the child."""
     if len(content) > MAX_DOCUMENT_BYTES:
         raise Refusal("too-large", f"{name} is over the limit of 100 MiB.")
-    if kind in _IN_THE_EXTRA:
-        require_extra("documents", _IN_THE_EXTRA[kind], "The reader of PDF, Word and Excel files")
     # -I keeps the working directory, where a Bot may have written, off the import path.
     command = (sys.executable, "-I", "-m", converters.__name__, kind)
     child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env={})

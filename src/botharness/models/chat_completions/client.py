@@ -27,11 +27,12 @@ _ROLE_ORDER = re.compile(r"must alternate|unexpected role|successive (user|messa
 class ChatCompletions(msgspec.Struct, frozen=True):
     server: Server
     route: Route
+    usual_dialect: Dialect
     dialects: Dialects
 
     async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
         model = (self.server.base_url, self.route.model)
-        dialect = self.dialects.get(model, self.server.provider.dialect)
+        dialect = self.dialects.get(model, self.usual_dialect)
         while True:
             assembler = Assembler(self.route.author)
             try:

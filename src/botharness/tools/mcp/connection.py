@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar
 from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
-from botharness.core.extras import require_extra
 from botharness.tools.mcp.definitions import Definition
 
 if TYPE_CHECKING:
@@ -21,10 +20,6 @@ IDLE_SECONDS = 600
 
 class Lost(Exception):
     """The server could not be started, went away or did not answer. The text says why, and is not yet redacted."""
-
-
-def require_sdk() -> None:
-    require_extra("mcp", "mcp", "The MCP SDK")
 
 
 class Connection:
@@ -85,7 +80,6 @@ class Connection:
 
     async def _hold(self, definition: Definition, environment: Mapping[str, str]) -> str:
         try:
-            require_sdk()
             sdk = await asyncio.to_thread(import_module, "botharness.tools.mcp.sdk")
             self._link = link = sdk.Link(definition, environment)
             if self.usable:
@@ -97,7 +91,7 @@ class Connection:
         except Exception as error:
             if self._link:
                 return self._link.explain(error)
-            return error.message if isinstance(error, Refusal) else f"The MCP SDK could not be loaded: {error}."
+            return f"The MCP SDK could not be loaded: {error}."
         finally:
             self._life = None
             self.close()

@@ -19,6 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from botharness import __version__
 from botharness.core.errors import Refusal
+from botharness.core.proxies import proxy_for
 from botharness.core.records import to_json
 from botharness.engine.sessions.toolbox import WithImages
 from botharness.models.interface import Image, ToolSpec
@@ -131,11 +132,12 @@ class Link:
             if response.request.method == "POST" or self._definition.transport == "sse":
                 self._status = response.status_code
 
-        http = await asyncio.to_thread(  # It reads the certificate store.
-            httpx2.AsyncClient,
+        # It reads the certificate store.
+        transport = await asyncio.to_thread(httpx2.AsyncHTTPTransport, proxy=proxy_for(url, self._environment))
+        http = httpx2.AsyncClient(
+            transport=transport,
             headers=self._definition.headers,
             timeout=httpx2.Timeout(None, connect=15),
-            trust_env=httpx2.URL(url).host not in ("localhost", "127.0.0.1", "::1"),
             event_hooks={"response": [note_status]},
         )
         stack.push_async_callback(http.aclose)

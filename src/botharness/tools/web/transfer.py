@@ -1,12 +1,12 @@
 """What fetching and searching share: the proxy, and reading no more than a limit."""
 
 from collections.abc import Mapping
-from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from yarl import URL
 
 from botharness import __version__
+from botharness.core import proxies
 
 MAX_BYTES = 5 * 1024 * 1024
 SECONDS = 30
@@ -15,14 +15,7 @@ USER_AGENT = f"Mozilla/5.0 (compatible; BotHarness/{__version__})"
 
 def proxy_for(url: URL, environment: Mapping[str, str]) -> str | None:
     """Only https uses one. A tunnel goes to the address it is given, but a plain proxy looks the name up again."""
-
-    def variable(name: str) -> str:
-        return environment.get(name) or environment.get(name.upper(), "")
-
-    proxy = variable("https_proxy")
-    if url.scheme != "https" or not proxy or proxy_bypass_environment(url.raw_authority, {"no": variable("no_proxy")}):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    return proxies.proxy_for(str(url), environment) if url.scheme == "https" else None
 
 
 async def read_bounded(response: aiohttp.ClientResponse, limit: int = MAX_BYTES) -> tuple[bytes, bool]:
