@@ -12,8 +12,8 @@ import pytest
 from botharness import reference
 from botharness.app.host import METHODS
 from botharness.cli import main
-from botharness.testing import Chat, Gate, send, wait_for
-from tests.manual import DOCS, PAGES, ROOT, blocks_to_run, examples, run_example, tokens
+from botharness.testing import Chat, Gate, call, send, wait_for
+from tests.manual import DOCS, GUIDES, PAGES, REFERENCE, ROOT, anchor_of, blocks_to_run, examples, run_example, tokens
 from tests.support import lay_out
 
 
@@ -23,8 +23,15 @@ def text_in(*patterns):
 
 THIS = ROOT / "tests/test_manual.py"
 #: Examples that have a test of their own, here or beside their feature's.
-CLAIMED = set(re.findall(r'examples\("([\w.-]+)", "(\w+)"\)', text_in("tests/**/test_*.py") + THIS.read_text()))
-UNCLAIMED = sorted({(page, language) for page in PAGES for language, _ in blocks_to_run(page)} - CLAIMED)
+CLAIMED = set(re.findall(r'examples\("([\w./#-]+)", "(\w+)"\)', text_in("tests/**/test_*.py") + THIS.read_text()))
+UNCLAIMED = sorted(
+    {
+        (section, language)
+        for page in PAGES
+        for section, language, _ in blocks_to_run(page)
+        if CLAIMED.isdisjoint({(page, language), (section, language)})
+    }
+)
 
 
 @pytest.fixture
@@ -46,39 +53,53 @@ def run(host, model, tmp_path):
     return run
 
 
-@pytest.mark.parametrize(("page", "language"), UNCLAIMED)
-def test_an_example_runs(run, page, language):
+@pytest.mark.parametrize(("section", "language"), UNCLAIMED)
+def test_an_example_runs(run, section, language):
     assert language in ("sh", "python"), "Give it a test, or put `<!-- not run: the reason -->` on the line above."
-    run(examples(page, language), language)
+    run(examples(section, language), language)
+
+
+def test_the_tutorial_ends_with_a_summary_and_a_schedule(host, model, tmp_path):
+    folder, summary = tmp_path / "expenses", "Travel: 200 euros. Food: 35 euros."
+    model.play(
+        call("write", path="MEMORY.md", content="Amounts are in euros."),
+        send("Noted."),
+        call("read", path="march.csv"),
+        call("write", path=str(folder / "summary.md"), content=summary),
+        send("Saved."),
+    )
+    printed = run_example(examples("tutorial.md", "sh"), "sh", tmp_path, HOME=tmp_path)
+    assert "03-09,travel,80" in model.requests[3].results[-1]
+    assert [text for text in ("Noted.", "Saved.", summary, "Weekly summary") if text not in printed] == []
 
 
 def test_importing(run, host, tmp_path):
     lay_out(tmp_path / ".nanobot", {"config.json": "{}", "workspace/SOUL.md": "You grow tomatoes."})
-    run(examples("importing.md", "sh"))
+    run(examples("data.md#import-from-openclaw-hermes-or-nanobot", "sh"))
     assert len(host.call("list")["bots"]) == 2
 
 
 def test_the_webhook_wakes_the_bot(run, model):
-    run(examples("webhooks.md", "sh"))
+    run(examples("work.md#webhooks", "sh"))
     wait_for(lambda: model.requests and "The build passed" in model.requests[0].text)
 
 
 def test_the_mcp_servers_are_accepted(host):
     host.environment["TRACKER_TOKEN"] = "a-token-of-the-tracker"
     host.restart()
-    assert host.call("mcpServersSave", config=examples("mcp.md", "json")) == {
+    assert host.call("mcpServersSave", config=examples("connections.md", "json")) == {
         "names": ["time", "tracker"],
         "ignored": [],
     }
 
 
 def test_the_skill_loads(host, chat):
-    lay_out(chat.memory, {"skills/notes/SKILL.md": examples("skills.md", "markdown")})
+    lay_out(chat.memory, {"skills/notes/SKILL.md": examples("memory.md", "markdown")})
     assert [skill["name"] for skill in host.call("skills", slug=chat.slug)["skills"]] == ["release-notes"]
 
 
 def test_the_snapshot_has_the_fields_shown(host, chat, model):
-    shown = json.loads(examples("activity.md", "json"))
+    shown = json.loads(examples("reference/formats.md", "json"))
     model.play((gate := Gate()) + send("Done."))
     chat.say("Think")
     (bot,) = wait_for(lambda: host.call("activitySnapshot")["bots"])
@@ -92,8 +113,8 @@ def test_the_entry_point_is_the_example_plugins():
     assert tomllib.loads(examples("extending.md", "toml"))["project"]["entry-points"] == declared
 
 
-def test_the_architectures_examples(tmp_path):
-    declarations, test = examples("architecture.md", "python").split("from botharness.testing")
+def test_the_examples_for_developers(tmp_path):
+    declarations, test = examples("development.md", "python").split("from botharness.testing")
     source = text_in("src/botharness/bots/access/*.py")
     assert [line for line in declarations.splitlines() if line.startswith(("@", "def")) and line not in source] == []
     exec(f"from botharness.testing{test}\ntest_it_remembers(folder)", {"folder": tmp_path / "profile"})
@@ -111,12 +132,12 @@ def links(page):
 def anchors(path):
     found = tokens(path)
     headings = (found[at + 1].content for at, token in enumerate(found) if token.type == "heading_open")
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return set(map(anchor_of, headings))
 
 
 def test_links_lead_somewhere():
     broken = []
-    for page in [*PAGES, *(f"reference/{path.name}" for path in DOCS.glob("reference/*.md"))]:
+    for page in GUIDES + REFERENCE:
         for link in links(page):
             file, _, anchor = link.partition("#")
             path = (DOCS / page).parent / file if file else DOCS / page
@@ -126,7 +147,12 @@ def test_links_lead_somewhere():
 
 
 def test_the_index_has_every_page():
-    assert set(PAGES) - {"../README.md", "README.md"} - set(links("README.md")) == set()
+    assert {*GUIDES, *REFERENCE} - {"../README.md", "README.md"} - set(links("README.md")) == set()
+
+
+def test_the_manual_is_short():
+    assert len(GUIDES) <= 25
+    assert sum(len((DOCS / page).read_text().split()) for page in GUIDES) <= 25_000
 
 
 def code_in(page):
@@ -199,10 +225,14 @@ def test_the_files_and_modules_that_are_named_exist():
         for path in re.findall(rf"(?:^|[ ]|\./)({paths}|benchmarks\.\w+)", code)
     }
     assert sorted((page, path) for page, path in named if not any(ROOT.glob(path.rstrip("/")))) == []
+    modules = {code for page in PAGES for code in code_in(page) if re.fullmatch(r"\w+/[\w/]+\.py", code)}
+    assert [
+        path for path in modules if not any((root / path).exists() for root in (ROOT, ROOT / "src/botharness"))
+    ] == []
 
 
 def test_every_command_and_variable_is_described():
-    manual = text_in("README.md", "docs/*.md")
+    manual = "\n".join((DOCS / page).read_text() for page in PAGES)
     variables = set(re.findall(r"BOTHARNESS_[A-Z_]+", text_in("src/**/*.py"))) - {"BOTHARNESS_COMPLETE"}  # click's own
     names = [*variables, *(f"botharness {name}" for name in main.commands)]
     assert [name for name in names if name not in manual] == []

@@ -32,7 +32,7 @@ def openapi() -> Iterator[str]:
 def methods() -> Iterator[str]:
     schemas = document(METHODS)["components"]["schemas"]
     yield from _heading("Bridge methods", "methods")
-    yield "[The bridge](../bridge.md) says how to call them. `?` marks what may be left out."
+    yield "[The bridge](../extending.md#the-bridge) says how to call them. `?` marks what may be left out."
     sections = {feature.title: declared for name, feature in FEATURES.items() if (declared := declared_by(name))}
     yield _contents([*sections, "Stream events", "Types"])
     for title, declared in sections.items():

@@ -33,11 +33,12 @@ def cli(host, home):
 
 def test_the_manual(host, home, model, tmp_path):
     model.script = lambda _: send("Done.")
-    printed = run_example(examples("cli.md", "sh"), "sh", tmp_path, BOTHARNESS_HOME=home)
+    printed = run_example(examples("extending.md#the-command-line", "sh"), "sh", tmp_path, BOTHARNESS_HOME=home)
     assert '"cron": "0 18 * * 5"' in printed
     assert ("Add these up:\n\nsales,3",) in host.query("SELECT body FROM source_events")
     assert [bot["displayName"] for bot in host.api.list()["bots"]] == ["Ada", "Grace"]
-    assert run_example(examples("cli.md", "python"), "python", tmp_path, BOTHARNESS_HOME=home) == "Done.\nnot-found\n"
+    example = examples("extending.md#the-command-line", "python")
+    assert run_example(example, "python", tmp_path, BOTHARNESS_HOME=home) == "Done.\nnot-found\n"
 
 
 def test_the_clients_types_are_current():

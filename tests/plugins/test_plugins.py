@@ -55,7 +55,7 @@ def test_the_example_is_built_installed_and_run(tmp_path, home, model):
     counting = call("count_words", text="to be or not")
     model.play(counting, lambda request: send(f"It has {request.results[0]}."))
     with HostProcess(home, environment):
-        printed = run_example(examples("extending.md", "sh"), "sh", tmp_path, BOTHARNESS_HOME=home)
+        printed = run_example(examples("extending.md#plugins", "sh"), "sh", tmp_path, BOTHARNESS_HOME=home)
         wait_for(lambda: journal.exists() and journal.read_text().count("\n") == 3)
     assert "journal  1.0      denied   count_words, gateway" in printed
     assert "It has 4." in printed

@@ -61,7 +61,8 @@ def hanging_up(host, *messages):
 def test_the_manual(chat, host, model, tmp_path):
     model.play(send("Hello there."))
     environment = {"OPENAI_BASE_URL": f"{host.url}/v1", "OPENAI_API_KEY": host.token}
-    assert run_example(examples("openai.md", "python"), "python", tmp_path, **environment) == "Hello there."
+    example = examples("extending.md#the-openai-compatible-endpoint", "python")
+    assert run_example(example, "python", tmp_path, **environment) == "Hello there."
 
 
 def test_a_streamed_conversation_has_only_what_the_bot_sends(client, chat, model):

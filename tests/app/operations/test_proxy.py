@@ -32,7 +32,7 @@ def nginx(folder, port, upstream):
     if not (program := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")):
         pytest.skip("nginx is not installed")
     certify(folder, NAME)
-    block = examples("remote-access.md", "nginx")
+    block = examples("hosting.md", "nginx")
     block = block.replace("listen 443", f"listen 127.0.0.1:{port}")
     block = block.replace("/etc/ssl", str(folder)).replace("http://127.0.0.1:7420", upstream)
     temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))

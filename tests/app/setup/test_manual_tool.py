@@ -51,7 +51,7 @@ def test_a_search_that_finds_nothing_says_what_to_try(manual, query):
 
 def test_pages_for_developers_are_left_out():
     titles = {text.partition("\n")[0] for text in read_pages().values()}
-    assert "# The Browser" in titles
+    assert "# The Browser and the Computer" in titles
     assert titles.isdisjoint({"# Development", "# Architecture", "# Bridge methods"})
 
 

@@ -1,4 +1,4 @@
-"""The folders here are written for these tests, in the shapes that the versions in docs/importing.md make."""
+"""The folders here are written for these tests, in the shapes of the versions in docs/reference/formats.md."""
 
 import hashlib
 import json
