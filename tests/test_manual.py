@@ -195,6 +195,7 @@ _FOREIGN = [
     "autoApprove",
     "extraDirs",
     "id_rsa",
+    "reverse_proxy",
     "OTEL_EXPORTER_OTLP_ENDPOINT",
     "OTEL_SDK_DISABLED",
 ]
