@@ -155,7 +155,7 @@ def test_a_failure_is_the_owners_to_read_and_the_guest_is_answered_after_it(offi
 
     assert office.chat.replies() == ["For you."]
     assert (slack.sent[1].thread, slack.sent[1].text) == (asked.id, "All green.")
-    assert [("no new mail" in each.text, "Status?" in each.text) for each in model.requests[-2:]] == [
+    assert [("is not new" in each.text, "Status?" in each.text) for each in model.requests[-2:]] == [
         (False, False),
         (True, True),
     ]

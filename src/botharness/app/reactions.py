@@ -16,9 +16,8 @@ from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted
 from botharness.bots.identity import registry
 from botharness.bots.identity.lifecycle import BotClosed, BotDeleting, BotReopened, ProfileRestored
-from botharness.chat.attention import admitting, routing
 from botharness.chat.groups import commands as groups
-from botharness.chat.messaging import loans
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
 from botharness.core import timer
 from botharness.core.events import E, Event
@@ -50,20 +49,13 @@ def _on(
 REACTIONS: Reactions = {
     # Messages
     **_on(MessagePlaced, index.add_message),
-    **_on(MessagePosted, rooms.note_if_missed, routing.route, relay.carry_answer, relay.note_for_main_room),
+    **_on(MessagePosted, rooms.note_if_missed, relay.carry_answer, relay.note_for_main_room),
     # Sessions
     **_on(Logged, index.add_session_event, completions.note_seen),
     **_on(LogErasing, index.remove_session),
     **_on(Woken, lambda tx, event: delivery.release(tx, event.session_id)),
     **_on(StopRequested, lambda tx, event: delivery.release(tx, event.session_id, quietly=True)),
-    **_on(
-        TurnOver,
-        loans.end_with_turn,
-        subagents.stop_children,
-        admitting.release_after_turn,
-        approver.cancel_cards,
-        relay.tell_of_failure,
-    ),
+    **_on(TurnOver, subagents.stop_children, approver.cancel_cards, relay.tell_of_failure),
     # Models
     **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold),
     **_on(FellBack, fallback_notices.tell),
@@ -79,7 +71,7 @@ REACTIONS: Reactions = {
     # The life of a Bot, and of the Profile
     **_on(
         BotClosed,
-        admitting.revoke,
+        lambda tx, event: admissions.revoke_deferred(tx, event.slug),
         lambda tx, event: groups.cancel_requests(tx, event.slug),
         delivery.drop_held,
         guard.revoke_both,

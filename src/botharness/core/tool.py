@@ -1,5 +1,6 @@
 """`@tool`: a feature's function, offered to a model."""
 
+import inspect
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
@@ -9,18 +10,35 @@ from msgspec import Meta
 
 from botharness.core.arguments import fixed, renamed
 from botharness.core.errors import InvalidInput
+from botharness.core.guest_use import GuestUse
 from botharness.core.operation import Operation
+
+ForGuests = Callable[..., GuestUse | None]
 
 
 class Tool(Operation):
     def __init__(
-        self, function: Callable[..., Any], family: str | None, effects: bool, listed: bool, rare: Collection[str]
+        self,
+        function: Callable[..., Any],
+        family: str | None,
+        effects: bool,
+        listed: bool,
+        rare: Collection[str],
+        guests: ForGuests | None,
     ) -> None:
         super().__init__(function)
         self.family = family
         self.effects = effects
         self.listed = listed
         self.rare = rare
+        self._guests = guests
+        self._guests_need = inspect.signature(guests).parameters.keys() if guests else set[str]()
+        if guests and (unknown := self._guests_need - inspect.signature(function).parameters.keys()):
+            raise TypeError(f"`guests` names {', '.join(sorted(unknown))}, which {self.name} does not take.")
+
+    def guest_use(self, arguments: msgspec.Struct) -> GuestUse | None:
+        """None if a guest may not make this call without the owner."""
+        return self._guests(**{name: getattr(arguments, name) for name in self._guests_need}) if self._guests else None
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
@@ -43,7 +61,12 @@ class Tool(Operation):
 
 
 def tool(
-    *, family: str | None = None, effects: bool = False, listed: bool = True, rare: Collection[str] = ()
+    *,
+    family: str | None = None,
+    effects: bool = False,
+    listed: bool = True,
+    rare: Collection[str] = (),
+    guests: ForGuests | None = None,
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declares a model tool.
 
@@ -52,8 +75,10 @@ def tool(
     A tool with no `family` is declared in every request, with the first paragraph of its docstring and without its
     `rare` arguments, which small models fill with guesses. The rest is found through `tool_help`.
     One that is not `listed` is told of only by a `ToolSource`, to the Sessions that may use it.
+    `guests` takes some of the tool's arguments, by name, and says what that call reaches. Without it, every call for a
+    guest needs the owner's approval.
     """
-    return lambda function: Tool(function, family, effects, listed, rare)
+    return lambda function: Tool(function, family, effects, listed, rare, guests)
 
 
 def described(text: str) -> Meta:

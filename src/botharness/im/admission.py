@@ -4,10 +4,9 @@ import logging
 from collections.abc import Sequence
 
 from botharness.chat.attachments.store import Attachment
-from botharness.chat.attention import admitting, policies
-from botharness.chat.attention.policies import Wake
-from botharness.chat.messaging import receipts, sending
-from botharness.chat.messaging.inbox import SourceClass
+from botharness.chat.messaging import admissions, admitting, policies, sending
+from botharness.chat.messaging.admissions import SourceClass
+from botharness.chat.messaging.policies import Wake
 from botharness.chat.messaging.records import BridgedAuthor, ChannelId
 from botharness.core.database import STORAGE_FAULTS
 from botharness.core.records import Record
@@ -101,7 +100,7 @@ def _revise(tx: Transaction, grant: ServiceGrant, prepared: Prepared, change: Ed
         _admit(tx, grant, source, before.channel_id)
     elif standing in ("unanswered", "done"):
         _into_inbox(tx, grant, source, "group-ordinary", before.channel_id, Wake("silent"))
-        receipts.move(tx, grant.slug, "pending", "admissions", "event_seq = ?", (source.event_seq,))
+        admissions.release_one(tx, grant.slug, source.event_seq)
     copies.revise(tx, grant, before, source)
 
 
@@ -112,7 +111,7 @@ def _withdraw(tx: Transaction, grant: ServiceGrant, source: Source) -> str | Non
                     WHEN state = 'observed' AND wakes AND NOT answered THEN 'unanswered' ELSE 'done' END
         FROM admissions WHERE bot_slug = ? AND event_seq = ?"""
     standing: str | None = tx.value(sql, (grant.slug, source.event_seq))
-    copies.withdraw(tx, grant.slug, source.event_seq)
+    admissions.revoke(tx, grant.slug, source.event_seq)
     return standing
 
 
@@ -151,18 +150,21 @@ def _into_inbox(
         channel_id,
         wake,
         from_human=grants.is_owner(tx, grant.identity, source.message.sender.id),
-        among_guests=grant.access == "guests" and threads.has_guests(tx, channel_id),
+        has_guests=_has_guests(tx, grant, channel_id),
     )
 
 
 def _carry_over(tx: Transaction, grant: ServiceGrant, channel_id: ChannelId) -> None:
     """The talk that led up to a mention is on the main timeline, and its answer is in a new thread."""
-    talk = "state = 'deferred' AND bot_slug = ? AND waits_for IN ('mention', 'digest') AND channel_id = ?"
-    deferred, main = "admissions INDEXED BY admissions_deferred", (grant.slug, threads.channel_id(grant, None))
-    if tx.value(f"SELECT 1 FROM {deferred} WHERE {talk} AND among_guests", main):
+    main = threads.channel_id(grant, None)
+    talk = f"state = 'deferred' AND bot_slug = ? AND {admissions.waits_in(['mention', 'digest'])}"
+    if tx.value(f"SELECT 1 FROM {admissions.DEFERRED} WHERE {talk} AND among_guests", (grant.slug, main)):
         threads.note_guest(tx, channel_id)
-    sql = f"UPDATE {deferred} SET channel_id = ?, among_guests = ? WHERE {talk}"
-    tx.execute(sql, (channel_id, grant.access == "guests" and threads.has_guests(tx, channel_id), *main))
+    admissions.carry_over(tx, grant.slug, main, channel_id, has_guests=_has_guests(tx, grant, channel_id))
+
+
+def _has_guests(db: Reader, grant: ServiceGrant, channel_id: ChannelId) -> bool:
+    return grant.access == "guests" and threads.has_guests(db, channel_id)
 
 
 def _add_context(tx: Transaction, grant: ServiceGrant, channel_id: ChannelId, message: Posted) -> None:

@@ -2,7 +2,7 @@
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.lifecycle import BotClosed, BotDeleting
-from botharness.chat.messaging import desks, membership
+from botharness.chat.messaging import inbox, membership
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
@@ -50,9 +50,10 @@ def leave_chat(tx: Transaction, event: GrantRevoked) -> None:
     grant = event.grant
     outbox.withdraw_all(tx, grant, f"The Human ended the authorisation for {grant.title}.")
     sources.discard_arrivals(tx, grant)
-    in_hand = desks.channel_of(desks.in_hand(tx, grant.slug) or "")
+    audience = inbox.current_audience(tx, grant.slug)
     for channel_id in threads.of(tx, grant):
-        if channel_id == in_hand:  # With its messages gone, the Turn would no longer count as a guest's.
+        # With its messages gone, the Turn would no longer count as a guest's.
+        if audience and audience.channel_id == channel_id:
             sessions.stop_after_step(tx, bots.get(tx, grant.slug).orchestrator_id)
         membership.remove(tx, channel_id, grant.slug)
 

@@ -1,8 +1,7 @@
 """A chat's messages in a Group. Each member hears them by its own Wake Policy, and gains no identity by it."""
 
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import admitting, policies
-from botharness.chat.messaging import channels, receipts, sending, timeline
+from botharness.chat.messaging import admissions, admitting, channels, policies, sending, timeline
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.errors import NotFound
 from botharness.core.ids import derived_id
@@ -40,13 +39,9 @@ def revise(tx: Transaction, grant: ServiceGrant, before: Source, after: Source) 
     had_it = tx.value("SELECT 1 FROM admissions WHERE bot_slug = ? AND event_seq = ?", (grant.slug, before.event_seq))
     for event_seq, group_id in tx.rows("SELECT event_seq, group_id FROM im_copies WHERE source_seq = ?", (before.seq,)):
         for slug in channels.members(tx, group_id):
-            withdraw(tx, slug, event_seq)
+            admissions.revoke(tx, slug, event_seq)
         if channels.is_member(tx, group_id, grant.slug) and not channels.head(tx, group_id).disbanded:
             place(tx, grant, after, group_id, but_for=grant.slug if had_it else None)
-
-
-def withdraw(tx: Transaction, slug: Slug, event_seq: int) -> None:
-    receipts.move(tx, slug, "revoked", "admissions", "event_seq = ? AND state IN ('deferred', 'pending')", (event_seq,))
 
 
 def channel_of(db: Reader, event_id: str | None) -> ChannelId | None:

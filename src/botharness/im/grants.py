@@ -1,6 +1,6 @@
 """Service Grants: the Human's permission for one identity to listen and to speak in one chat."""
 
-from typing import Any, Literal, NewType
+from typing import Any, Literal, NamedTuple, NewType
 
 import msgspec
 
@@ -30,6 +30,11 @@ _SELECT = "SELECT id, identity_id, chat_id, name, person_id, access, policy, gro
 _decode_choices = msgspec.json.Decoder(PolicyChoices).decode
 
 
+class Rooms(NamedTuple):
+    owner: str
+    guests: str
+
+
 class ServiceGrant(msgspec.Struct, frozen=True):
     id: ServiceGrantId
     identity: Identity
@@ -53,9 +58,9 @@ class ServiceGrant(msgspec.Struct, frozen=True):
         return self.person_id is not None and self.access == "owner"
 
     @property
-    def side_rooms(self) -> tuple[str, str] | None:
-        """Those of a chat with guests: the owner's, and then the guests'."""
-        return (f"{self.id} owner", self.id) if self.access == "guests" else None
+    def side_rooms(self) -> Rooms | None:
+        """Those of a chat with guests. The Session log stores these names."""
+        return Rooms(owner=f"{self.id} owner", guests=self.id) if self.access == "guests" else None
 
     @property
     def title(self) -> str:

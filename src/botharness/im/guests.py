@@ -5,7 +5,7 @@ A Turn serves one chat at a time, so it never gets in the way of the owner's own
 """
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 import msgspec
 
@@ -14,8 +14,9 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.attachments import store as attachments
 from botharness.chat.attachments.store import FileId
 from botharness.chat.messaging import channels, source_events
-from botharness.chat.messaging.inbox import BY_STATE
-from botharness.chat.messaging.records import HUMAN, ChannelId
+from botharness.chat.messaging.admissions import BY_STATE
+from botharness.chat.messaging.records import HUMAN, ChannelId, EventId
+from botharness.core.guest_use import AboutMessage, GuestUse, Harmless, ReadsChannel, ReadsFile, Replies, Sends
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import store as sessions
@@ -26,35 +27,18 @@ from botharness.engine.sessions.toolbox import ToolCall
 from botharness.engine.sessions.waits import Approval
 from botharness.im import copies, grants, quoting, sources, threads
 
-#: They read nothing private and change nothing. Skills are how the Bot does its job.
-_HARMLESS = frozenset(("sleep", "tool_help", "manual", "ask_user_question", "web_search", "skill_search", "skill_read"))
-#: Each names a message or a Channel, and is free if that is in the guest's chat.
-_ABOUT_THE_CHAT = frozenset(
-    (
-        "bridge_attachment_save",
-        "bridge_context",
-        "bridge_read",
-        "bridge_reply",
-        "bridge_reply_file",
-        "bridge_thread_follow",
-        "channel_attachment_open",
-        "channel_read",
-        "channel_read_image",
-        "channel_send",
-        "inbox_read",
-    )
-)
-_REPLIES = ("bridge_reply", "bridge_reply_file")
 #: The owner made these, or allowed them, word for word.
 _STANDING = ("schedule", "goal")
 
 
-class Visit(NamedTuple):
+class Guests(NamedTuple):
+    """Those of one chat, whose words the Turn has before it."""
+
     #: The Service Grant of the guest's chat, or the Group in which a guest's message was placed.
     place: str
     title: str
     #: Who last wrote there, for the owner to judge by.
-    guest: str = "a guest"
+    speaker: str = "a guest"
     #: The owner asks, but a guest's earlier words may be what the model follows.
     for_owner: bool = False
 
@@ -64,82 +48,87 @@ class GuestGuard(Guard):
         self._profile = profile
 
     def objection(self, db: Reader, call: ToolCall, arguments: msgspec.Struct) -> Approval | None:
-        if call.session.role != ORCHESTRATOR or call.tool in _HARMLESS:
+        use = tool.guest_use(arguments) if (tool := call.toolbox.tools.get(call.tool)) else None
+        if call.session.role != ORCHESTRATOR or isinstance(use, Harmless):
             return None
         slug = Slug(call.session.owner)
         given = {name: value for name, value in msgspec.structs.asdict(arguments).items() if value is not None}
-        for visit in _visits(db, slug):
-            if not self._stays_within(db, slug, visit, call.tool, given):
-                approval = _approval_to_use(call.tool, given, visit)
-                asks_owner = visit.for_owner and not rules.allows(db, slug, approval)
-                return _for_owner(approval, call.tool, visit) if asks_owner else approval
-            is_for_guest = "body" in given and given.get("channel_id") != channels.dm_id(slug)
-            if is_for_guest and quoting.repeats_private(db, self._profile, slug, given["body"]):
+        for guests in _guests_in_turn(db, slug):
+            if not self._stays_within(db, slug, guests, use):
+                approval = _approval_to_use(call.tool, given, guests)
+                asks_owner = guests.for_owner and not rules.allows(db, slug, approval)
+                return _for_owner(approval, call.tool, guests) if asks_owner else approval
+            if not isinstance(use, Replies | Sends):
+                continue
+            is_for_human = isinstance(use, Sends) and use.channel_id == channels.dm_id(slug)
+            if not is_for_human and quoting.repeats_private(db, self._profile, slug, use.body):
                 return Approval(
-                    action=f"repeat words from my Memory or our own conversation in {visit.title}",
-                    detail=given["body"],
+                    action=f"repeat words from my Memory or our own conversation in {guests.title}",
+                    detail=use.body,
                     format="text",
-                    scope=f"guests {visit.place} quotes",
-                    scope_label=f"such quotes for guests in {visit.title}",
+                    scope=f"guests {guests.place} quotes",
+                    scope_label=f"such quotes for guests in {guests.title}",
                 )
             # In a Group, a Bot has all that it knows before it.
             if (
-                call.tool in _REPLIES
+                isinstance(use, Replies)
                 and sessions.room(db, call.session.id) == MAIN_ROOM
-                and _can_reply(db, slug, given)
+                and _can_reply(db, slug, use)
             ):
-                return _approval_to_use(call.tool, given, visit)
+                return _approval_to_use(call.tool, given, guests)
         return None
 
-    def _stays_within(self, db: Reader, slug: Slug, visit: Visit, tool: str, given: dict[str, Any]) -> bool:
-        if tool == "read":
-            # By its exact path, as a file that is not found is answered with those of a like name elsewhere.
-            path = Path(given["path"])
-            file = attachments.find(db, FileId(path.parent.name))
-            is_exact = file and path == attachments.path_of(self._profile, file)
-            return bool(is_exact) and _is_file_of(db, visit, path.parent.name, unsent=False)
-        if tool not in _ABOUT_THE_CHAT or given.get("mention_bot_ids") or given.get("access") == "edit-original":
+    def _stays_within(self, db: Reader, slug: Slug, guests: Guests, use: GuestUse | None) -> bool:
+        files = use.files if isinstance(use, Replies | Sends) else ()
+        if not all(_is_file_of(db, guests, file_id, unsent=True) for file_id in files):
             return False
-        files = [given["file_id"]] if tool == "bridge_reply_file" else given.get("attachments", ())
-        if not all(_is_file_of(db, visit, file_id, unsent=True) for file_id in files):
-            return False
-        if tool == "channel_send":
-            # With no Channel it answers where it was asked. It may always tell the Human.
-            channel_id = given.get("channel_id")
-            return channel_id in (None, "", channels.dm_id(slug)) or _place_of(db, channel_id) == visit.place
-        if tool == "channel_read":
-            return _place_of(db, given.get("channel_id")) == visit.place
-        named = given.get("source_event_id") or given.get("message_id")
-        return _place_of(db, copies.channel_of(db, named) or _delivered_to(db, slug, named)) == visit.place
+        match use:
+            case Harmless() | None:
+                return use is not None
+            case ReadsFile():
+                # By its exact path, as a file that is not found is answered with those of a like name elsewhere.
+                path = Path(use.path)
+                file = attachments.find(db, FileId(path.parent.name))
+                is_exact = file and path == attachments.path_of(self._profile, file)
+                return bool(is_exact) and _is_file_of(db, guests, path.parent.name, unsent=False)
+            case Sends() if use.channel_id in (None, "", channels.dm_id(slug)):
+                return True  # It may always answer where it was asked, and tell the Human.
+            case Sends() | ReadsChannel():
+                return _place_of(db, use.channel_id) == guests.place
+            case AboutMessage() | Replies():
+                named = use.source_event_id
+                return _place_of(db, copies.channel_of(db, named) or _delivered_to(db, slug, named)) == guests.place
+            case _:
+                assert_never(use)
 
 
-def _approval_to_use(tool: str, given: dict[str, Any], visit: Visit) -> Approval:
+def _approval_to_use(tool: str, given: dict[str, Any], guests: Guests) -> Approval:
     return Approval(
-        action=f"use {tool} for {visit.guest} in {visit.title}",
+        action=f"use {tool} for {guests.speaker} in {guests.title}",
         detail=msgspec.json.format(msgspec.json.encode(given)).decode(),
         format="json",
-        scope=f"guests {visit.place} {tool}",
-        scope_label=f"{tool} for guests in {visit.title}",
+        scope=f"guests {guests.place} {tool}",
+        scope_label=f"{tool} for guests in {guests.title}",
     )
 
 
-def _for_owner(approval: Approval, tool: str, visit: Visit) -> Approval:
+def _for_owner(approval: Approval, tool: str, guests: Guests) -> Approval:
     """A scope of its own, so that "always" opens nothing to the guests themselves."""
     return msgspec.structs.replace(
         approval,
-        action=f"use {tool} for you in {visit.title}, where guests have written and can ask about the result",
+        action=f"use {tool} for you in {guests.title}, where guests have written and can ask about the result",
         scope=f"owner among {approval.scope}",
-        scope_label=f"{tool} for you among guests in {visit.title}",
+        scope_label=f"{tool} for you among guests in {guests.title}",
     )
 
 
-def _can_reply(db: Reader, slug: Slug, given: dict[str, Any]) -> bool:
+def _can_reply(db: Reader, slug: Slug, reply: Replies) -> bool:
     """If not, the call is refused, and the owner need not be asked."""
-    source = sources.find(db, given["source_event_id"])
+    source = sources.find(db, EventId(reply.source_event_id))
     return source is not None and any(each.chat.id == source.message.chat.id for each in grants.of_bot(db, slug))
 
 
-def _visits(db: Reader, slug: Slug) -> list[Visit]:
+def _guests_in_turn(db: Reader, slug: Slug) -> list[Guests]:
     sql = f"""
         SELECT admissions.channel_id, source_class, e.author, s.seq NOT NULL, coalesce(s.from_guest, o.from_guest),
                among_guests
@@ -148,8 +137,8 @@ def _visits(db: Reader, slug: Slug) -> list[Visit]:
         LEFT JOIN im_copies c ON c.event_seq = e.seq LEFT JOIN im_sources o ON o.seq = c.source_seq
         WHERE state = 'observed' AND bot_slug = ? AND wakes"""
     asked_by_guest, exposed, with_host, in_view = set(), set(), set(), set()
-    for channel_id, source_class, author, is_from_chat, from_guest, among_guests in db.rows(sql, (slug,)):
-        if among_guests:
+    for channel_id, source_class, author, is_from_chat, from_guest, has_guests in db.rows(sql, (slug,)):
+        if has_guests:
             in_view.add(channel_id)
         addressed = source_class != "group-ordinary"
         if from_guest and addressed:
@@ -159,7 +148,7 @@ def _visits(db: Reader, slug: Slug) -> list[Visit]:
         elif from_guest or (source_class not in _STANDING and _is_led_by_guest(db, channel_id)):
             exposed.add(channel_id)
     for_guest = asked_by_guest | (exposed - with_host)
-    return [_visit(db, each)._replace(for_owner=each not in for_guest) for each in sorted(for_guest | in_view)]
+    return [_guests_of(db, each)._replace(for_owner=each not in for_guest) for each in sorted(for_guest | in_view)]
 
 
 def _is_led_by_guest(db: Reader, channel_id: ChannelId | None) -> bool:
@@ -178,16 +167,16 @@ def _is_led_by_guest(db: Reader, channel_id: ChannelId | None) -> bool:
     return not db.value(sql, (channel_id, last_guest))
 
 
-def _visit(db: Reader, channel_id: ChannelId) -> Visit:
+def _guests_of(db: Reader, channel_id: ChannelId) -> Guests:
     if not (thread := threads.find(db, channel_id)):
-        return Visit(channel_id, channels.name_of(db, channel_id))
-    visit, latest = Visit(thread.grant.id, thread.grant.title), sources.latest_in(db, channel_id)
+        return Guests(channel_id, channels.name_of(db, channel_id))
+    guests, latest = Guests(thread.grant.id, thread.grant.title), sources.latest_in(db, channel_id)
     name = grants.tidy(latest.message.sender.name) if latest and latest.from_guest else ""
-    return visit._replace(guest=f"{name}, a guest") if name else visit
+    return guests._replace(speaker=f"{name}, a guest") if name else guests
 
 
-def _place_of(db: Reader, channel_id: ChannelId | None) -> str | None:
-    return thread.grant.id if (thread := threads.find(db, channel_id)) else channel_id
+def _place_of(db: Reader, channel_id: str | None) -> str | None:
+    return thread.grant.id if (thread := threads.find(db, ChannelId(channel_id or ""))) else channel_id
 
 
 def _delivered_to(db: Reader, slug: Slug, event_id: str | None) -> ChannelId | None:
@@ -197,12 +186,12 @@ def _delivered_to(db: Reader, slug: Slug, event_id: str | None) -> ChannelId | N
     return channel_id
 
 
-def _is_file_of(db: Reader, visit: Visit, file_id: str, *, unsent: bool) -> bool:
+def _is_file_of(db: Reader, guests: Guests, file_id: str, *, unsent: bool) -> bool:
     """`unsent` also admits the result of an import that the owner allowed for this chat."""
     sql = "SELECT channel_id FROM event_files JOIN placements USING (event_seq) WHERE file_id = ?"
-    if any(_place_of(db, channel_id) == visit.place for channel_id in db.column(sql, (file_id,))):
+    if any(_place_of(db, channel_id) == guests.place for channel_id in db.column(sql, (file_id,))):
         return True
     sql = f"""
         SELECT channel_id FROM {BY_STATE} JOIN source_events e ON e.seq = event_seq
         WHERE state = 'observed' AND source_class = 'decision' AND instr(e.body, '"fileId":"' || ? || '"')"""
-    return unsent and any(_place_of(db, channel_id) == visit.place for channel_id in db.column(sql, (file_id,)))
+    return unsent and any(_place_of(db, channel_id) == guests.place for channel_id in db.column(sql, (file_id,)))

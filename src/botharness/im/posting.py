@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from botharness.chat.attachments.store import FileId
-from botharness.chat.messaging import attached, inbox, message_ids, sending
+from botharness.chat.messaging import admissions, attached, message_ids, sending
 from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.core.ids import derived_id
 from botharness.core.records import Record
@@ -49,7 +49,7 @@ def send(
     if sent.is_repeat:
         return Queued(channel_id, event_id, "Already sent; it was not sent again.")
     relay.carry(tx, grant, sent.message, route)
-    inbox.mark_answered(tx, grant.slug, channel_id)
+    admissions.mark_answered(tx, grant.slug, channel_id)
     return Queued(channel_id, event_id, _QUEUED)
 
 

@@ -9,7 +9,7 @@ from botharness.agent.decisions.store import Decision, DecisionChanged
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels, destinations, inbox
-from botharness.chat.messaging.inbox import BY_STATE
+from botharness.chat.messaging.admissions import BY_STATE
 from botharness.chat.messaging.records import SYSTEM, BotAuthor, EventId, Message
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.errors import InvalidInput

@@ -4,7 +4,8 @@ The guests' room has the talk of each thread in which a guest has written, and t
 there. The owner's has the rest: threads of the owner alone, and every report, job, schedule and goal of that chat.
 """
 
-from botharness.chat.messaging import channels, desks, timeline
+from botharness.chat.messaging import channels, inbox, timeline
+from botharness.chat.messaging.audiences import Audience, SideRooms
 from botharness.chat.messaging.records import BotAuthor, BridgedAuthor, Message
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.records import to_json
@@ -18,16 +19,17 @@ _MESSAGES, _CHARACTERS = 20, 6000
 _MISSED = "Earlier in this conversation, for information. channel_read has it in full."
 
 
-class GuestRooms(desks.SideRooms):
-    def room_of(self, db: Reader, desk: str) -> str | None:
-        thread = threads.find(db, desks.channel_of(desk))
-        rooms = thread and thread.grant.side_rooms
-        return rooms[desks.is_among_guests(desk)] if rooms else None
+class GuestRooms(SideRooms):
+    def room_of(self, db: Reader, audience: Audience) -> str | None:
+        thread = threads.find(db, audience.channel_id)
+        if not (thread and (rooms := thread.grant.side_rooms)):
+            return None
+        return rooms.guests if audience.has_guests else rooms.owner
 
-    def catch_up(self, tx: Transaction, desk: str) -> Note | None:
-        channel_id = desks.channel_of(desk)
+    def catch_up(self, tx: Transaction, audience: Audience) -> Note | None:
+        channel_id = audience.channel_id
         sql = "SELECT missed_from FROM im_threads WHERE channel_id = ?"
-        if not (desks.is_among_guests(desk) and (first := tx.value(sql, (channel_id,)))):
+        if not (channel_id and audience.has_guests and (first := tx.value(sql, (channel_id,)))):
             return None
         tx.execute("UPDATE im_threads SET missed_from = NULL WHERE channel_id = ?", (channel_id,))
         last = channels.revision(tx, channel_id)
@@ -43,7 +45,7 @@ class GuestRooms(desks.SideRooms):
 def note_if_missed(tx: Transaction, event: MessagePosted) -> None:
     if event.channel_type != "outside" or not isinstance(author := event.message.author, BotAuthor):
         return
-    if not desks.is_among_guests(desks.in_hand(tx, author.slug)):
+    if not inbox.has_guests(tx, author.slug):
         sql = "UPDATE im_threads SET missed_from = ? WHERE channel_id = ? AND missed_from IS NULL"
         tx.execute(sql, (event.message.revision, event.channel_id))
 

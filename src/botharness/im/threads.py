@@ -6,7 +6,7 @@ way back to the thread.
 
 import msgspec
 
-from botharness.chat.messaging import channels, desks
+from botharness.chat.messaging import audiences, channels
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.ids import derived_id
 from botharness.core.transaction import Reader, Transaction
@@ -28,7 +28,7 @@ class Thread(msgspec.Struct, frozen=True):
 
 
 def channel_id(grant: ServiceGrant, thread_id: str | None) -> ChannelId:
-    return ChannelId(f"{desks.OUTSIDE}{derived_id(grant.id, thread_id)}")
+    return ChannelId(f"{audiences.OUTSIDE}{derived_id(grant.id, thread_id)}")
 
 
 def answering(message: Posted) -> str | None:

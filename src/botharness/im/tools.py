@@ -11,6 +11,7 @@ from botharness.chat.messaging import attached, paging
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.guest_use import AboutMessage, Replies
 from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty, shorten
@@ -41,7 +42,7 @@ class Target(Record, frozen=True):
     policy: ChatPolicy | None = None
 
 
-@tool(family="bridge", listed=False)
+@tool(family="bridge", listed=False, guests=AboutMessage)
 def bridge_read(db: Reader, call: ToolCall, /, source_event_id: EventId) -> ChatLines:
     """Read a message from a chat app as it now stands, after any edit or recall."""
     source = reach.visible(db, call, source_event_id)
@@ -50,7 +51,7 @@ def bridge_read(db: Reader, call: ToolCall, /, source_event_id: EventId) -> Chat
     return lines_of(call, grant, [latest.message])
 
 
-@tool(family="bridge", listed=False)
+@tool(family="bridge", listed=False, guests=AboutMessage)
 async def bridge_context(
     db: Database,
     call: ToolCall,
@@ -83,7 +84,7 @@ async def bridge_context(
     return structs.replace(lines_of(call, grant, page.messages), next_cursor=page.next_cursor)
 
 
-@tool(family="bridge", listed=False)
+@tool(family="bridge", listed=False, guests=lambda source_event_id, body: Replies(source_event_id, body, []))
 def bridge_reply(
     tx: Transaction, call: ToolCall, secrets: Secrets, /, source_event_id: EventId, body: NonEmpty
 ) -> Queued:
@@ -91,7 +92,11 @@ def bridge_reply(
     return posting.reply(tx, call, source_event_id, secrets.redact(body), [])
 
 
-@tool(family="bridge", listed=False)
+@tool(
+    family="bridge",
+    listed=False,
+    guests=lambda source_event_id, body, file_id: Replies(source_event_id, body, [file_id]),
+)
 def bridge_reply_file(
     tx: Transaction, call: ToolCall, secrets: Secrets, /, source_event_id: EventId, file_id: FileId, body: str = ""
 ) -> Queued:
@@ -99,7 +104,7 @@ def bridge_reply_file(
     return posting.reply(tx, call, source_event_id, secrets.redact(body), [file_id])
 
 
-@tool(family="bridge", listed=False)
+@tool(family="bridge", listed=False, guests=AboutMessage)
 async def bridge_attachment_save(
     db: Database, call: ToolCall, connections: Connections, intake: Intake, /, source_event_id: EventId, name: NonEmpty
 ) -> Attachment:
@@ -185,7 +190,7 @@ def bridge_policy_set(
     return _target(tx, connections, grants.get(tx, grant.id))
 
 
-@tool(family="bridge", listed=False)
+@tool(family="bridge", listed=False, guests=AboutMessage)
 def bridge_thread_follow(tx: Transaction, call: ToolCall, /, source_event_id: EventId, follow: bool = True) -> str:
     """Be woken by every later message in a message's thread, without a mention; or stop that."""
     grant, message = reach.grant_for(tx, call, source_event_id)

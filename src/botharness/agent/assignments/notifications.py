@@ -2,8 +2,7 @@
 
 from botharness.agent.assignments import store
 from botharness.agent.assignments.store import Report, ReportState, StoredAssignment
-from botharness.chat.attention import policies
-from botharness.chat.messaging import inbox, origins
+from botharness.chat.messaging import inbox, origins, policies
 from botharness.chat.messaging.records import SYSTEM, BotAuthor
 from botharness.core.text import one_line, require_body, shorten
 from botharness.core.transaction import Transaction

@@ -66,7 +66,7 @@ def release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) ->
     sql = """
         DELETE FROM held_outcomes WHERE session_id = ?
         RETURNING id, bot_slug, origin, among_guests, labels, body, wakes"""
-    for _, slug, origin, among_guests, labels, body, wakes in sorted(tx.rows(sql, (session_id,))):
+    for _, slug, origin, has_guests, labels, body, wakes in sorted(tx.rows(sql, (session_id,))):
         inbox.post(
             tx,
             slug,
@@ -76,7 +76,7 @@ def release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) ->
             labels=msgspec.json.decode(labels),
             channel_id=origin or channels.ensure_dm(tx, slug),
             wakes=bool(wakes) and not quietly,
-            among_guests=bool(among_guests),
+            has_guests=bool(has_guests),
         )
 
 

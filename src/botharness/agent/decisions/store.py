@@ -6,7 +6,7 @@ import msgspec
 
 from botharness.agent.decisions import delivery
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import desks, destinations, inbox, origins, sending, timeline
+from botharness.chat.messaging import admissions, destinations, inbox, origins, sending, timeline
 from botharness.chat.messaging.cards import DecisionCard, FailureCard
 from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.core.errors import NotFound, Refusal
@@ -59,8 +59,8 @@ class Decision(msgspec.Struct, frozen=True):
     call: Call
     card: DecisionCard
     summary: str
-    #: The call was made at the guests' desk of `origin`, so that is where its outcome is read.
-    among_guests: bool
+    #: With `origin`, the Audience for which the call was made, and in whose Turn its outcome is read.
+    has_guests: bool
 
 
 class DecisionChanged(Broadcast, frozen=True):
@@ -80,8 +80,8 @@ def asking(call: ToolCall, card: DecisionCard, summary: str) -> Pending:
     """For a tool to raise. Asking what is already waiting posts no second card."""
 
     def arrange(tx: Transaction) -> str:
-        session, origin, among_guests = call.session, origins.of_call(tx, call), _is_among_guests(tx, call)
-        fingerprint = derived_id(to_json(card), origin, among_guests)
+        session, origin, has_guests = call.session, origins.of_call(tx, call), _has_guests(tx, call)
+        fingerprint = derived_id(to_json(card), origin, has_guests)
         sql = "SELECT message_id FROM decisions WHERE state = 'pending' AND session_id = ? AND fingerprint = ?"
         message_id = tx.value(sql, (session.id, fingerprint))
         if message_id is None:
@@ -93,11 +93,11 @@ def asking(call: ToolCall, card: DecisionCard, summary: str) -> Pending:
                 """INSERT INTO decisions
                    (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-                (message_id, channel_id, origin, session.id, fingerprint, to_json(call.call), among_guests, turn),
+                (message_id, channel_id, origin, session.id, fingerprint, to_json(call.call), has_guests, turn),
             )
             tx.emit(DecisionChanged(slug, channel_id, message_id))
             if session.role == ORCHESTRATOR:
-                inbox.mark_answered(tx, slug, origin)
+                admissions.mark_answered(tx, slug, origin)
         note = "The Human sees a card. The outcome will reach your Inbox; do not ask again."
         return to_json({"status": "pending", "card": message_id, "note": note})
 
@@ -156,15 +156,15 @@ def tell_orchestrator(tx: Transaction, decision: Decision, text: str, *, wakes: 
     delivery.deliver(tx, decision.message_id, text, labels, wakes=wakes)
 
 
-def _is_among_guests(db: Reader, call: ToolCall) -> bool:
+def _has_guests(db: Reader, call: ToolCall) -> bool:
     if call.session.role != ORCHESTRATOR:
         return False
-    if call.origin:  # It is being asked again, and the Bot may be at another desk by now.
+    if call.origin:  # It is being asked again, and the Bot may serve another Audience by now.
         sql = """
             SELECT among_guests FROM decisions WHERE state = 'closed' AND session_id = ? AND origin = ? AND call = ?
             ORDER BY rowid DESC"""
         return bool(db.value(sql, (call.session.id, call.origin, to_json(call.call))))
-    return desks.is_among_guests(desks.in_hand(db, Slug(call.session.owner)))
+    return inbox.has_guests(db, Slug(call.session.owner))
 
 
 def _announce(tx: Transaction, decision: Decision) -> None:
@@ -172,7 +172,7 @@ def _announce(tx: Transaction, decision: Decision) -> None:
 
 
 def _from_row(db: Reader, row: Any) -> Decision:
-    message_id, channel_id, origin, session_id, state, outcome, call, among_guests = row
+    message_id, channel_id, origin, session_id, state, outcome, call, has_guests = row
     message = timeline.get(db, channel_id, message_id)
     assert message.card
     assert not isinstance(message.card, FailureCard)
@@ -186,5 +186,5 @@ def _from_row(db: Reader, row: Any) -> Decision:
         call=msgspec.json.decode(call, type=Call),
         card=message.card,
         summary=message.body,
-        among_guests=bool(among_guests),
+        has_guests=bool(has_guests),
     )

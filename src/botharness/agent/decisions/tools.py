@@ -5,6 +5,7 @@ from msgspec import Meta
 
 from botharness.agent.decisions import store
 from botharness.chat.messaging.cards import Question, QuestionCard
+from botharness.core.guest_use import Harmless
 from botharness.core.secrets import Secrets
 from botharness.core.tool import tool
 from botharness.engine.sessions.toolbox import ToolCall
@@ -16,7 +17,7 @@ class Asked(msgspec.Struct, frozen=True):
     multi_select: bool = False
 
 
-@tool(family="people")
+@tool(family="people", guests=Harmless)
 def ask_user_question(
     call: ToolCall, secrets: Secrets, /, questions: Annotated[list[Asked], Meta(min_length=1, max_length=6)]
 ) -> NoReturn:

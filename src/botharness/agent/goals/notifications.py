@@ -2,7 +2,7 @@
 
 from botharness.agent.goals import store
 from botharness.agent.goals.store import Goal
-from botharness.chat.messaging import channels, inbox, unseen
+from botharness.chat.messaging import admissions, channels, inbox
 from botharness.chat.messaging.records import SYSTEM, EventId
 from botharness.core import time_zone
 from botharness.core.text import one_line, shorten, shorten_middle
@@ -24,7 +24,7 @@ def tell(tx: Transaction, goal: Goal, news: str) -> None:
 
 
 def withdraw(tx: Transaction, goal: Goal, reason: str) -> None:
-    unseen.withdraw(tx, goal.slug, store.latest_event(tx, goal), reason)
+    admissions.withdraw(tx, goal.slug, store.latest_event(tx, goal), reason)
 
 
 def headline(db: Reader, goal: Goal) -> str:

@@ -5,7 +5,7 @@ import msgspec
 from botharness.agent.orchestrator import prompt
 from botharness.agent.orchestrator.tools import channel_send, sleep
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, destinations, inbox
+from botharness.chat.messaging import admissions, channels, destinations, inbox
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
@@ -70,7 +70,7 @@ class Answers:
         left = _expecting(tx, slug, inbox.unanswered(tx, slug)) if channel_id else expecting
         if was_told or not left:
             return _DONE
-        inbox.mark_reminded(tx, slug)
+        admissions.mark_reminded(tx, slug)
         return Note(prompt.still_unanswered(channel_id, left), declares=(spec_of(channel_send),))
 
     def salvage(self, tx: Transaction, history: History) -> None:

@@ -4,7 +4,7 @@ import re
 
 from botharness.agent.orchestrator import prompt
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import inbox
+from botharness.chat.messaging import admissions, inbox
 from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import HUMAN
 from botharness.core.records import to_json
@@ -27,7 +27,7 @@ _SHORT = 400
 _MOST_READ = 300
 #: A long paste is full of false alarms, and the Human's own words are near its ends.
 _SEARCHED_AT_EACH_END, _RULES_FROM_EACH_END = 20_000, 2
-_REQUESTS = (*inbox.ADDRESSED, "schedule", "goal", "webhook")
+_REQUESTS = (*admissions.ADDRESSED, "schedule", "goal", "webhook")
 
 
 def note_rules(tx: Transaction, slug: Slug, items: list[Item]) -> None:
@@ -73,7 +73,7 @@ class HumanWords(PinnedContext):
 def _line(item: Item, room: int) -> str:
     """Another's words are kept on one line and under their name, so that they cannot pass for the Human's."""
     words = shorten_middle(item.body, room)
-    if item.source_class == "human-dm" or item.source_class not in inbox.SPOKEN:
+    if item.source_class == "human-dm" or item.source_class not in admissions.SPOKEN:
         return f"- {item.id}: {words}"
     return f"- {item.id} (from={prompt.sender_of(item.author)}, in {item.channel_id}): {to_json(words)}"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from botharness.chat.messaging import inbox, names
+from botharness.chat.messaging import admissions, inbox, names
 from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import HUMAN, Author, BotAuthor, BridgedAuthor, ChannelId, HumanAuthor, Mention
 from botharness.core import time_zone
@@ -83,11 +83,11 @@ def _item(db: Reader, item: Item, room: int, zone: ZoneInfo) -> str:
         attributes["channel"] = item.channel_id
     if item.reply_to and item.quoted:
         attributes |= {"reply_to": item.reply_to, "quoting": shorten(one_line(item.quoted), 200)}
-    if item.source_class in inbox.SPOKEN:
+    if item.source_class in admissions.SPOKEN:
         attributes |= _speaker(db, item)
     if item.mentions:
         attributes["mentions"] = "; ".join(dict.fromkeys(_target(db, item, each) for each in item.mentions))
-    if item.source_class == "group-ordinary" or (item.source_class in inbox.ADDRESSED and item.hops):
+    if item.source_class == "group-ordinary" or (item.source_class in admissions.ADDRESSED and item.hops):
         attributes["answer"] = "only by channel_send"
     if item.skipped:
         attributes["earlier"] = f"{item.skipped} more messages, which channel_read has"

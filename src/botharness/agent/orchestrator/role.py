@@ -10,8 +10,8 @@ from botharness.agent.orchestrator.answers import Answers
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.chat.attachments import store as attachments
-from botharness.chat.attention import hops
-from botharness.chat.messaging import attached, channels, desks, destinations, inbox, loans, sending
+from botharness.chat.messaging import admissions, attached, channels, destinations, hops, inbox, loans, sending
+from botharness.chat.messaging.audiences import SideRooms
 from botharness.chat.messaging.cards import FailureCard
 from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import SYSTEM, ChannelId
@@ -27,7 +27,7 @@ from botharness.engine.sessions.history import History
 from botharness.engine.sessions.log import Input, Note, Prompt, TurnEnded
 from botharness.engine.sessions.role import Role
 from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.store import MAIN_ROOM, Session, Woken
 from botharness.engine.sessions.toolbox import Toolboxes
 
 _TRIMMED = (
@@ -48,7 +48,7 @@ class Orchestrator(Role):
     resumes = True
     parks = False
 
-    def __init__(self, services: Services, answers: Answers, rooms: list[desks.SideRooms]) -> None:
+    def __init__(self, services: Services, answers: Answers, rooms: SideRooms) -> None:
         super().__init__(services[Toolboxes])
         self._db = services[Database]
         self._profile = services[Profile]
@@ -68,9 +68,9 @@ class Orchestrator(Role):
 
     def room(self, db: Reader, session: Session) -> str:
         slug = Slug(session.owner)
-        if desks.in_hand(db, slug) is not None or (desk := desks.next_up(db, slug)) is None:
+        if inbox.current_audience(db, slug) or not (audience := inbox.next_audience(db, slug)):
             return sessions.room(db, session.id)
-        return next(filter(None, (each.room_of(db, desk) for each in self._rooms)), MAIN_ROOM)
+        return self._rooms.room_of(db, audience) or MAIN_ROOM
 
     def has_messages(self, db: Reader, session: Session) -> bool:
         # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
@@ -79,21 +79,23 @@ class Orchestrator(Role):
 
     def harvest(self, tx: Transaction, session: Session, budget: Budget) -> list[Input | Note]:
         slug = Slug(session.owner)
-        desk, set_aside = desks.take_up(tx, slug)
-        if not (items := inbox.harvest(tx, slug, desk, budget.inbox_characters)):
+        audience, set_aside = inbox.choose_audience(tx, slug)
+        if not (items := inbox.harvest(tx, slug, audience, budget.inbox_characters)):
             return []
         pinned.note_rules(tx, slug, items)
         hops.follow(tx, slug, items)
         *shown, last = prompt.inputs_for(tx, items, budget.inbox_characters)
         shown.append(replace(last, files=self._lend_files(tx, session, items)))
-        left = inbox.count_pending(tx, slug, desk)
-        notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * desks.take_repeats(tx, slug)]
-        notes += filter(None, (each.catch_up(tx, desk) for each in self._rooms))
+        left = inbox.count_pending(tx, slug, audience)
+        notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * admissions.take_repeats(tx, slug)]
+        notes += filter(None, [self._rooms.catch_up(tx, audience)])
         return [*notes, *shown, *[prompt.more_waiting(left)] * bool(left)]
 
     def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
         """Those of talk that it only overheard are left for the model to ask for."""
-        addressed = (item for item in items if item.source_class in inbox.ADDRESSED and "attachments" in item.labels)
+        addressed = (
+            item for item in items if item.source_class in admissions.ADDRESSED and "attachments" in item.labels
+        )
         files = (file for item in addressed for file in attached.of_event(tx, item.id))
         present = (file for file in files if not attachments.as_it_is_now(self._profile, file).missing)
         return tuple(str(loans.lend(tx, self._profile, session, file, writable=False)) for file in present)
@@ -121,9 +123,11 @@ class Orchestrator(Role):
             latest = channels.get(tx, channel_id).latest_message
             if not (ending.code in _OUTAGES and latest and latest.card == card):
                 sending.send(tx, SYSTEM, channel_id, ending.message, card=card)
-            desks.strand(tx, slug)
-            return
-        inbox.mark_handled(tx, slug)
-        desks.bring_back(tx, slug)
-        if ending.outcome == "stopped":
-            inputs.deliver(tx, session.id, prompt.STOPPED, "context-update", sessions.room(tx, session.id))
+            admissions.fail(tx, slug)
+        else:
+            admissions.finish(tx, slug)
+            if ending.outcome == "stopped":
+                inputs.deliver(tx, session.id, prompt.STOPPED, "context-update", sessions.room(tx, session.id))
+        loans.end_writing(tx, session)
+        if admissions.release_after_turn(tx, slug):
+            tx.emit(Woken(session.id))

@@ -10,12 +10,13 @@ from botharness.agent.orchestrator import prompt
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.attachments.store import FileId
-from botharness.chat.attention import hops
 from botharness.chat.messaging import (
+    admissions,
     attached,
     by_path,
     channels,
     destinations,
+    hops,
     inbox,
     mentions,
     message_ids,
@@ -25,6 +26,7 @@ from botharness.chat.messaging import (
 )
 from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId, Mention
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.guest_use import AboutMessage, Harmless, Sends
 from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.services import Services
@@ -60,7 +62,12 @@ class Delivered(Record, frozen=True):
     sleep: Slept | None = None
 
 
-@tool(rare=("channel_id", "reply_to", "message_id", "mention_bot_ids", "mention_human_ids", "then_sleep"))
+@tool(
+    rare=("channel_id", "reply_to", "message_id", "mention_bot_ids", "mention_human_ids", "then_sleep"),
+    guests=lambda channel_id, body, attachments, mention_bot_ids: (
+        None if mention_bot_ids else Sends(channel_id, body, attachments or [])
+    ),
+)
 def channel_send(
     tx: Transaction,
     call: ToolCall,
@@ -121,18 +128,19 @@ def bot_dm_send(
     return by_path.with_file_ids(tx, services, call.session, attachments or [], deliver)
 
 
-@tool(rare=("not_notified",))
+@tool(rare=("not_notified",), guests=Harmless)
 def sleep(tx: Transaction, call: ToolCall, /, not_notified: list[NotNotified] | None = None) -> Slept:
     """Stay silent.
 
     It ends your Turn until something new arrives. `not_notified` says why an inbox item gets no message.
     """
+    slug = Slug(call.session.owner)
     for item in not_notified or ():
-        inbox.mark_not_notified(tx, Slug(call.session.owner), item.source_event_id, item.reason)
+        admissions.mark_not_notified(tx, slug, inbox.seq_of(tx, slug, item.source_event_id), item.reason)
     return _try_to_sleep(tx, call)
 
 
-@tool(family="inbox")
+@tool(family="inbox", guests=AboutMessage)
 def inbox_read(db: Reader, call: ToolCall, /, source_event_id: EventId, offset: Annotated[int, Meta(ge=0)] = 0) -> str:
     """Read an inbox item again, or the rest of a long one. `offset` counts characters."""
     item = inbox.get(db, Slug(call.session.owner), source_event_id)
@@ -184,7 +192,7 @@ def _deliver(
         tx, BotAuthor(slug), channel_id, body, message_id=event_id, reply_to=reply_to, attachments=files, mentions=spans
     )
     if not sent.is_repeat:
-        inbox.mark_answered(tx, slug, channel_id)
+        admissions.mark_answered(tx, slug, channel_id)
     is_stopped = receipts.are_kept(channel_id) and hops.is_over(tx, hops.of_next_message(tx, slug))
     return Delivered(
         channel_id=channel_id,
@@ -199,7 +207,7 @@ def _try_to_sleep(tx: Transaction, call: ToolCall) -> Slept:
     if inbox.is_ready(tx, slug):
         return Slept(sleeping=False, code="new-input", reason="Something new has arrived. Read it first.")
     if owed := [item.id for item in inbox.unanswered(tx, slug) if item.person_waits and not item.reminded]:
-        inbox.mark_reminded(tx, slug)
+        admissions.mark_reminded(tx, slug)
         reason = f"Someone is waiting for your answer to {', '.join(owed)}. Write it. If none is needed, sleep again."
         return Slept(sleeping=False, code="unanswered", reason=reason)
     call.end_turn()

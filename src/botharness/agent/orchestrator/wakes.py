@@ -3,7 +3,7 @@
 from botharness.agent.orchestrator import prompt
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import desks, inbox
+from botharness.chat.messaging import admissions, inbox
 from botharness.core.database import Database
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Transaction
@@ -29,7 +29,7 @@ class Wakes(Lifecycle):
 def retry(tx: Transaction, session_id: SessionId) -> None:
     """Does nothing unless the last Turn failed, so a double click retries once."""
     if sessions.clear_failure(tx, session_id):
-        desks.resume(tx, Slug(sessions.get(tx, session_id).owner))
+        admissions.resume(tx, Slug(sessions.get(tx, session_id).owner))
         inputs.deliver(tx, session_id, prompt.RETRY, "next-step")
 
 

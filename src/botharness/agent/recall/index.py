@@ -3,7 +3,7 @@
 import re
 
 from botharness.agent.recall.words import scope_word, spaced
-from botharness.chat.messaging import inbox
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.log import Input, LogErasing, LogEvent, Logged, Response, Result
@@ -16,7 +16,7 @@ _INDEXED_CHARACTERS = 8000
 _UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "sleep", "recall", "channel_read", "tool_help")
 _UNINDEXED_RESULTS = ('{"channelId"', '{"sleeping"', '{"recalled"', '{"messages"')
 #: Found through their Channels only, so that a Bot which has left one finds them no more.
-_MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(inbox.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
+_MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(admissions.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
 
 
 def searchable_text(session: Session, event: LogEvent) -> str:

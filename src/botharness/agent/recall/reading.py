@@ -8,11 +8,11 @@ from botharness.agent.recall import filters
 from botharness.agent.recall.filters import AuthorKind, Filter, Place
 from botharness.agent.recall.methods import Query
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import admitting
-from botharness.chat.messaging import attached, channels, destinations, names, paging, timeline
+from botharness.chat.messaging import admissions, attached, channels, destinations, names, paging, timeline
 from botharness.chat.messaging.records import Author, ChannelId, EventId, Message
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
+from botharness.core.guest_use import ReadsChannel
 from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.tool import tool
@@ -42,7 +42,7 @@ class Reading(Record, frozen=True):
     next_cursor: str | None = None
 
 
-@tool(family="recall")
+@tool(family="recall", guests=ReadsChannel)
 async def channel_read(
     db: Database,
     call: ToolCall,
@@ -109,7 +109,7 @@ def _page(tx: Transaction, slug: Slug, places: list[Place], limit: int, cursors:
             break
         page.append(_part(read, 0, left))
         left -= paging.size(page[-1]) + 1
-    admitting.observe(tx, slug, [each.id for each in page if not each.content_cursor])
+    admissions.observe_read(tx, slug, [each.id for each in page if not each.content_cursor])
     return Reading(page[::-1], cursors.at(places[len(page) - 1].seq) if len(page) < len(places) else None)
 
 
@@ -120,7 +120,7 @@ def _one(
     whole = _read(tx, channel_id, timeline.get(tx, channel_id, message_id))
     part = _part(whole, _cursors_in(whole).number(cursor) or 0, paging.room_for_entries(room))
     if not part.content_cursor:
-        admitting.observe(tx, slug, [message_id])
+        admissions.observe_read(tx, slug, [message_id])
     return Reading([part])
 
 

@@ -10,7 +10,7 @@ from botharness.agent.schedules import findings, firing, store
 from botharness.agent.schedules.cadence import Cadence, settle, times
 from botharness.agent.schedules.store import Actor, Run, Schedule, ScheduleCheck, ScheduleId
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import unseen
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.records import ChannelId
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
@@ -51,7 +51,7 @@ def update(tx: Transaction, actor: Actor, slug: Slug, schedule_id: ScheduleId, c
 
 def delete(tx: Transaction, actor: Actor, slug: Slug, schedule_id: ScheduleId) -> None:
     schedule = changeable(tx, actor, slug, schedule_id)
-    unseen.withdraw(tx, slug, store.latest_event(tx, schedule), "The schedule was deleted.")
+    admissions.withdraw(tx, slug, store.latest_event(tx, schedule), "The schedule was deleted.")
     store.remove(tx, schedule)
 
 
@@ -91,7 +91,7 @@ def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> S
     store.save(tx, new)
 
     if turned_off:
-        unseen.withdraw(tx, new.slug, store.latest_event(tx, new), "The schedule was turned off.")
+        admissions.withdraw(tx, new.slug, store.latest_event(tx, new), "The schedule was turned off.")
     elif new.prompt != old.prompt:
         firing.reword(tx, new, old.prompt)
     if watches_afresh:

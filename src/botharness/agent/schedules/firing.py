@@ -8,7 +8,7 @@ from botharness.agent.schedules import cadence, history, store
 from botharness.agent.schedules.history import Firing, FiringOutcome
 from botharness.agent.schedules.store import Run, Schedule
 from botharness.bots.identity import store as bots
-from botharness.chat.messaging import channels, inbox, unseen
+from botharness.chat.messaging import admissions, channels, inbox
 from botharness.chat.messaging.records import SYSTEM
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
@@ -48,7 +48,7 @@ def begin(tx: Transaction, schedule: Schedule, run: Run) -> None:
         bots.require_open(tx, schedule.slug)
     elif bots.get(tx, schedule.slug).closed:
         return
-    if store.open_run(tx, schedule) or unseen.is_pending(tx, schedule.slug, store.latest_event(tx, schedule)):
+    if store.open_run(tx, schedule) or inbox.is_pending(tx, schedule.slug, store.latest_event(tx, schedule)):
         record(tx, schedule, run, "merged")
     elif schedule.check:
         store.set_open_run(tx, schedule, run)
@@ -71,7 +71,7 @@ def wake(tx: Transaction, schedule: Schedule, run: Run, findings: str | None = N
 def reword(tx: Transaction, schedule: Schedule, old_prompt: str) -> None:
     """A firing that the Bot has not seen is still owed, but with the new prompt."""
     event_id = store.latest_event(tx, schedule)
-    if event_id and unseen.withdraw(tx, schedule.slug, event_id, "The schedule's new prompt replaced it."):
+    if event_id and admissions.withdraw(tx, schedule.slug, event_id, "The schedule's new prompt replaced it."):
         firing = inbox.get(tx, schedule.slug, event_id)
         _post(tx, schedule, firing.body.removeprefix(old_prompt), firing.labels)
 

@@ -2,6 +2,7 @@ import asyncio
 
 from botharness.agent.skills import catalog
 from botharness.agent.skills.catalog import Skill
+from botharness.core.guest_use import Harmless
 from botharness.core.profile import Profile
 from botharness.core.tool import tool
 from botharness.engine.sessions.toolbox import ToolCall
@@ -9,7 +10,7 @@ from botharness.engine.sessions.toolbox import ToolCall
 _MOST_FOUND = 10
 
 
-@tool(family="skills")
+@tool(family="skills", guests=Harmless)
 async def skill_search(call: ToolCall, profile: Profile, /, query: str) -> list[Skill]:
     """Find skills by words of their name or description."""
     words = query.casefold().split()
@@ -21,7 +22,7 @@ async def skill_search(call: ToolCall, profile: Profile, /, query: str) -> list[
     return sorted(filter(score, found.skills), key=score, reverse=True)[:_MOST_FOUND]
 
 
-@tool(family="skills")
+@tool(family="skills", guests=Harmless)
 async def skill_read(call: ToolCall, profile: Profile, /, name: str, file: str = "") -> str:
     """Read a skill's instructions, or another `file` in its folder."""
     skill, text = await asyncio.to_thread(catalog.read, profile, call.session.owner, name, file)

@@ -8,7 +8,7 @@ from botharness.app.completions import store
 from botharness.app.completions.asking import require_awake
 from botharness.app.completions.store import Exchange
 from botharness.bots.identity import store as bots
-from botharness.chat.messaging import channels, inbox, timeline
+from botharness.chat.messaging import admissions, channels, inbox, timeline
 from botharness.chat.messaging.cards import ApprovalCard, FailureCard
 from botharness.chat.messaging.records import HUMAN, BotAuthor, Message
 from botharness.core.errors import NotFound, Refusal
@@ -59,7 +59,7 @@ def text_of(message: Message) -> str:
 def _has_messages(db: Reader, exchange: Exchange) -> bool:
     """The request's own message, or a report that it led to, is still to be dealt with."""
     sql = f"""
-        SELECT 1 FROM {inbox.BY_STATE} WHERE state IN ('pending', 'observed') AND bot_slug = ? AND wakes
+        SELECT 1 FROM {admissions.BY_STATE} WHERE state IN ('pending', 'observed') AND bot_slug = ? AND wakes
         AND channel_id = ? AND event_seq >= ? LIMIT 1"""
     return bool(db.value(sql, (exchange.slug, channels.dm_id(exchange.slug), exchange.seq)))
 

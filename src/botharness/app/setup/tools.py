@@ -12,6 +12,7 @@ from botharness.bots.identity.registry import Registry
 from botharness.bots.identity.store import Identity, Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.guest_use import Harmless
 from botharness.core.tool import tool
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.toolbox import ToolCall
@@ -23,7 +24,7 @@ _SettingName = Annotated[str, Meta(extra_json_schema={"enum": list(settings.SETT
 _SettingValue = Annotated[Any, Meta(description=settings.CHOICES, extra_json_schema={"type": "string"})]
 
 
-@tool(family="setup")
+@tool(family="setup", guests=Harmless)
 async def manual(call: ToolCall, pages: Manual, /, query: Annotated[str, Meta(max_length=400)]) -> str:
     """Search the BotHarness manual: what you can do, and how the Human turns it on. Use a few English words,
     whatever the Human's language. A page's file name gives the whole page."""

@@ -4,10 +4,10 @@ from msgspec import Meta
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import policies, sources
-from botharness.chat.attention.policies import Count, Delivery, Editable, Interval, Mode, Policy, PolicyChange, When
+from botharness.chat.attention import sources
 from botharness.chat.attention.sources import Sources
-from botharness.chat.messaging import channels
+from botharness.chat.messaging import channels, policies
+from botharness.chat.messaging.policies import Count, Delivery, Editable, Interval, Mode, Policy, PolicyChange, When
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Clock
 from botharness.core.errors import NotFound

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import policies
-from botharness.chat.attention.policies import Editable, Policy, When
+from botharness.chat.messaging import policies
+from botharness.chat.messaging.policies import Editable, Policy, When
 from botharness.core.clock import Clock, timestamp
 from botharness.core.records import Record
 from botharness.core.transaction import Reader

@@ -1,10 +1,10 @@
 """A Bot decides what wakes it."""
 
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import policies, sources
-from botharness.chat.attention.policies import Count, Delivery, Editable, Editor, Interval, Mode, When
+from botharness.chat.attention import sources
 from botharness.chat.attention.sources import Sources
-from botharness.chat.messaging import channels
+from botharness.chat.messaging import channels, policies
+from botharness.chat.messaging.policies import Count, Delivery, Editable, Editor, Interval, Mode, When
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Clock, Timestamp
 from botharness.core.errors import Refusal

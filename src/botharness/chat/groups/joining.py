@@ -4,11 +4,10 @@ import msgspec
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.attention import hops
 from botharness.chat.groups import commands, requests
 from botharness.chat.groups.requests import Actor, GroupRequest, State
-from botharness.chat.messaging import channels, inbox, names
-from botharness.chat.messaging.inbox import SourceClass
+from botharness.chat.messaging import channels, hops, inbox, names
+from botharness.chat.messaging.admissions import SourceClass
 from botharness.chat.messaging.records import HUMAN, BotAuthor, ChannelId, EventId
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.settings import Setting

@@ -4,11 +4,10 @@ from msgspec import Meta
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Identity, Slug
-from botharness.chat.attention import hops
 from botharness.chat.groups import avatars, commands, joining, requests
 from botharness.chat.groups.commands import GroupName
 from botharness.chat.groups.requests import GroupRequest
-from botharness.chat.messaging import channels
+from botharness.chat.messaging import channels, hops
 from botharness.chat.messaging.channels import Channel
 from botharness.chat.messaging.methods import OneChannel
 from botharness.chat.messaging.records import HUMAN, ChannelId

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from botharness.bots.identity.store import RosterChanged, Slug
-from botharness.chat.messaging import unseen
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.records import HUMAN_ID, BotAuthor, ChannelId, EventId, HumanAuthor
 from botharness.core.clock import Timestamp
 from botharness.core.events import Event
@@ -59,7 +59,7 @@ def settle(tx: Transaction, request: GroupRequest, state: State, by: Actor | Non
     asked_in = tx.value(sql, (state, tx.now, (slug_of(by) or HUMAN_ID) if by else None, request.id))
     sql = "SELECT bot_slug FROM admissions JOIN source_events ON seq = event_seq WHERE id = ?"
     for slug in tx.column(sql, (asked_in,)):
-        unseen.withdraw(tx, slug, asked_in, f"It was already {state}.")
+        admissions.withdraw(tx, slug, asked_in, f"It was already {state}.")
     _announce(tx, request)
 
 

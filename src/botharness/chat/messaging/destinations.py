@@ -2,7 +2,7 @@
 
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels
-from botharness.chat.messaging.inbox import BY_STATE
+from botharness.chat.messaging.admissions import BY_STATE
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.transaction import Reader, Transaction
 

@@ -13,6 +13,7 @@ from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging import attached, by_path, loans
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
+from botharness.core.guest_use import AboutMessage
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.services import Services
@@ -32,7 +33,7 @@ class AtPath(Record, frozen=True):
     path: str
 
 
-@tool(family="attachments")
+@tool(family="attachments", guests=lambda message_id: AboutMessage(message_id))
 async def channel_read_image(
     db: Database,
     call: ToolCall,
@@ -53,7 +54,7 @@ async def channel_read_image(
     return WithImages(attachment.name, (picture,))
 
 
-@tool(family="attachments")
+@tool(family="attachments", guests=lambda message_id, access: AboutMessage(message_id) if access == "read" else None)
 def channel_attachment_open(
     tx: Transaction,
     call: ToolCall,

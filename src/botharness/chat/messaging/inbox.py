@@ -1,70 +1,31 @@
-"""A Bot's Inbox: the Source Events admitted to it.
-
-An Admission is `pending` until a harvest puts it in the Session log, then `observed` until a Turn ends well, then
-`handled`. A failed Turn leaves it `observed`, so the next Turn still owes the answer. A Wake Policy may keep it
-`deferred` before all that, and it is `revoked` if its Bot leaves the Channel before seeing it.
-"""
+"""A Bot's Inbox: the Source Events admitted to it. `admissions` has their states, and makes every change."""
 
 from collections.abc import Mapping
-from enum import IntEnum
-from typing import Literal
 
 import msgspec
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, desks, names, receipts, source_events
-from botharness.chat.messaging.records import AdmissionState, Author, ChannelId, EventId, Mention
+from botharness.chat.messaging import admissions, audiences, channels, names, source_events
+from botharness.chat.messaging.admissions import ADDRESSED, BY_STATE, SPOKEN, Rank, SourceClass
+from botharness.chat.messaging.audiences import Audience
+from botharness.chat.messaging.records import Author, ChannelId, EventId, Mention
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound
 from botharness.core.ids import new_id
-from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.sessions.store import Woken
-
-State = AdmissionState
-SourceClass = Literal[
-    "human-dm",
-    "bot-dm",
-    "outside-dm",
-    "group-mention",
-    "group-ordinary",
-    "group-invite",
-    "group-join-request",
-    "group-join-decision",
-    "assignment-report",
-    "assignment-lifecycle",
-    "decision",
-    "job",
-    "schedule",
-    "webhook",
-    "goal",
-    "memory-change",
-    "outbox",
-]
-#: Said to this Bot by name.
-ADDRESSED = ("human-dm", "bot-dm", "outside-dm", "group-mention")
-#: Said by someone, as against reported by the Host.
-SPOKEN = (*ADDRESSED, "group-ordinary")
+from botharness.engine.sessions.store import MAIN_ROOM, Woken
 
 _MOST_PER_HARVEST = 100
 #: Of one harvest, the talk that was not addressed to the Bot may take this much, and each message of it this much.
 _OVERHEARD_CHARACTERS, OVERHEARD_BODY = 24_000, 1_000
 #: The tag around an item.
 _ENVELOPE = 150
-#: Left to itself SQLite takes the primary key, and so reads all the messages that the Bot ever had, at every step.
-BY_STATE = "admissions INDEXED BY admissions_by_state"
 _PENDING = "admissions INDEXED BY admissions_pending WHERE state = 'pending'"
-
-
-class Rank(IntEnum):
-    """What a harvest takes first when it cannot take all."""
-
-    FROM_HUMAN = 0
-    DIRECT = 1
-    #: What was said just before a mention.
-    CONTEXT = 2
-    OVERHEARD = 3
+_ROOM = "(SELECT room FROM bots b JOIN sessions s ON s.id = b.orchestrator_id WHERE b.slug = admissions.bot_slug)"
+#: A note about no conversation that wakes nobody, such as a change to Memory, is read by any Turn in the main room.
+_FOR_AUDIENCE = f"(({audiences.COLUMNS}) IS (?, ?) OR (channel_id IS NULL AND NOT wakes AND {_ROOM} = '{MAIN_ROOM}'))"
+_OBSERVED = f"{BY_STATE} WHERE state = 'observed' AND bot_slug = ? AND wakes"
 
 
 class Item(msgspec.Struct, frozen=True):
@@ -111,7 +72,7 @@ def post(
     channel_id: ChannelId | None,
     wakes: bool,
     hops: int = 0,
-    among_guests: bool = False,
+    has_guests: bool = False,
 ) -> EventId:
     """Admits something that is for this Bot alone, and appears in no Channel.
 
@@ -120,11 +81,8 @@ def post(
     event_id = EventId(new_id())
     seq = source_events.record(tx, event_id=event_id, author=author, body=body, labels=labels)
     if not (bot := bots.get(tx, slug)).closed:
-        sql = """
-            INSERT INTO admissions (bot_slug, event_seq, source_class, channel_id, wakes, hops, among_guests)
-            VALUES (?, ?, ?, ?, ?, ?, ?)"""
         answer_in = channels.or_dm(tx, slug, channel_id) if channel_id else None
-        tx.execute(sql, (slug, seq, source_class, answer_in, wakes, hops, among_guests))
+        admissions.create(tx, slug, seq, source_class, answer_in, wakes=wakes, hops=hops, has_guests=has_guests)
         if wakes:
             tx.emit(Woken(bot.orchestrator_id))
     return event_id
@@ -132,28 +90,68 @@ def post(
 
 def is_ready(db: Reader, slug: Slug, *, only_from_human: bool = False) -> bool:
     """Whether a message waits that would start a Turn, or that belongs to the one that is running."""
-    at_desk = f"coalesce({desks.DESK} = ?, TRUE)"
-    sql = f"SELECT 1 FROM {_PENDING} AND bot_slug = ? AND rank <= ? AND wakes AND {at_desk} LIMIT 1"
-    rank = Rank.FROM_HUMAN if only_from_human else Rank.OVERHEARD
-    return db.value(sql, (slug, rank, desks.in_hand(db, slug))) is not None
+    audience, rank = current_audience(db, slug), Rank.FROM_HUMAN if only_from_human else Rank.OVERHEARD
+    theirs = f"({audiences.COLUMNS}) IS (?, ?)" if audience else "TRUE"
+    sql = f"SELECT 1 FROM {_PENDING} AND bot_slug = ? AND rank <= ? AND wakes AND {theirs} LIMIT 1"
+    return db.value(sql, (slug, rank, *(audience or ()))) is not None
+
+
+def current_audience(db: Reader, slug: Slug) -> Audience | None:
+    """None between Turns, when any message may start one."""
+    return _first_audience(db, slug, f"{_OBSERVED} AND waits_for IS NOT 'recovery'")
+
+
+def has_guests(db: Reader, slug: Slug) -> bool:
+    """Whether the running Turn's Audience has."""
+    return (current_audience(db, slug) or Audience()).has_guests
+
+
+def next_audience(db: Reader, slug: Slug) -> Audience | None:
+    return _first_audience(db, slug, f"{_PENDING} AND bot_slug = ? AND wakes ORDER BY rank, event_seq")
+
+
+def choose_audience(tx: Transaction, slug: Slug) -> tuple[Audience, bool]:
+    """The running Turn's, and whether a failed Turn's messages from another were set aside for it just now."""
+    if audience := current_audience(tx, slug):
+        return audience, False
+    audience = next_audience(tx, slug) or _first_audience(tx, slug, _OBSERVED) or Audience()
+    set_aside = admissions.set_aside(tx, slug, but_for=audience)
+    admissions.resume(tx, slug)
+    return audience, set_aside
+
+
+def _first_audience(db: Reader, slug: Slug, among: str) -> Audience | None:
+    row = db.row(f"SELECT {audiences.COLUMNS} FROM {among} LIMIT 1", (slug,))
+    return Audience(row[0], bool(row[1])) if row else None
 
 
 def ready_bots(db: Reader) -> list[Slug]:
     return db.column(f"SELECT DISTINCT bot_slug FROM {_PENDING} AND wakes")
 
 
-def count_pending(db: Reader, slug: Slug, desk: str) -> int:
-    return int(db.value(f"SELECT count(*) FROM {_PENDING} AND bot_slug = ? AND {desks.AT_DESK}", (slug, desk)))
+def count_pending(db: Reader, slug: Slug, audience: Audience) -> int:
+    sql = f"SELECT count(*) FROM {_PENDING} AND bot_slug = ? AND {_FOR_AUDIENCE}"
+    return int(db.value(sql, (slug, *audience)))
 
 
-def harvest(tx: Transaction, slug: Slug, desk: str, budget: int) -> list[Item]:
+def count_pending_of(db: Reader, slug: Slug, source_class: SourceClass) -> int:
+    sql = f"SELECT count(*) FROM {BY_STATE} WHERE state = 'pending' AND bot_slug = ? AND source_class = ?"
+    return int(db.value(sql, (slug, source_class)))
+
+
+def is_pending(db: Reader, slug: Slug, event_id: EventId | None) -> bool:
+    sql = "SELECT state FROM admissions WHERE bot_slug = ? AND event_seq = (SELECT seq FROM source_events WHERE id = ?)"
+    return bool(db.value(sql, (slug, event_id)) == "pending")
+
+
+def harvest(tx: Transaction, slug: Slug, audience: Audience, budget: int) -> list[Item]:
     """Takes what fits `budget` characters, by rank and then by age, and always one. The rest stay pending.
 
     Returns them oldest first.
     """
-    sql = f"SELECT event_seq FROM {_PENDING} AND bot_slug = ? AND {desks.AT_DESK} ORDER BY rank, event_seq LIMIT ?"
+    sql = f"SELECT event_seq FROM {_PENDING} AND bot_slug = ? AND {_FOR_AUDIENCE} ORDER BY rank, event_seq LIMIT ?"
     taken: dict[int, Item] = {}
-    for seq in tx.column(sql, (slug, desk, _MOST_PER_HARVEST)):
+    for seq in tx.column(sql, (slug, *audience, _MOST_PER_HARVEST)):
         item = _item(tx, slug, seq)
         size = len(item.body)
         if item.source_class == "group-ordinary":
@@ -163,13 +161,12 @@ def harvest(tx: Transaction, slug: Slug, desk: str, budget: int) -> list[Item]:
             break
         taken[seq] = item
     if taken:
-        chosen = "event_seq IN (SELECT value FROM json_each(?))"
-        receipts.move(tx, slug, "observed", "admissions", chosen, (to_json(list(taken)),))
+        admissions.observe(tx, slug, list(taken))
     return [taken[seq] for seq in sorted(taken)]
 
 
 def get(db: Reader, slug: Slug, event_id: EventId) -> Item:
-    item = _item(db, slug, _seq_of(db, slug, event_id))
+    item = _item(db, slug, seq_of(db, slug, event_id))
     if item.source_class in SPOKEN and item.channel_id and not channels.is_member(db, item.channel_id, slug):
         raise _no_item(event_id)
     return item
@@ -188,30 +185,7 @@ def unanswered(db: Reader, slug: Slug) -> list[Observed]:
     return [each for each in observed(db, slug) if not each.answered]
 
 
-def mark_answered(tx: Transaction, slug: Slug, channel_id: ChannelId) -> None:
-    """What came from no Channel is answered in the Human's DM."""
-    sql = f"""
-        UPDATE {BY_STATE} SET answered = 1 WHERE state = 'observed' AND bot_slug = ? AND coalesce(channel_id, ?) = ?"""
-    tx.execute(sql, (slug, channels.dm_id(slug), channel_id))
-
-
-def mark_reminded(tx: Transaction, slug: Slug) -> None:
-    tx.execute(f"UPDATE {BY_STATE} SET reminded = 1 WHERE state = 'observed' AND bot_slug = ?", (slug,))
-
-
-def mark_not_notified(tx: Transaction, slug: Slug, event_id: EventId, reason: str) -> None:
-    """Reasons are kept for audit, so a second one is added to the first."""
-    sql = (
-        "UPDATE admissions SET not_notified = concat_ws(char(10), not_notified, ?) WHERE bot_slug = ? AND event_seq = ?"
-    )
-    tx.execute(sql, (reason, slug, _seq_of(tx, slug, event_id)))
-
-
-def mark_handled(tx: Transaction, slug: Slug) -> None:
-    receipts.move(tx, slug, "handled", BY_STATE, "state = 'observed'")
-
-
-def _seq_of(db: Reader, slug: Slug, event_id: EventId) -> int:
+def seq_of(db: Reader, slug: Slug, event_id: EventId) -> int:
     sql = "SELECT e.seq FROM source_events e JOIN admissions a ON a.event_seq = e.seq WHERE e.id = ? AND a.bot_slug = ?"
     if (seq := db.value(sql, (event_id, slug))) is None:
         raise _no_item(event_id)

@@ -19,7 +19,6 @@ from botharness.engine.files.roots import Lender, Root
 from botharness.engine.sessions.hooks import Briefer
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
-from botharness.engine.sessions.turn import TurnOver
 
 #: Each is a folder that every sandbox has to mount.
 _MOST_FOR_AN_ORCHESTRATOR = 30
@@ -82,6 +81,6 @@ class Loans(Lender, Briefer):
         ]
 
 
-def end_with_turn(tx: Transaction, event: TurnOver) -> None:
-    if event.session.role == ORCHESTRATOR:
-        tx.execute("UPDATE file_loans SET writable = 0 WHERE session_id = ? AND writable", (event.session.id,))
+def end_writing(tx: Transaction, session: Session) -> None:
+    """An Orchestrator may change an original only until its Turn ends."""
+    tx.execute("UPDATE file_loans SET writable = 0 WHERE session_id = ? AND writable", (session.id,))

@@ -1,7 +1,7 @@
 """The Channel where a Session's work began."""
 
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, desks, destinations
+from botharness.chat.messaging import audiences, channels, destinations
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.store import Session
@@ -19,7 +19,7 @@ def follow(tx: Transaction, worker: Session, call: ToolCall, *, is_busy: bool) -
     the earlier work to one: it goes to the new asker, or to the Human if it may be about both.
     """
     before, now = channel_of(tx, worker), of_call(tx, call)
-    if before != now and (before.startswith(desks.OUTSIDE) or now.startswith(desks.OUTSIDE)):
+    if before != now and (before.startswith(audiences.OUTSIDE) or now.startswith(audiences.OUTSIDE)):
         origin = channels.ensure_dm(tx, Slug(worker.owner)) if is_busy else now
         tx.execute("UPDATE session_origins SET channel_id = ? WHERE session_id = ?", (origin, worker.id))
 

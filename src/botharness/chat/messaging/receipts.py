@@ -1,6 +1,5 @@
 """How far a message has got with each Bot. A receipt is the state of an Admission, and has no row of its own."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import AdmissionState, ChannelBroadcast, ChannelId, EventId, Receipt
 from botharness.core.records import Record, to_json
-from botharness.core.transaction import Reader, Transaction, Value
+from botharness.core.transaction import Reader
 
 #: A subquery for the Source Event `e`.
 OF_EVENT = """(
@@ -42,21 +41,3 @@ def of_messages(db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId
         FROM json_each(?) j CROSS JOIN source_events e ON e.id = j.value CROSS JOIN admissions a ON a.event_seq = e.seq
         WHERE a.channel_id = ?"""
     return [MessageReceipt(*row) for row in db.rows(sql, (to_json(message_ids), channel_id))]
-
-
-def move(
-    tx: Transaction, slug: Slug, state: AdmissionState, table: str, condition: str, values: tuple[Value, ...] = ()
-) -> int:
-    """Gives some of a Bot's Admissions a new state, and tells clients. `table` names the index that finds them."""
-    sql = f"""
-        UPDATE {table} SET state = ? WHERE bot_slug = ? AND {condition}
-        RETURNING channel_id, (
-            SELECT id FROM source_events JOIN placements p ON p.event_seq = seq WHERE seq = admissions.event_seq)"""
-    moved = tx.rows(sql, (state, slug, *values))
-    by_channel: defaultdict[ChannelId, list[MessageReceipt]] = defaultdict(list)
-    for channel_id, message_id in moved:
-        if message_id and are_kept(channel_id):
-            by_channel[channel_id].append(MessageReceipt(message_id, slug, state))
-    for channel_id, changed in by_channel.items():
-        tx.emit(ReceiptsChanged(channel_id, changed))
-    return len(moved)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
 from botharness.chat.attachments.store import FileId
-from botharness.chat.messaging import attached, channels, names, source_events, timeline
+from botharness.chat.messaging import attached, channels, destinations, hops, names, routing, source_events, timeline
 from botharness.chat.messaging import mentions as mentioning
 from botharness.chat.messaging.cards import Card
 from botharness.chat.messaging.channels import Head
@@ -20,6 +21,7 @@ from botharness.chat.messaging.records import (
     ChannelTouched,
     ChannelType,
     EventId,
+    HopLimitNotice,
     MembershipNotice,
     Mention,
     Message,
@@ -41,11 +43,10 @@ class MessagePlaced(ChannelBroadcast, frozen=True):
 
 
 class MessagePosted(Event, frozen=True):
-    """For reactions that carry a new message further: to Inboxes, or out to a chat app."""
+    """For reactions that carry a new message out to a chat app."""
 
     channel_id: ChannelId
     channel_type: ChannelType
-    seq: int
     message: Message
     #: False if the sender sees to its Admissions.
     admit: bool
@@ -111,7 +112,9 @@ def send(
     tx.emit(MessagePlaced(channel_id, message.revision, message))
     if channel.has_human:
         tx.emit(ChannelTouched(channel_id))
-    tx.emit(MessagePosted(channel_id, channel.type, seq, message, admit))
+    if admit and routing.route(tx, channel_id, channel.type, seq, message) and isinstance(author, BotAuthor):
+        _tell_stopped(tx, channel_id, author.slug)
+    tx.emit(MessagePosted(channel_id, channel.type, message, admit))
     if isinstance(author, BotAuthor) and channel.type == "bot-dm":
         _leave_chip(tx, channel_id, author, event_id)
     # Only now has it got its receipts.
@@ -160,3 +163,14 @@ def _leave_chip(tx: Transaction, channel_id: ChannelId, author: BotAuthor, messa
     body = f"{names.of_bot(tx, author.slug)} sent a message to {names.of_bot(tx, other)}."
     chip = BotDmNotice(author.slug, other, channel_id, message_id)
     send(tx, SYSTEM, channels.ensure_dm(tx, author.slug), body, notice=chip)
+
+
+def _tell_stopped(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:
+    """Nobody watches a Bot DM, so work that stops there is also told in the Human's DM with the sender."""
+    limit = hops.LIMIT.get(tx)
+    body = (
+        f"Bots have written to each other {limit} times in a row, so the last message from "
+        f"{names.of_bot(tx, slug)} woke nobody. Write to one of them to carry on."
+    )
+    for told in dict.fromkeys((channel_id, destinations.before_human(tx, slug, channel_id))):
+        send(tx, SYSTEM, told, body, notice=HopLimitNotice(slug, limit))

@@ -9,7 +9,7 @@ from botharness.bots.identity.lifecycle import BotDeleting
 from botharness.bots.identity.registry import UNBORN
 from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.groups import commands as groups
-from botharness.chat.messaging import channels
+from botharness.chat.messaging import admissions, channels
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.errors import Refusal
 from botharness.core.ids import derived_id
@@ -120,10 +120,7 @@ def _move_work_home(tx: Transaction, channel_id: ChannelId, leaving: Slug | None
             UNION SELECT session_id FROM shell_jobs WHERE channel_id = ?1)"""
     for slug in set(tx.column(owners, (channel_id,))) - {leaving}:
         move = (channels.ensure_dm(tx, slug), channel_id, slug)
-        unplaced = "event_seq NOT IN (SELECT event_seq FROM placements WHERE channel_id = ?2)"
-        tx.execute(
-            f"UPDATE admissions SET channel_id = ?1 WHERE channel_id = ?2 AND bot_slug = ?3 AND {unplaced}", move
-        )
+        admissions.move_to_dm(tx, slug, channel_id)
         for table in ("session_origins", "shell_jobs"):
             owned = "session_id IN (SELECT id FROM sessions WHERE owner = ?3)"
             tx.execute(f"UPDATE {table} SET channel_id = ?1 WHERE channel_id = ?2 AND {owned}", move)

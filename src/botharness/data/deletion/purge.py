@@ -8,7 +8,7 @@ import msgspec
 
 from botharness.agent.assignments.store import AssignmentsChanged
 from botharness.bots.identity.store import RosterChanged, Slug
-from botharness.chat.messaging import channels
+from botharness.chat.messaging import admissions, channels
 from botharness.chat.messaging.records import ChannelBroadcast, ChannelId, EventId
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.events import Broadcast
@@ -174,8 +174,7 @@ def _empty_messages(tx: Transaction, seqs: list[int]) -> None:
     tx.execute(f"DELETE FROM decisions WHERE message_id {ids}", chosen)
     tx.execute(f"DELETE FROM standing_instructions WHERE event_id {ids}", chosen)
     tx.execute(f"DELETE FROM message_index WHERE rowid {AMONG}", chosen)
-    settled = "state = iif(state IN ('handled', 'observed'), 'handled', 'revoked'), not_notified = NULL"
-    tx.execute(f"UPDATE admissions SET {settled} WHERE event_seq {AMONG}", chosen)
+    admissions.purge(tx, seqs)
     tx.execute(f"DELETE FROM human_mentions WHERE event_seq {AMONG}", chosen)
     columns = set(tables.text_columns(tx, "source_events")) - {"id", "at", "author", "body"}
     emptied = "".join(f', "{column}" = NULL' for column in sorted(columns))

@@ -7,8 +7,7 @@ from botharness.bots.identity import lifecycle
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.closer import Closer
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import receipts
-from botharness.chat.messaging.inbox import BY_STATE
+from botharness.chat.messaging import admissions
 from botharness.core.database import Database
 from botharness.core.events import Events
 from botharness.core.profile import Profile
@@ -108,7 +107,6 @@ def _loss_to(db: Reader, bot: Named, cuts: list[Cut], is_working: bool) -> LogCu
 def _stop(tx: Transaction, slugs: Sequence[Slug]) -> None:
     for slug in slugs:
         # A stopped Turn settles what it has read, and this one is about to be forgotten as well.
-        unanswered = "state = 'observed' AND wakes AND NOT answered AND not_notified IS NULL"
-        receipts.move(tx, slug, "pending", BY_STATE, unanswered)
+        admissions.show_again(tx, slug)
         stopping.stop_work(tx, slug)
         lifecycle.stop_tree(tx, slug)

@@ -13,6 +13,7 @@ from botharness.agent.schedules.commands import Changes
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import admissions
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import store as sessions
 
@@ -50,9 +51,6 @@ def close(tx: Transaction, event: BotClosed) -> None:
 
 
 def drop_what_is_owed(tx: Transaction, slug: Slug) -> None:
-    sql = """
-        UPDATE admissions SET state = 'handled', not_notified = coalesce(not_notified, iif(answered, NULL, ?))
-        WHERE state IN ('pending', 'observed') AND bot_slug = ?"""
-    tx.execute(sql, ("The Bot was archived, or restored from a backup.", slug))
+    admissions.write_off(tx, slug, "The Bot was archived, or restored from a backup.")
     # A failed Turn is tried again when a model or a key is saved.
     sessions.clear_failure(tx, bots.get(tx, slug).orchestrator_id)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from botharness.core.guest_use import ReadsFile
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
@@ -21,7 +22,7 @@ from botharness.models.interface import Image
 Positive = Annotated[int, Meta(ge=1)]
 
 
-@tool(rare=("offset", "limit", "column"))
+@tool(rare=("offset", "limit", "column"), guests=ReadsFile)
 async def read(
     call: ToolCall,
     sites: Sites,

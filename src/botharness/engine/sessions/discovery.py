@@ -10,6 +10,7 @@ from itertools import chain
 
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.guest_use import Harmless
 from botharness.core.records import to_json
 from botharness.core.services import Services
 from botharness.core.tool import tool
@@ -48,7 +49,7 @@ def implied_by(db: Reader, services: Services, session: Session, call: Call, res
     return [*specs, spec_of(called)] if called and needs_rare else specs
 
 
-@tool()
+@tool(guests=Harmless)
 async def tool_help(call: ToolCall, db: Database, services: Services, /, query: str) -> str:
     """Load another tool by its name."""
     words, toolbox, notes = re.findall(r"[\w-]+", query.lower()), call.toolbox, []

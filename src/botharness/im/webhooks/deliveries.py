@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, inbox, unseen
+from botharness.chat.messaging import channels, inbox
 from botharness.chat.messaging.records import SYSTEM, EventId
 from botharness.core.clock import timestamp
 from botharness.core.errors import NotFound, Refusal
@@ -68,5 +68,5 @@ def _require_room(tx: Transaction, slug: Slug, now: datetime) -> None:
         oldest = tx.value(sql, (slug, tx.now, most - 1))
         if oldest and (left := (datetime.fromisoformat(oldest) + window - now).total_seconds()) > 0:
             raise TooMany(f"The limit is {most:,} deliveries a {name}.", math.ceil(left))
-    if unseen.count(tx, slug, "webhook") >= _MOST_UNREAD:
+    if inbox.count_pending_of(tx, slug, "webhook") >= _MOST_UNREAD:
         raise TooMany(f"The Bot has {_MOST_UNREAD:,} deliveries that it has not read, which is the limit.", 3600)

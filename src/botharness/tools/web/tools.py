@@ -4,6 +4,7 @@ from msgspec import Meta
 
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
+from botharness.core.guest_use import Harmless
 from botharness.core.secrets import Secrets
 from botharness.core.tool import tool
 from botharness.engine.sessions.approval import Approver
@@ -32,7 +33,7 @@ async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: F
     return cut + untrusted(str(download.url), await reading.text_of(download))
 
 
-@tool(rare=("count",))
+@tool(rare=("count",), guests=Harmless)
 async def web_search(
     db: Database,
     secrets: Secrets,

@@ -5,8 +5,8 @@ from typing import Literal
 import msgspec
 
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging.inbox import SourceClass, State
-from botharness.chat.messaging.records import Author, ChannelId, EventId
+from botharness.chat.messaging.admissions import SourceClass
+from botharness.chat.messaging.records import AdmissionState, Author, ChannelId, EventId
 from botharness.chat.messaging.source_events import decode_author
 from botharness.core.clock import Timestamp
 from botharness.core.records import Record
@@ -26,7 +26,7 @@ class Admission(Record, frozen=True):
     at: Timestamp
     author: Author
     excerpt: str
-    state: State
+    state: AdmissionState
     #: The Bot has since spoken in the Channel that this came from.
     answered: bool
     #: Set if it is a message there.

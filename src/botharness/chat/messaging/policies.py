@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging.inbox import SourceClass
+from botharness.chat.messaging.admissions import SourceClass
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Timestamp
 from botharness.core.errors import InvalidInput

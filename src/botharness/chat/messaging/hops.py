@@ -6,9 +6,9 @@ The depth stays with the Bot from Turn to Turn, so a chain cannot start afresh b
 from collections.abc import Sequence
 
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import destinations, inbox, names, sending
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.inbox import Item
-from botharness.chat.messaging.records import SYSTEM, ChannelId, HopLimitNotice
+from botharness.chat.messaging.records import ChannelId
 from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
 
@@ -23,7 +23,7 @@ def follow(tx: Transaction, slug: Slug, items: Sequence[Item]) -> None:
     for item in (item for item in items if item.wakes):
         if item.hops:
             deepest = max(deepest, item.hops)
-        elif item.source_class in inbox.ADDRESSED:
+        elif item.source_class in admissions.ADDRESSED:
             deepest, is_fresh = 0, True
             break
         elif item.source_class == "group-ordinary":
@@ -44,16 +44,9 @@ def is_over(db: Reader, hops: int) -> bool:
     return hops > 0 and hops > LIMIT.get(db)
 
 
-def tell_stopped(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:
-    """Nobody watches a Bot DM, so work that stops there is also told in the Human's DM with the sender."""
-    if tx.execute("INSERT OR IGNORE INTO stopped_chains VALUES (?)", (channel_id,)):
-        limit = LIMIT.get(tx)
-        body = (
-            f"Bots have written to each other {limit} times in a row, so the last message from "
-            f"{names.of_bot(tx, slug)} woke nobody. Write to one of them to carry on."
-        )
-        for told in dict.fromkeys((channel_id, destinations.before_human(tx, slug, channel_id))):
-            sending.send(tx, SYSTEM, told, body, notice=HopLimitNotice(slug, limit))
+def note_stopped(tx: Transaction, channel_id: ChannelId) -> bool:
+    """False if it was stopped already."""
+    return bool(tx.execute("INSERT OR IGNORE INTO stopped_chains VALUES (?)", (channel_id,)))
 
 
 def start_afresh(tx: Transaction, channel_id: ChannelId) -> None:
