@@ -1,1 +1,1 @@
-"""Who is told of a message, and when: Wake Policies, digests and the hop guard."""
+"""How the Human and a Bot read and change Wake Policies and the hop limit."""

@@ -3,12 +3,10 @@
 It holds only counts and words from fixed lists, so no argument, path, title or result can get into it.
 """
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
-from botharness.agent.decisions.actions import ActionKind
 from botharness.bots.identity.store import Slug
 from botharness.core.events import Broadcast, Events
 from botharness.core.ids import new_id
@@ -18,10 +16,10 @@ from botharness.engine.sessions.role_names import ASSIGNMENT, ORCHESTRATOR, SUBA
 from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.status import ActivityState, AsideChanged, Status, StatusSet, aggregate
 from botharness.engine.sessions.store import Session
-from botharness.views.activity.settling import Settling
+from botharness.views.human_inbox.waiting import AttentionCounts, HumanInboxChanged, Waiting
+from botharness.views.settling import Settling
 
 ToolKind = Literal["command", "read", "write", "web", "delegate", "other"]
-AttentionCounts = dict[Slug, dict[ActionKind, int]]
 
 _TOOLS: dict[ToolKind, tuple[str, ...]] = {
     "command": ("bash", "job_start", "job_output", "job_stop", "job_list"),
@@ -63,23 +61,11 @@ class ActivitySnapshot(Broadcast, frozen=True):
     attention: AttentionCounts
 
 
-class HumanInboxChanged(Broadcast, frozen=True):
-    """`humanAttention` has other actions, or something was dismissed."""
-
-    topic = "human-inbox/changed"
-
-
-class Attention(ABC):
-    @abstractmethod
-    def counts(self) -> AttentionCounts:
-        """Asked for every snapshot. Publish `HumanInboxChanged` when the answer changes."""
-
-
 class Tracker(Lifecycle):
-    def __init__(self, events: Events, runner: Runner, attention: Attention) -> None:
+    def __init__(self, events: Events, runner: Runner, waiting: Waiting) -> None:
         self._events = events
         self._runner = runner
-        self._attention = attention
+        self._waiting = waiting
         self._latest = ActivitySnapshot(new_id(), 0, [], {})
         self._settling = Settling(self.snapshot)
         for kind in (StatusSet, AsideChanged, HumanInboxChanged):
@@ -91,7 +77,7 @@ class Tracker(Lifecycle):
     def snapshot(self) -> ActivitySnapshot:
         """Brings the snapshot up to date, and publishes it if that changed it."""
         bots = [_activity(Slug(owner), statuses) for owner, statuses in self._runner.statuses().items()]
-        attention, latest = self._attention.counts(), self._latest
+        attention, latest = self._waiting.counts(), self._latest
         if (bots, attention) != (latest.bots, latest.attention):
             self._latest = ActivitySnapshot(latest.generation, latest.revision + 1, bots, attention)
             self._events.publish(self._latest)

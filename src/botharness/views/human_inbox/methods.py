@@ -12,10 +12,9 @@ from botharness.core.errors import NotFound
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
 from botharness.core.transaction import Transaction
-from botharness.views.activity.tracker import HumanInboxChanged
 from botharness.views.human_inbox import history, items, news
 from botharness.views.human_inbox.items import AttentionPage, Wanted
-from botharness.views.human_inbox.waiting import Waiting
+from botharness.views.human_inbox.waiting import HumanInboxChanged, Waiting
 
 
 class AttentionStatus(Record, frozen=True):

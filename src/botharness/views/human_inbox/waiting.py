@@ -1,27 +1,34 @@
 """Everything that waits for the Human, read from its owners after a change and otherwise never."""
 
 from botharness.agent.assignments.store import AssignmentsChanged
-from botharness.agent.decisions.actions import Action, ActionsChanged, ActionSource
+from botharness.agent.decisions.actions import Action, ActionKind, ActionsChanged, ActionSource
 from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.usage.caps import SpendCapChanged
-from botharness.bots.identity.store import RosterChanged
+from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.groups.requests import RequestChanged
 from botharness.core.database import Database
-from botharness.core.events import Events
+from botharness.core.events import Broadcast, Events
 from botharness.core.records import to_json
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.status import StatusSet
 from botharness.engine.sessions.store import SessionId, Woken
 from botharness.engine.sessions.turn import TurnOver
-from botharness.views.activity.settling import Settling
-from botharness.views.activity.tracker import Attention, AttentionCounts, HumanInboxChanged
+from botharness.views.settling import Settling
+
+AttentionCounts = dict[Slug, dict[ActionKind, int]]
 
 #: `RosterChanged` is for a Bot that was closed, reopened or deleted, and a Channel that took its cards with it.
 _CHANGES = (ActionsChanged, DecisionChanged, AssignmentsChanged, RequestChanged, SpendCapChanged, RosterChanged)
 
 
-class Waiting(Attention, Lifecycle):
+class HumanInboxChanged(Broadcast, frozen=True):
+    """`humanAttention` has other actions, or something was dismissed."""
+
+    topic = "human-inbox/changed"
+
+
+class Waiting(Lifecycle):
     def __init__(self, db: Database, events: Events, sources: list[ActionSource]) -> None:
         self._db = db
         self._events = events
