@@ -19,7 +19,7 @@ from tests.data.lived_in import back_up, bring_back
 WATCHED = {
     "export": ("backup/export.py", "backup/staging.py"),
     "restore": ("backup/restore.py", "backup/staging.py", "backup/suspension.py"),
-    "purge": ("deletion/eraser.py", "deletion/purger.py", "deletion/logs.py", "deletion/search_index.py"),
+    "purge": ("deletion/eraser.py", "deletion/purger.py", "deletion/logs.py", "recall/owner.py"),
     "delete": ("deletion/eraser.py", "deletion/deleting.py", "identity/closer.py"),
     "import": ("importers/service.py", "sharing/arrivals.py", "sharing/first_commit.py", "identity/registry.py"),
 }

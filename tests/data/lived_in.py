@@ -62,12 +62,17 @@ def give_everything(chat, model, folder):
 
 
 def back_up(home, file, migrations=wiring.MIGRATIONS):
-    return export(Profile(home), file, migrations, {}, lambda _: None)
+    return export(Profile(home), file, migrations, wiring.OWNERS, {}, lambda _: None)
 
 
 def bring_back(file, home, migrations=wiring.MIGRATIONS):
     return restore(
-        file, Profile(home), migrations, lambda *what: asyncio.run(wiring.run_offline(*what)), lambda _: None
+        file,
+        Profile(home),
+        migrations,
+        wiring.OWNERS,
+        lambda *what: asyncio.run(wiring.run_offline(*what)),
+        lambda _: None,
     )
 
 

@@ -26,6 +26,7 @@ from botharness.core.events import Events
 from botharness.core.feature import Feature
 from botharness.core.method import Methods
 from botharness.core.migrations import in_sequence
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment, Services
@@ -85,6 +86,7 @@ FEATURES: dict[str, Feature] = {
     )
 }
 MIGRATIONS = in_sequence({"core": settings.MIGRATIONS} | {name: each.migrations for name, each in FEATURES.items()})
+OWNERS = Owners(feature.owner for feature in FEATURES.values())
 METHODS = Methods(FEATURES)
 TOOLBOXES = Toolboxes(FEATURES.values())
 
@@ -167,6 +169,7 @@ def _services(config: HostConfig, db: Database, events: Events, secrets: Secrets
             Events: events,
             Gate: Gate(token, config.clock, config.profile, secrets),
             OwnAddress: OwnAddress(port, names, config.address.lower(), config.public_url),
+            Owners: OWNERS,
             Profile: config.profile,
             Secrets: secrets,
             Toolboxes: with_plugins(TOOLBOXES),

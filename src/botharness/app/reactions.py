@@ -14,8 +14,7 @@ from botharness.agent.recall import index
 from botharness.agent.usage import ledger
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted
-from botharness.bots.identity import registry
-from botharness.bots.identity.lifecycle import BotClosed, BotDeleting, BotReopened, ProfileRestored
+from botharness.bots.identity.lifecycle import BotClosed, BotReopened
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
@@ -32,11 +31,7 @@ from botharness.im import closing, relay, rooms
 from botharness.im.grants import GrantRevoked
 from botharness.im.outbox import IntentMiscarried, IntentRescued
 from botharness.models.service import RouteChosen
-from botharness.plugins import service as plugins
-from botharness.tools.browser import daily
-from botharness.tools.browser import service as browser
 from botharness.tools.gui import guard
-from botharness.tools.workers import fleet
 
 
 def _on(
@@ -68,7 +63,7 @@ REACTIONS: Reactions = {
     **_on(IntentMiscarried, relay.tell_of_miscarriage),
     **_on(IntentRescued, relay.tell_of_rescue),
     **_on(GrantRevoked, closing.leave_chat),
-    # The life of a Bot, and of the Profile
+    # The life of a Bot. Restore and deletion ask each feature's `Owner`.
     **_on(
         BotClosed,
         lambda tx, event: admissions.revoke_deferred(tx, event.slug),
@@ -79,14 +74,6 @@ REACTIONS: Reactions = {
         stopping.close,
     ),
     **_on(BotReopened, suspension.forget, lambda tx, event: stopping.drop_what_is_owed(tx, event.slug)),
-    **_on(
-        BotDeleting,
-        registry.choose_another_default,
-        lambda tx, event: groups.withdraw_bot(tx, event.slug),
-        browser.orphan_profile,
-        closing.orphan_credentials,
-    ),
-    **_on(ProfileRestored, fleet.forget_server, daily.forget_pairing, plugins.forget_permissions),
     # Alarms
     **_on(timer.AlarmMoved, timer.note_setting),
 }

@@ -36,11 +36,11 @@ def backup() -> None:
 @_json_option
 def export(file: Path, home: Path, as_json: bool) -> None:
     """Write FILE, whether or not the Host runs. It holds no credential. If FILE is a folder, it gets a dated name."""
-    from botharness.app.host import MIGRATIONS
+    from botharness.app.host import MIGRATIONS, OWNERS
     from botharness.data.backup.export import export
 
     with _progress(as_json) as tell:
-        summary = export(Profile(home), file, MIGRATIONS, os.environ, tell)
+        summary = export(Profile(home), file, MIGRATIONS, OWNERS, os.environ, tell)
     if as_json:
         _print_json(summary=summary)
         return
@@ -64,7 +64,7 @@ def restore(file: Path, home: Path, as_json: bool) -> None:
 
     with _progress(as_json) as tell:
         summary = restore(
-            file, Profile(home), host.MIGRATIONS, lambda *what: asyncio.run(host.run_offline(*what)), tell
+            file, Profile(home), host.MIGRATIONS, host.OWNERS, lambda *what: asyncio.run(host.run_offline(*what)), tell
         )
     if as_json:
         _print_json(summary=summary)

@@ -6,12 +6,14 @@ from types import ModuleType
 import msgspec
 
 from botharness.core.migrations import Migration
+from botharness.core.owner import Owner
 
 
 class Feature(msgspec.Struct, frozen=True, kw_only=True):
     #: Its heading in the reference.
     title: str
     migrations: Sequence[Migration] = ()
+    owner: Owner = msgspec.field(default_factory=Owner)
     #: Classes that `Services` builds, once each.
     services: Sequence[type] = ()
     #: Modules that declare `@tool`s, each with the roles that get them.

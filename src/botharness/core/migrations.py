@@ -20,6 +20,7 @@ class Migration(NamedTuple):
     """One change to the database. Give it the next generation, which counts up across all features.
 
     Never edit one that is on main: a Profile that has passed its generation does not run it again.
+    `python -m tests.core.stored` records a new one, and from then on a test notices an edit.
     """
 
     generation: int

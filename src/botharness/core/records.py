@@ -6,7 +6,10 @@ from botharness.core.sentences import plain
 
 
 class Record(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
-    """Data that crosses the bridge or is stored as JSON: camelCase, with defaults left out."""
+    """Data that crosses the bridge or is stored as JSON: camelCase, with defaults left out.
+
+    So a default is part of the stored format. `tests/core/stored.txt` holds those that may not change.
+    """
 
 
 class Empty(Record, frozen=True):

@@ -15,6 +15,9 @@ Parameters = tuple[Value, ...] | dict[str, Value]
 #: For each class of event, what runs inside the transaction that emits it, so that both happen or neither does.
 Reactions = Mapping[type[Event], Sequence[Callable[["Transaction", Any], object]]]
 
+#: In SQL, whether a value is in the JSON array that is the first parameter.
+AMONG = "IN (SELECT value FROM json_each(?1))"
+
 
 class Reader:
     def __init__(self, connection: apsw.Connection) -> None:

@@ -1,7 +1,8 @@
 """Ending things: a Grant, an identity, a Bot. What has not started by then never does."""
 
 from botharness.bots.identity import store as bots
-from botharness.bots.identity.lifecycle import BotClosed, BotDeleting
+from botharness.bots.identity.lifecycle import BotClosed
+from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox, membership
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
@@ -65,6 +66,6 @@ def pause_identities(tx: Transaction, event: BotClosed) -> None:
         pause(tx, identity, "The Bot was archived, or restored from a backup.")
 
 
-def orphan_credentials(tx: Transaction, event: BotDeleting) -> None:
-    for identity in identities.bound(tx, event.slug):
+def orphan_credentials(tx: Transaction, slug: Slug) -> None:
+    for identity in identities.bound(tx, slug):
         tx.emit(CredentialsOrphaned(identity.id))

@@ -5,6 +5,7 @@ from botharness.im.closing import Closing
 from botharness.im.connections import Connections
 from botharness.im.guests import GuestGuard
 from botharness.im.offers import BridgeOffer
+from botharness.im.owner import OWNER
 from botharness.im.repairs import ChatRepairs
 from botharness.im.rooms import GuestRooms
 
@@ -13,4 +14,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[GuestGuard, GuestRooms, BridgeOffer, Closing, ChatRepairs, Connections],
     tools={tools: [ORCHESTRATOR]},
+    owner=OWNER,
 )

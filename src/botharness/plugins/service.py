@@ -2,11 +2,8 @@
 
 from contextlib import AsyncExitStack
 
-from botharness.bots.identity.lifecycle import ProfileRestored
 from botharness.core import plugins
 from botharness.core.services import Lifecycle, Services
-from botharness.core.transaction import Transaction
-from botharness.plugins.store import ALLOWED
 
 
 class PluginEvents(Lifecycle):
@@ -22,7 +19,3 @@ class PluginEvents(Lifecycle):
 
     async def close(self) -> None:
         await self._running.aclose()
-
-
-def forget_permissions(tx: Transaction, _: ProfileRestored) -> None:
-    ALLOWED.set(tx, [])

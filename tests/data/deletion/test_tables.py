@@ -44,8 +44,8 @@ def db(host):
 
 def test_every_table_has_a_fate_in_a_restore(db):
     assert set(tables.ordinary(db)) == AUTHORITY | set(KEPT.split()), (
-        "Name a new table above. If it holds a credential, clear that in backup/credentials.py. If it holds authority "
-        "or pending work, end that on BotClosed or ProfileRestored, or in backup/suspension.py."
+        "Name a new table above. If it holds a credential or a permission, give its feature an Owner (core/owner.py). "
+        "If it holds pending work, end that on BotClosed."
     )
 
 

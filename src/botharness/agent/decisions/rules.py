@@ -34,8 +34,11 @@ def allows(db: Reader, slug: Slug, approval: Approval) -> bool:
 
 def save(tx: Transaction, slug: Slug, approval: Approval, *, exact: bool) -> None:
     rule = ApprovalRule(new_id(), approval.scope_label, tx.now, approval if exact else None)
-    sql = "INSERT OR IGNORE INTO approval_rules VALUES (?, ?, ?, ?)"
-    tx.execute(sql, (rule.id, slug, _fingerprint(approval, exact=exact), to_json(rule)))
+    insert(tx, slug, _fingerprint(approval, exact=exact), rule)
+
+
+def insert(tx: Transaction, slug: Slug, fingerprint: str, rule: ApprovalRule) -> None:
+    tx.execute("INSERT OR IGNORE INTO approval_rules VALUES (?, ?, ?, ?)", (rule.id, slug, fingerprint, to_json(rule)))
     tx.emit(RulesChanged(slug))
 
 

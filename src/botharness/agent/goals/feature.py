@@ -1,5 +1,6 @@
 from botharness.agent.goals import checklist_tools, schema, tools
 from botharness.agent.goals.hooks import DueChecks, OpenGoals, OwnChecklist, PausedGoal
+from botharness.agent.goals.owner import OWNER
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import ASSIGNMENT, ORCHESTRATOR
 
@@ -8,4 +9,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[DueChecks, PausedGoal, OpenGoals, OwnChecklist],
     tools={tools: [ORCHESTRATOR], checklist_tools: [ORCHESTRATOR, ASSIGNMENT]},
+    owner=OWNER,
 )

@@ -1,11 +1,12 @@
 from botharness.agent.orchestrator import schema, tools
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.orchestrator.drafts import Drafts
-from botharness.agent.orchestrator.pinned import HumanWords
+from botharness.agent.orchestrator.pinned import HumanWords, forget_instructions
 from botharness.agent.orchestrator.role import Orchestrator
 from botharness.agent.orchestrator.skills_in_use import SkillsInUse
 from botharness.agent.orchestrator.wakes import Wakes
 from botharness.core.feature import Feature
+from botharness.core.owner import Owner
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
@@ -13,4 +14,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[Orchestrator, Answers, Drafts, Wakes, HumanWords, SkillsInUse],
     tools={tools: [ORCHESTRATOR]},
+    owner=Owner(erase_messages=forget_instructions),
 )

@@ -9,7 +9,7 @@ from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import HUMAN
 from botharness.core.records import to_json
 from botharness.core.text import one_line, shorten_middle
-from botharness.core.transaction import Reader, Transaction
+from botharness.core.transaction import AMONG, Reader, Transaction
 from botharness.engine.sessions.hooks import PinnedContext
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
@@ -98,3 +98,8 @@ def _said(db: Reader, slug: Slug, room: int) -> list[str]:
             lines[seq, start] = line
             room -= len(line)
     return [lines[place] for place in sorted(lines)]
+
+
+def forget_instructions(tx: Transaction, seqs: list[int]) -> None:
+    sql = f"DELETE FROM standing_instructions WHERE event_id IN (SELECT id FROM source_events WHERE seq {AMONG})"
+    tx.execute(sql, (to_json(seqs),))

@@ -16,6 +16,7 @@ from botharness.core.records import Record
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import log
+from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.log import Prompt
 from botharness.engine.sessions.role_names import ASSIGNMENT
@@ -58,16 +59,19 @@ def newest(db: Reader, slug: Slug, *, archived: bool, limit: int, offset: int) -
 
 def rename(tx: Transaction, slug: Slug, session_id: SessionId, title: str) -> ManagedSession:
     """An empty title brings back the default."""
-    return _set(tx, slug, session_id, "title", one_line(title) or None)
+    sessions.set_title(tx, get(tx, slug, session_id).session_id, one_line(title) or None)
+    return _changed(tx, slug, session_id)
 
 
 def archive(tx: Transaction, slug: Slug, session_id: SessionId) -> ManagedSession:
     require_at_rest(tx, slug, session_id)
-    return _set(tx, slug, session_id, "archived_at", tx.now)
+    sessions.set_archived(tx, session_id, True)
+    return _changed(tx, slug, session_id)
 
 
 def restore(tx: Transaction, slug: Slug, session_id: SessionId) -> ManagedSession:
-    return _set(tx, slug, session_id, "archived_at", None)
+    sessions.set_archived(tx, get(tx, slug, session_id).session_id, False)
+    return _changed(tx, slug, session_id)
 
 
 def fork(tx: Transaction, routes: AssignmentRoutes, slug: Slug, session_id: SessionId, text: str) -> ManagedSession:
@@ -89,10 +93,7 @@ def delete(tx: Transaction, slug: Slug, session_id: SessionId) -> None:
     """The row stays, emptied, because cards and Inbox items still name it."""
     require_at_rest(tx, slug, session_id)
     assignments.delete(tx, assignments.get(tx, slug, session_id))
-    sql = """
-        UPDATE sessions SET deleted_at = :now, title = NULL, briefing = '', resolution = NULL
-        WHERE id = :id OR parent_id = :id RETURNING id"""
-    for each in tx.column(sql, {"id": session_id, "now": tx.now}):
+    for each in sessions.mark_deleted(tx, session_id):
         log.erase(tx, each)
     tx.emit(SessionDeleted(slug, session_id))
 
@@ -105,9 +106,7 @@ def require_at_rest(db: Reader, slug: Slug, session_id: SessionId) -> None:
         raise Refusal("session-busy", "This Assignment, or one that comes after it, is not over. Stop that first.")
 
 
-def _set(tx: Transaction, slug: Slug, session_id: SessionId, column: str, value: str | None) -> ManagedSession:
-    get(tx, slug, session_id)
-    tx.execute(f"UPDATE sessions SET {column} = ? WHERE id = ?", (value, session_id))
+def _changed(tx: Transaction, slug: Slug, session_id: SessionId) -> ManagedSession:
     tx.emit(AssignmentsChanged(slug))
     return get(tx, slug, session_id)
 

@@ -1,6 +1,7 @@
 from botharness.agent.shell import job_tools, jobs, tools
 from botharness.agent.shell.service import Shell
 from botharness.core.feature import Feature
+from botharness.core.owner import Owner
 from botharness.engine.sandbox.executor import Executor
 from botharness.engine.sessions.role_names import EVERY_ROLE
 
@@ -9,4 +10,5 @@ FEATURE = Feature(
     migrations=jobs.MIGRATIONS,
     services=[Shell, Executor, jobs.Jobs],
     tools={tools: EVERY_ROLE, job_tools: EVERY_ROLE},
+    owner=Owner(delete_channel=jobs.move_to_dm),
 )

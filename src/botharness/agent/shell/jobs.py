@@ -9,8 +9,8 @@ import msgspec
 from botharness.agent.shell.service import Cleared, Shell
 from botharness.bots.access.grants import GrantsChanged
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import inbox, origins
-from botharness.chat.messaging.records import SYSTEM
+from botharness.chat.messaging import channels, inbox, origins
+from botharness.chat.messaging.records import SYSTEM, ChannelId
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Events
@@ -182,3 +182,13 @@ def _conclude(tx: Transaction, job_id: str, report: str | None) -> None:
             # Only the last line, which is ours: a Note speaks with the Host's voice, and a command's output must not.
             ending = report.rpartition("\n")[2]
             inputs.deliver(tx, session_id, Note(f"{job_id} has ended. {ending} Read job_output."), "context-update")
+
+
+def move_to_dm(tx: Transaction, channel_id: ChannelId, leaving: Slug | None) -> None:
+    """Work that began in a deleted Channel goes on, and reports to its Bot's DM."""
+    sql = """
+        SELECT s.id, owner FROM shell_jobs JOIN sessions s ON s.id = session_id
+        WHERE channel_id = ? AND owner IS NOT ?"""
+    for session_id, slug in tx.rows(sql, (channel_id, leaving)):
+        move = (channels.ensure_dm(tx, slug), channel_id, session_id)
+        tx.execute("UPDATE shell_jobs SET channel_id = ? WHERE channel_id = ? AND session_id = ?", move)

@@ -23,16 +23,6 @@ class BotReopened(Event, frozen=True):
     slug: Slug
 
 
-class BotDeleting(Event, frozen=True):
-    """A closed Bot is about to go, with every row that refers to it by a foreign key."""
-
-    slug: Slug
-
-
-class ProfileRestored(Event, frozen=True):
-    """Emitted in staging, after every Bot is closed. Only reactions run: no service has started."""
-
-
 def close(tx: Transaction, slug: Slug, standing: Literal["archived", "cold"]) -> None:
     store.set_standing(tx, slug, standing)
     tx.emit(BotClosed(slug))

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from botharness.bots.identity import store
-from botharness.bots.identity.lifecycle import BotDeleting
 from botharness.bots.identity.store import Identity, Slug
 from botharness.bots.soul import core_files, descriptor
 from botharness.bots.soul.transport import Transport, checked_url
@@ -123,8 +122,8 @@ class Registry(Lifecycle):
                 shutil.rmtree(mark.parent, ignore_errors=True)
 
 
-def choose_another_default(tx: Transaction, event: BotDeleting) -> None:
-    if _DEFAULT_BOT.get(tx) == event.slug:
+def choose_another_default(tx: Transaction, slug: Slug) -> None:
+    if _DEFAULT_BOT.get(tx) == slug:
         _DEFAULT_BOT.set(tx, next((bot.slug for bot in store.every(tx) if not bot.closed), None))
 
 

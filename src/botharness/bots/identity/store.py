@@ -89,6 +89,10 @@ def set_standing(tx: Transaction, slug: Slug, standing: Standing) -> None:
     tx.emit(RosterChanged())
 
 
+def delete(tx: Transaction, slug: Slug) -> None:
+    tx.execute("DELETE FROM bots WHERE slug = ?", (slug,))
+
+
 def require_open(db: Reader, slug: Slug) -> StoredBot:
     bot = get(db, slug)
     if bot.closed:

@@ -1,6 +1,7 @@
 """An attachment's record, and where its bytes are: `attachments/<fileId>/<name>` in the Profile."""
 
 import stat
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NewType
@@ -11,8 +12,8 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.attachments import names
 from botharness.core.errors import NotFound
 from botharness.core.profile import Profile
-from botharness.core.records import Record
-from botharness.core.transaction import Reader
+from botharness.core.records import Record, to_json
+from botharness.core.transaction import AMONG, Reader, Transaction
 from botharness.engine.files.opening import open_regular
 
 FileId = NewType("FileId", str)
@@ -35,6 +36,17 @@ def find(db: Reader, file_id: FileId) -> Attachment | None:
 def importer(db: Reader, file_id: FileId) -> Slug | None:
     slug: Slug | None = db.value("SELECT imported_by FROM attachments WHERE id = ?", (file_id,))
     return slug
+
+
+def delete(tx: Transaction, profile: Profile, file_ids: Collection[str]) -> list[Path]:
+    """Returns their folders, for the caller to remove."""
+    tx.execute(f"DELETE FROM attachments WHERE id {AMONG}", (to_json(list(file_ids)),))
+    return [home(profile) / file_id for file_id in file_ids]
+
+
+def disown(tx: Transaction, slug: Slug) -> list[FileId]:
+    """Returns those that the Bot had imported."""
+    return tx.column("UPDATE attachments SET imported_by = NULL WHERE imported_by = ? RETURNING id", (slug,))
 
 
 def home(profile: Profile) -> Path:

@@ -4,7 +4,7 @@ import base64
 import binascii
 import re
 
-from botharness.bots.identity.store import RosterChanged
+from botharness.chat.messaging import channels
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.errors import InvalidInput
 from botharness.core.ids import derived_id
@@ -28,8 +28,7 @@ def replace(tx: Transaction, channel_id: ChannelId, data_url: str | None) -> Non
     if data_url is not None:
         _check(data_url)
         tx.execute("INSERT INTO group_avatars VALUES (?, ?)", (channel_id, data_url))
-    tx.execute("UPDATE channels SET avatar = ? WHERE id = ?", (data_url and derived_id(data_url), channel_id))
-    tx.emit(RosterChanged())
+    channels.set_avatar(tx, channel_id, data_url and derived_id(data_url))
 
 
 def _check(data_url: str) -> None:

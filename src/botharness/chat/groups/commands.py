@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from botharness.bots.identity import store as bots
-from botharness.bots.identity.store import RosterChanged, Slug
+from botharness.bots.identity.store import Slug
 from botharness.chat.groups import requests
 from botharness.chat.groups.requests import Actor
 from botharness.chat.messaging import channels, membership, names, sending
@@ -28,8 +28,7 @@ def create(tx: Transaction, actor: Actor, name: str, slugs: Sequence[Slug]) -> C
 
 def rename(tx: Transaction, actor: Actor, channel_id: ChannelId, name: str) -> None:
     require_manager(tx, actor, channel_id)
-    tx.execute("UPDATE channels SET name = ? WHERE id = ?", (require_name(name, "Group"), channel_id))
-    tx.emit(RosterChanged())
+    channels.rename(tx, channel_id, require_name(name, "Group"))
 
 
 def let_in(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:
@@ -47,7 +46,7 @@ def leave(tx: Transaction, channel_id: ChannelId, slug: Slug, change: Change = "
     """False if it was not in. A creator hands the Group to the Human, and the invitations that it made lapse."""
     if not membership.remove(tx, channel_id, slug):
         return False
-    tx.execute("UPDATE channels SET creator = NULL WHERE id = ? AND creator = ?", (channel_id, slug))
+    channels.drop_creator(tx, channel_id, slug)
     for invite in requests.pending(tx, kind="invite", channel_id=channel_id):
         if invite.invited_by == slug:
             requests.settle(tx, invite, "cancelled", None)
@@ -63,8 +62,7 @@ def disband(tx: Transaction, channel_id: ChannelId) -> None:
         requests.settle(tx, request, "cancelled", None)
     for slug in channels.members(tx, channel_id):
         membership.remove(tx, channel_id, slug)
-    tx.execute("UPDATE channels SET disbanded_at = ?, creator = NULL WHERE id = ?", (tx.now, channel_id))
-    tx.emit(RosterChanged())
+    channels.mark_disbanded(tx, channel_id)
 
 
 def withdraw_bot(tx: Transaction, slug: Slug) -> None:

@@ -91,6 +91,25 @@ def create_group(tx: Transaction, name: str, slugs: Sequence[Slug], creator: Slu
     return channel_id
 
 
+def rename(tx: Transaction, channel_id: ChannelId, name: str) -> None:
+    tx.execute("UPDATE channels SET name = ? WHERE id = ?", (name, channel_id))
+    tx.emit(RosterChanged())
+
+
+def set_avatar(tx: Transaction, channel_id: ChannelId, version: str | None) -> None:
+    tx.execute("UPDATE channels SET avatar = ? WHERE id = ?", (version, channel_id))
+    tx.emit(RosterChanged())
+
+
+def drop_creator(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:
+    tx.execute("UPDATE channels SET creator = NULL WHERE id = ? AND creator = ?", (channel_id, slug))
+
+
+def mark_disbanded(tx: Transaction, channel_id: ChannelId) -> None:
+    tx.execute("UPDATE channels SET disbanded_at = ?, creator = NULL WHERE id = ?", (tx.now, channel_id))
+    tx.emit(RosterChanged())
+
+
 def open_outside(tx: Transaction, channel_id: ChannelId, slug: Slug, name: str) -> None:
     """Gives a conversation in a chat app its Channel. Opening it again renames it, and lets the Bot back in."""
     if not _create(tx, channel_id, "outside", [slug], name=name, bot_slug=slug):

@@ -1,8 +1,9 @@
-from botharness.chat.messaging import file_tools, schema
+from botharness.chat.messaging import erasing, file_tools, origins, schema
 from botharness.chat.messaging.admitting import Digests
 from botharness.chat.messaging.briefing import HumanBriefer
 from botharness.chat.messaging.loans import Loans
 from botharness.core.feature import Feature
+from botharness.core.owner import Owner
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
@@ -10,4 +11,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[Loans, HumanBriefer, Digests],
     tools={file_tools: [ORCHESTRATOR]},
+    owner=Owner(delete_bot=erasing.delete_unsent_files, delete_channel=origins.move_to_dm),
 )

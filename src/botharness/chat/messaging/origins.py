@@ -36,3 +36,13 @@ def of_call(tx: Transaction, call: ToolCall) -> ChannelId:
     if call.origin:
         return channels.or_dm(tx, Slug(call.session.owner), ChannelId(call.origin))
     return channel_of(tx, call.session)
+
+
+def move_to_dm(tx: Transaction, channel_id: ChannelId, leaving: Slug | None) -> None:
+    """Work that began in a deleted Channel goes on, and reports to its Bot's DM."""
+    sql = """
+        SELECT s.id, owner FROM session_origins JOIN sessions s ON s.id = session_id
+        WHERE channel_id = ? AND owner IS NOT ?"""
+    for session_id, slug in tx.rows(sql, (channel_id, leaving)):
+        move = (channels.ensure_dm(tx, slug), channel_id, session_id)
+        tx.execute("UPDATE session_origins SET channel_id = ? WHERE channel_id = ? AND session_id = ?", move)

@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import msgspec
 
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion import search_index, sweep
+from botharness.data.deletion import sweep, tables
 from botharness.data.deletion.phrases import Finder
 from botharness.models.credentials import Credentials
 from botharness.tools.mcp import store as mcp
@@ -51,13 +52,11 @@ def known(db: Reader, profile: Profile, environment: Mapping[str, str]) -> Finde
     return Finder(filter(_KEY_LIKE.fullmatch, secrets.guarded))
 
 
-def remove_from_database(tx: Transaction, keys: Finder) -> None:
-    # A server's command line may hold a key anywhere, and its summary hides only those that it can tell.
-    tx.execute("UPDATE mcp_servers SET summary = '', problem = NULL, tools = NULL")
-    tx.execute("DELETE FROM im_pairing_codes")
-    tx.execute("UPDATE webhooks SET secret_hash = randomblob(32)")
-    if sweep.mask(tx, keys) or tx.value("SELECT 1 FROM erasures LIMIT 1"):
-        search_index.compact(tx)
+def remove_from_database(tx: Transaction, owners: Owners, keys: Finder) -> None:
+    for owner in owners:
+        owner.export(tx)
+    if sweep.mask(tx, owners, keys) or tx.value("SELECT 1 FROM erasures LIMIT 1"):
+        tables.compact_indexes(tx)
 
 
 def may_name_a_remote(path: str) -> bool:

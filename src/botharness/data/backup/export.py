@@ -19,17 +19,18 @@ import msgspec
 
 from botharness import __version__
 from botharness.bots.identity import store as bots
+from botharness.chat.attachments import store as attachments
 from botharness.core.clock import timestamp
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.files import sync_folder
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.transaction import Transaction
 from botharness.data.backup import credentials, manifest
 from botharness.data.backup.manifest import BackupSummary, Manifest, OnProgress, Progress
 from botharness.data.backup.staging import staging
 from botharness.data.deletion import unsent
-from botharness.data.deletion.content import delete_files
 from botharness.data.deletion.phrases import Finder
 from botharness.engine.files import tree
 from botharness.engine.files.tree import Node
@@ -41,14 +42,19 @@ _SAMPLE_BYTES = 32 * 1024
 
 
 def export(
-    profile: Profile, file: Path, migrations: Sequence[Migration], environment: Mapping[str, str], tell: OnProgress
+    profile: Profile,
+    file: Path,
+    migrations: Sequence[Migration],
+    owners: Owners,
+    environment: Mapping[str, str],
+    tell: OnProgress,
 ) -> BackupSummary:
     if not profile.database.is_file():
         raise Refusal("bad-profile", "There is no Profile at {home}. Name one with --home.", home=profile.home)
     file = _destination(profile, file)
     try:
         with staging(file.with_name(f".{file.name}.partial")) as folder:
-            summary = _write(profile, folder, migrations, environment, tell)
+            summary = _write(profile, folder, migrations, owners, environment, tell)
             (folder / "backup").replace(file)
             sync_folder(file.parent)
     except OSError as error:
@@ -79,7 +85,12 @@ def _destination(profile: Profile, typed: Path) -> Path:
 
 
 def _write(
-    profile: Profile, folder: Path, migrations: Sequence[Migration], environment: Mapping[str, str], tell: OnProgress
+    profile: Profile,
+    folder: Path,
+    migrations: Sequence[Migration],
+    owners: Owners,
+    environment: Mapping[str, str],
+    tell: OnProgress,
 ) -> BackupSummary:
     """The database comes first. A file is on disk before the row that names it, so none that it names is missed."""
     tell(Progress("database"))
@@ -94,8 +105,8 @@ def _write(
         ).fetchall()
         with connection:
             tx = Transaction(connection, now, {})
-            delete_files(tx, profile, unsent.files(tx))
-            credentials.remove_from_database(tx, keys := credentials.known(tx, profile, environment))
+            attachments.delete(tx, profile, unsent.files(tx))
+            credentials.remove_from_database(tx, owners, keys := credentials.known(tx, profile, environment))
             every_bot, generation = bots.every(tx), tx.value("PRAGMA user_version")
             roots = [
                 "skills",

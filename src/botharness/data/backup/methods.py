@@ -7,9 +7,10 @@ from botharness.bots.plans.router import PlanRouter
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.method import method
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import Empty
-from botharness.data.backup import reactivation, readiness
+from botharness.data.backup import readiness, suspension
 from botharness.data.backup.jobs import BackupStatus, Jobs
 from botharness.data.backup.readiness import Readiness
 
@@ -37,21 +38,23 @@ async def backup_discard(jobs: Jobs, /) -> Empty:
 
 
 @method
-async def bot_readiness(db: Database, profile: Profile, router: PlanRouter, clock: Clock, /, slug: Slug) -> Readiness:
+async def bot_readiness(
+    db: Database, owners: Owners, profile: Profile, router: PlanRouter, clock: Clock, /, slug: Slug
+) -> Readiness:
     """What a restored Bot had and now lacks, and whether it has a model. Activating it clears the list."""
     model = db.read(readiness.of_model, router, slug)
-    return Readiness(model + await db.read_on_thread(readiness.of_suspensions, profile, slug, clock.now()))
+    return Readiness(model + await db.read_on_thread(readiness.of_suspensions, owners, profile, slug, clock.now()))
 
 
 @method
 async def bot_readiness_confirm(
-    db: Database, profile: Profile, closer: Closer, clock: Clock, /, slug: Slug, give_back: list[int]
+    db: Database, owners: Owners, profile: Profile, closer: Closer, clock: Clock, /, slug: Slug, give_back: list[int]
 ) -> Empty:
     """Activates a restored Bot, and gives it back the `suspended` items of `botReadiness` with these ids."""
-    items = await db.read_on_thread(readiness.of_suspensions, profile, slug, clock.now())
+    items = await db.read_on_thread(readiness.of_suspensions, owners, profile, slug, clock.now())
     if set(give_back) - {item.id for item in items if item.state == "suspended"}:
-        raise reactivation.stale()
+        raise suspension.stale()
     if db.read(bots.get, slug).closed:
         await closer.bring_to_rest(slug)
-        await db.write(reactivation.activate, slug, set(give_back))
+        await db.write(suspension.activate, owners, slug, set(give_back))
     return Empty()

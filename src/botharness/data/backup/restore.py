@@ -18,6 +18,7 @@ from botharness.core.archives import Archive, Entry
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.files import sync_folder
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader, Transaction
@@ -37,7 +38,12 @@ _DISK_FAULTS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, OSError)
 
 
 def restore(
-    file: Path, profile: Profile, migrations: Sequence[Migration], run_offline: RunOffline, tell: OnProgress
+    file: Path,
+    profile: Profile,
+    migrations: Sequence[Migration],
+    owners: Owners,
+    run_offline: RunOffline,
+    tell: OnProgress,
 ) -> BackupSummary:
     home = profile.home
     try:
@@ -52,7 +58,7 @@ def restore(
             size = _unpack(archive, listed, staged.home, tell)
             tell(Progress("checking", size, size))
             names = _check_database(staged, folder / "expected.db", migrations)
-            run_offline(staged, lambda tx: suspension.make_cold(tx, old_home=listed.home, home=str(home)))
+            run_offline(staged, lambda tx: suspension.make_cold(tx, owners, old_home=listed.home, home=str(home)))
             os.sync()  # Once for all the files: a rename that outlived them would leave a Profile with holes.
             home.parent.mkdir(parents=True, exist_ok=True)
             staged.home.rename(home)

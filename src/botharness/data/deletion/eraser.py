@@ -13,10 +13,11 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Event, Events
 from botharness.core.files import remove
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Transaction
-from botharness.data.deletion import search_index
+from botharness.data.deletion import tables
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,8 @@ def old_databases(profile: Profile) -> list[Path]:
 
 
 class Eraser(Lifecycle):
-    def __init__(self, db: Database, events: Events, profile: Profile, clock: Clock) -> None:
+    def __init__(self, db: Database, events: Events, profile: Profile, clock: Clock, owners: Owners) -> None:
+        self._owners = owners
         self._db = db
         self._events = events
         self._profile = profile
@@ -61,7 +63,8 @@ class Eraser(Lifecycle):
             with connection:
                 for path in ("", *(str(path.relative_to(self._profile.home)) for path in change(tx))):
                     tx.execute("INSERT OR IGNORE INTO erasures VALUES (?)", (path,))
-                search_index.forget_deleted(tx)
+                for owner in self._owners:
+                    owner.rows_deleted(tx)
                 orphan = tx.row("SELECT * FROM pragma_foreign_key_check LIMIT 1")
                 assert not orphan, f"A row of {orphan[0]} would have lost its row in {orphan[2]}"
         finally:
@@ -88,7 +91,7 @@ class Eraser(Lifecycle):
 
     def _rewrite_database(self, connection: apsw.Connection) -> None:
         with connection:
-            search_index.compact(self._transaction(connection))
+            tables.compact_indexes(self._transaction(connection))
         connection.execute("VACUUM")
         connection.set_busy_timeout(_READERS_MILLISECONDS)
         try:
@@ -103,3 +106,8 @@ class Eraser(Lifecycle):
 def _strike_off(tx: Transaction, paths: list[str]) -> None:
     for path in paths:
         tx.execute("DELETE FROM erasures WHERE path = ?", (path,))
+
+
+def forget_paths(tx: Transaction, _moved: object) -> None:
+    """A backup does not get to name files for removal."""
+    tx.execute("DELETE FROM erasures WHERE path != ''")

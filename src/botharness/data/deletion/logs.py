@@ -51,12 +51,6 @@ def cuts(db: Reader, slug: Slug, since: str) -> list[Cut]:
     return [Cut(sessions.get(db, session_id), after, entries) for session_id, after, entries in rows if entries]
 
 
-def remove(tx: Transaction, cut: Cut) -> None:
-    tx.execute("DELETE FROM session_events WHERE session_id = ? AND seq > ?", (cut.session.id, cut.after))
-    tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (cut.session.id,))
-    tx.execute("UPDATE sessions SET briefing = '', resolution = NULL WHERE id = ?", (cut.session.id,))
-
-
 def bridge_gap(tx: Transaction, cut: Cut, since: str, keepers: Sequence[PinnedContext]) -> None:
     """Leaves the Session able to go on. Whatever this draws on must be clean by now."""
     session, gap = cut.session, _GAP.format(since=since, now=tx.now)

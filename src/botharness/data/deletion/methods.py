@@ -9,6 +9,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
 from botharness.core.method import method
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import Empty
 from botharness.core.transaction import Transaction
@@ -34,6 +35,7 @@ async def deletion_confirm(
     profile: Profile,
     closer: Closer,
     eraser: Eraser,
+    owners: Owners,
     temp_folders: TempFolders,
     /,
     slug: Slug,
@@ -44,7 +46,7 @@ async def deletion_confirm(
     require_same(token, (await db.read_on_thread(deleting.report_on_bot, profile, slug)).token)
     await closer.archive(slug)
     temp = temp_folders.of(db.read(sessions.get, db.read(bots.get, slug).orchestrator_id))
-    await eraser.run(lambda tx: [*deleting.delete_bot(tx, profile, slug, erase_memory=erase_memory), temp])
+    await eraser.run(lambda tx: [*deleting.delete_bot(tx, owners, profile, slug, erase_memory=erase_memory), temp])
     return Empty()
 
 
@@ -55,12 +57,14 @@ async def channel_deletion_preview(db: Database, /, channel_id: ChannelId) -> De
 
 
 @method
-async def channel_deletion_confirm(profile: Profile, eraser: Eraser, /, channel_id: ChannelId, token: str) -> Empty:
+async def channel_deletion_confirm(
+    profile: Profile, eraser: Eraser, owners: Owners, /, channel_id: ChannelId, token: str
+) -> Empty:
     """Deletes a Channel and its messages for good. `token` is from `channelDeletionPreview`."""
 
     def delete(tx: Transaction) -> list[Path]:
         require_same(token, deleting.report_on_channel(tx, channel_id).token)
-        return deleting.delete_channel(tx, profile, channel_id)
+        return deleting.delete_channel(tx, owners, profile, channel_id)
 
     await eraser.run(delete)
     return Empty()

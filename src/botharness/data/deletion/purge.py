@@ -8,22 +8,24 @@ import msgspec
 
 from botharness.agent.assignments.store import AssignmentsChanged
 from botharness.bots.identity.store import RosterChanged, Slug
-from botharness.chat.messaging import admissions, channels
+from botharness.chat.attachments import store as attachments
+from botharness.chat.messaging import channels, erasing
+from botharness.chat.messaging.erasing import TOMBSTONE
 from botharness.chat.messaging.records import ChannelBroadcast, ChannelId, EventId
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion import chat_apps, content, copies, logs, phrases, search_index, sweep, tables
-from botharness.data.deletion.content import AMONG
+from botharness.core.transaction import AMONG, Reader, Transaction
+from botharness.data.deletion import copies, logs, phrases, sweep, tables
 from botharness.data.deletion.logs import Cut
 from botharness.data.deletion.phrases import Finder
+from botharness.engine.sessions import log
 from botharness.engine.sessions.hooks import PinnedContext
+from botharness.im import owner as chat_apps
 
-#: What stands in the Channel in place of a purged message.
-TOMBSTONE = "[purged]"
 _SHORTEST_PHRASE = 4
 
 
@@ -91,18 +93,22 @@ def plan(
     )
 
 
-def carry_out(tx: Transaction, profile: Profile, plan: Plan, keepers: Sequence[PinnedContext]) -> list[Path]:
+def carry_out(
+    tx: Transaction, owners: Owners, profile: Profile, plan: Plan, keepers: Sequence[PinnedContext]
+) -> list[Path]:
     """The Bots must be at rest. Their logs have grown since the plan was made, so the cuts are found afresh."""
-    going = content.delete_files(tx, profile, list(content.files_of(tx, plan.seqs, shared=False)))
-    chat_apps.let_go(tx, plan.seqs)
-    _empty_messages(tx, plan.seqs)
+    going = attachments.delete(tx, profile, erasing.files_of(tx, plan.seqs, shared=False))
+    for owner in owners:
+        owner.erase_messages(tx, plan.seqs)
+    erasing.empty(tx, plan.seqs)
     cuts = [cut for slug in plan.cuts for cut in logs.cuts(tx, slug, plan.since)]
     for cut in cuts:
-        logs.remove(tx, cut)
-    search_index.forget_deleted(tx)  # Before any seq is used again.
-    tables.remove_orphans(tx, {"attachments", "decisions", "session_events"})
+        log.truncate(tx, cut.session.id, cut.after)
+    for owner in owners:
+        owner.rows_deleted(tx)  # Before any seq is used again.
+    tables.remove_orphans(tx)
     finder = Finder(plan.masked)
-    rewritten = [*plan.seqs, *(hit.key[0] for hit in sweep.mask(tx, finder) if hit.table == "source_events")]
+    rewritten = [*plan.seqs, *(hit.key[0] for hit in sweep.mask(tx, owners, finder) if hit.table == "source_events")]
     for cut in cuts:
         logs.bridge_gap(tx, cut, plan.since, keepers)
 
@@ -165,17 +171,3 @@ def _is_independent(db: Reader, hit: sweep.Hit, since: str) -> bool:
         sql = "SELECT at < ? OR (? AND author ->> 'kind' IN ('human', 'bridged')) FROM source_events WHERE seq = ?"
         return bool(db.value(sql, (since, hit.column == "body", *hit.key)))
     return False
-
-
-def _empty_messages(tx: Transaction, seqs: list[int]) -> None:
-    """Who wrote each, when and where all stay, so that replies, cursors and repeats of its id still work."""
-    chosen, ids = (to_json(seqs),), f"IN (SELECT id FROM source_events WHERE seq {AMONG})"
-    tx.execute(f"DELETE FROM event_files WHERE event_seq {AMONG}", chosen)
-    tx.execute(f"DELETE FROM decisions WHERE message_id {ids}", chosen)
-    tx.execute(f"DELETE FROM standing_instructions WHERE event_id {ids}", chosen)
-    tx.execute(f"DELETE FROM message_index WHERE rowid {AMONG}", chosen)
-    admissions.purge(tx, seqs)
-    tx.execute(f"DELETE FROM human_mentions WHERE event_seq {AMONG}", chosen)
-    columns = set(tables.text_columns(tx, "source_events")) - {"id", "at", "author", "body"}
-    emptied = "".join(f', "{column}" = NULL' for column in sorted(columns))
-    tx.execute(f"UPDATE source_events SET body = ?2{emptied} WHERE seq {AMONG}", (*chosen, TOMBSTONE))

@@ -7,15 +7,16 @@ from botharness.bots.identity import lifecycle
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.closer import Closer
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import admissions
+from botharness.chat.messaging import admissions, erasing
 from botharness.core.database import Database
 from botharness.core.events import Events
+from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.services import Lifecycle, Services
 from botharness.core.tasks import Tasks
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion import chat_apps, content, copies, purge, stopping
+from botharness.data.deletion import copies, purge, stopping
 from botharness.data.deletion.eraser import Eraser, old_databases
 from botharness.data.deletion.logs import Cut
 from botharness.data.deletion.phrases import Finder
@@ -25,6 +26,7 @@ from botharness.engine.files.temp import TempFolders
 from botharness.engine.sessions.hooks import Hold, PinnedContext
 from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.store import Session, Woken
+from botharness.im import owner as chat_apps
 
 _MOST_QUOTES = 100
 
@@ -63,14 +65,16 @@ class Purger(Hold, Lifecycle):
                     await self._services[Closer].bring_to_rest(slug)
                 keepers = self._services[list[PinnedContext]]
                 temp = [self._services[TempFolders].of(Session(bot.orchestrator_id, bot.slug, "")) for bot in readers]
-                await self._eraser.run(lambda tx: [*purge.carry_out(tx, self._profile, plan, keepers), *temp])
+                await self._eraser.run(
+                    lambda tx: [*purge.carry_out(tx, self._services[Owners], self._profile, plan, keepers), *temp]
+                )
             finally:
                 self._held = set()
                 for bot in readers:
                     self._events.publish(Woken(bot.orchestrator_id))
 
     def _report(self, db: Reader, plan: Plan, working: set[str]) -> PurgeReport:
-        going = content.files_of(db, plan.seqs, shared=False)
+        going = erasing.files_of(db, plan.seqs, shared=False)
         readers = [Named(slug, bots.get(db, slug).identity.display_name) for slug in plan.cuts]
         quotes = [
             Quotation(phrase, [Dependency(*place) for place in sorted(places.items())], phrase in plan.masked)
@@ -88,10 +92,10 @@ class Purger(Hold, Lifecycle):
             copies=[
                 *copies.that_stay(self._profile, Finder(plan.masked | plan.places.keys()), going),
                 *(copy for bot in readers for copy in copies.remote_of(self._profile.memory(bot.slug))),
-                *(Copy("attachment", name) for name in content.files_of(db, plan.seqs, shared=True).values()),
+                *(Copy("attachment", name) for name in erasing.files_of(db, plan.seqs, shared=True).values()),
                 *(Copy("record", table) for table in sorted(plan.fixed_in)),
                 *(Copy("own-words", bot.display_name) for bot in readers if plan.cuts[bot.slug]),
-                *chat_apps.copies_of(db, plan.seqs),
+                *(Copy("chat-app", chat) for chat in chat_apps.chats_holding(db, plan.seqs)),
                 Copy("model-provider"),
                 Copy("backups"),
             ],

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from botharness.core.owner import Owners
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion import search_index, tables
+from botharness.data.deletion import tables
 from botharness.data.deletion.phrases import Finder
 
 #: Columns and fields that are free text, whatever they look like.
@@ -79,14 +80,15 @@ def _suspects(
             return
 
 
-def mask(tx: Transaction, finder: Finder) -> list[Hit]:
+def mask(tx: Transaction, owners: Owners, finder: Finder) -> list[Hit]:
     """Returns what it changed."""
     hits = [hit for hit in find(tx, finder) if hit.maskable]
     for table, key, column, _, _ in hits:
         row = " AND ".join(f'"{name}" = ?' for name in tables.key_of(tx, table))
         value = _Masking(finder).column(column, tx.value(f'SELECT "{column}" FROM "{table}" WHERE {row}', key))
         tx.execute(f'UPDATE OR REPLACE "{table}" SET "{column}" = ? WHERE {row}', (value, *key))
-        search_index.refresh(tx, table, key[0])
+        for owner in owners:
+            owner.row_masked(tx, table, key[0])
     return hits
 
 

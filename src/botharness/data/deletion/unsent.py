@@ -12,7 +12,7 @@ from botharness.core.files import remove
 from botharness.core.profile import Profile
 from botharness.core.services import Lifecycle
 from botharness.core.transaction import Reader
-from botharness.data.deletion import content
+from botharness.data.deletion import tables
 
 logger = logging.getLogger(__name__)
 
@@ -21,12 +21,13 @@ _KEPT = timedelta(days=7)
 
 
 def files(db: Reader, older_than: str | None = None) -> list[str]:
-    sql = """
-        SELECT id FROM attachments WHERE (?1 IS NULL OR created_at < ?1)
-        AND NOT EXISTS (SELECT 1 FROM event_files WHERE file_id = attachments.id)
-        AND id NOT IN (SELECT file_id FROM file_loans)
-        AND id NOT IN (SELECT file_id FROM im_intents WHERE file_id IS NOT NULL)"""
-    return db.column(sql, (older_than,))
+    unused = "".join(
+        f" AND id NOT IN (SELECT {each.columns[0]} FROM {table} WHERE {each.columns[0]} IS NOT NULL)"
+        for table in tables.ordinary(db)
+        for each in tables.references(db, table)
+        if each.parent == "attachments"
+    )
+    return db.column(f"SELECT id FROM attachments WHERE (?1 IS NULL OR created_at < ?1){unused}", (older_than,))
 
 
 class UnsentFiles(Lifecycle):
@@ -41,6 +42,6 @@ class UnsentFiles(Lifecycle):
             try:
                 for file_id in old:
                     await asyncio.to_thread(remove, attachments.home(self._profile) / file_id)
-                await self._db.write(content.delete_files, self._profile, old)
+                await self._db.write(attachments.delete, self._profile, old)
             except (OSError, Refusal) as error:
                 logger.warning("Files that were never sent could not be deleted: %s", error)

@@ -1,5 +1,6 @@
 from botharness.core.feature import Feature
-from botharness.engine.sessions import discovery, schema
+from botharness.core.owner import Owner
+from botharness.engine.sessions import discovery, log, schema
 from botharness.engine.sessions.asking import Engine
 from botharness.engine.sessions.recent import RecentHistories
 from botharness.engine.sessions.role_names import EVERY_ROLE
@@ -10,4 +11,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[RecentHistories, Engine, Runner, discovery.ToolIndex],
     tools={discovery: EVERY_ROLE},
+    owner=Owner(restore=log.move_paths),
 )

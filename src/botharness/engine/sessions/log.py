@@ -1,5 +1,6 @@
 """The append-only Session log. Every model request can be rebuilt from it."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -152,10 +153,9 @@ def refusals_seen(db: Reader, session_id: SessionId) -> list[str]:
 
 
 def erase(tx: Transaction, session_id: SessionId) -> None:
-    """The one exception to appending only."""
+    """For a Session that is deleted."""
     tx.emit(LogErasing(session_id))
-    tx.execute("DELETE FROM session_events WHERE session_id = ?", (session_id,))
-    tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (session_id,))
+    truncate(tx, session_id, 0)
 
 
 def input_texts(db: Reader, session_id: SessionId) -> list[str]:
@@ -167,3 +167,15 @@ def count_responses(db: Reader, session_id: SessionId) -> int:
     return int(
         db.value("SELECT count(*) FROM session_events WHERE session_id = ? AND kind = 'Response'", (session_id,))
     )
+
+
+def truncate(tx: Transaction, session_id: SessionId, after: int) -> None:
+    """For a purge: drops every event after this one, and all that waits to be logged."""
+    tx.execute("DELETE FROM session_events WHERE session_id = ? AND seq > ?", (session_id, after))
+    tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (session_id,))
+    tx.execute("UPDATE sessions SET briefing = '', resolution = NULL WHERE id = ?", (session_id,))
+
+
+def move_paths(tx: Transaction, moved: Mapping[str, str]) -> None:
+    for paths in moved.items():
+        tx.execute("UPDATE session_events SET event = replace(event, ?1, ?2) WHERE instr(event, ?1)", paths)

@@ -156,3 +156,21 @@ def forgive_crashes(tx: Transaction, session_id: SessionId) -> None:
 def note_clean_shutdown(tx: Transaction) -> None:
     """The next start counts a crash for every open Turn. This cancels it in advance."""
     tx.execute("UPDATE sessions SET crashes = crashes - 1 WHERE state = 'running'")
+
+
+def set_title(tx: Transaction, session_id: SessionId, title: str | None) -> None:
+    tx.execute("UPDATE sessions SET title = ? WHERE id = ?", (title, session_id))
+
+
+def set_archived(tx: Transaction, session_id: SessionId, archived: bool) -> None:
+    tx.execute("UPDATE sessions SET archived_at = ? WHERE id = ?", (tx.now if archived else None, session_id))
+
+
+def mark_deleted(tx: Transaction, session_id: SessionId) -> list[SessionId]:
+    """Returns it and its children."""
+    sql = "UPDATE sessions SET deleted_at = ?2, title = NULL WHERE id = ?1 OR parent_id = ?1 RETURNING id"
+    return tx.column(sql, (session_id, tx.now))
+
+
+def delete_all_of(tx: Transaction, owner: str) -> None:
+    tx.execute("DELETE FROM sessions WHERE owner = ?", (owner,))

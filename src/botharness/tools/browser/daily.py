@@ -14,7 +14,6 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from botharness.bots.identity import store as bots
-from botharness.bots.identity.lifecycle import ProfileRestored
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
@@ -25,7 +24,6 @@ from botharness.core.records import Record
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.text import shorten
-from botharness.core.transaction import Transaction
 from botharness.core.transfers import download_headers
 from botharness.tools.browser import store
 from botharness.tools.browser.link import Level, Link
@@ -185,7 +183,3 @@ async def _zip(_: web.Request) -> web.Response:
 
     headers = download_headers("botharness-extension.zip", "application/zip")
     return web.Response(body=await asyncio.to_thread(pack), headers=headers)
-
-
-def forget_pairing(tx: Transaction, _: ProfileRestored) -> None:
-    store.set_pairing(tx, None)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from botharness.bots.identity.lifecycle import BotClosed, BotDeleting
+from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
@@ -131,9 +131,9 @@ class Browser(Device, Lifecycle):
         raise Refusal("not-shared", _NOTHING_SHARED[target])
 
 
-def orphan_profile(tx: Transaction, event: BotDeleting) -> None:
+def orphan_profile(tx: Transaction, slug: Slug) -> None:
     """Sign-ins that were this Bot's alone go with it."""
-    name = store.choice_of(tx, event.slug).profile
-    gui.forget_pause(tx, "browser", event.slug)
-    if name != store.SHARED_PROFILE and store.users_of(tx, name) == [event.slug]:
+    name = store.choice_of(tx, slug).profile
+    gui.forget_pause(tx, "browser", slug)
+    if name != store.SHARED_PROFILE and store.users_of(tx, name) == [slug]:
         tx.emit(_ProfileOrphaned(name))

@@ -1,6 +1,7 @@
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import EVERY_ROLE
 from botharness.tools.mcp import store, tools
+from botharness.tools.mcp.owner import OWNER
 from botharness.tools.mcp.servers import Servers
 from botharness.tools.mcp.source import McpBriefer, McpTools
 
@@ -9,4 +10,5 @@ FEATURE = Feature(
     migrations=store.MIGRATIONS,
     services=[Servers, McpTools, McpBriefer],
     tools={tools: EVERY_ROLE},
+    owner=OWNER,
 )

@@ -8,7 +8,6 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from botharness.bots.identity.lifecycle import ProfileRestored
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
@@ -16,7 +15,6 @@ from botharness.core.ids import new_id
 from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
-from botharness.core.transaction import Transaction
 from botharness.engine.files.roots import Root
 from botharness.engine.files.sites import Procedure
 from botharness.engine.sandbox.executor import Run
@@ -131,8 +129,3 @@ class Fleet(Lifecycle):
     def _count(self, kind: tuple[str, bool], change: int) -> None:
         self.load[kind] += change
         self._events.publish(store.WorkersChanged())
-
-
-def forget_server(tx: Transaction, event: ProfileRestored) -> None:
-    """The Host that made the backup may still be running, and its commands are not this one's to cancel."""
-    store.set_server(tx, None)

@@ -14,11 +14,11 @@ import pytest
 
 from botharness.testing import call, text, wait_for
 from tests.agent.assignments.scripts import listed, of_worker, play
-from tests.data.test_upgrade import chats
+from tests.data.backup.test_upgrade import chats
 from tests.hosts import HostThread
 from tests.support import decide
 
-BACKUP = Path(__file__).parent / "released/version-1-calls.botharness-backup"
+BACKUP = Path(__file__).parents[1] / "released/version-1-calls.botharness-backup"
 
 
 @pytest.fixture

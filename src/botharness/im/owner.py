@@ -1,10 +1,13 @@
-"""What chat apps add to erasing a message: its other copies here, its unsent parts, and the copy over there."""
+"""What chat apps add to a restore, and to erasing a message: its other copies here, and its unsent parts."""
 
+from datetime import datetime
+
+from botharness.bots.identity import store as bots
+from botharness.core.owner import Held, Owner, Permission, State
+from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion.content import AMONG
-from botharness.data.deletion.reports import Copy
-from botharness.im import outbox
+from botharness.core.transaction import AMONG, Reader, Transaction
+from botharness.im import closing, identities, outbox
 
 _SOURCES = f"""
     SELECT * FROM im_sources
@@ -23,16 +26,36 @@ def with_twins(db: Reader, seqs: list[int]) -> list[int]:
     return sorted({*seqs, *db.column(sql, (to_json(seqs),))})
 
 
-def copies_of(db: Reader, seqs: list[int]) -> list[Copy]:
+def chats_holding(db: Reader, seqs: list[int]) -> list[str]:
     sql = f"""
         SELECT DISTINCT platform, name FROM im_grants g JOIN im_identities i ON i.id = identity_id
         WHERE g.id IN (SELECT grant_id FROM ({_SOURCES}) UNION SELECT grant_id FROM ({_SENDS})) ORDER BY 1, 2"""
-    return [Copy("chat-app", f"{name} ({platform.title()})") for platform, name in db.rows(sql, (to_json(seqs),))]
+    return [f"{name} ({platform.title()})" for platform, name in db.rows(sql, (to_json(seqs),))]
 
 
-def let_go(tx: Transaction, seqs: list[int]) -> None:
+def _let_go(tx: Transaction, seqs: list[int]) -> None:
     for intent_id in tx.column(f"SELECT id FROM ({_SENDS}) WHERE state = 'pending'", (to_json(seqs),)):
         outbox.withdraw(tx, outbox.get(tx, intent_id), "The Human erased the message.")
     tx.execute(
         f"UPDATE im_sources SET envelope = json_remove(envelope, '$.files') WHERE event_seq {AMONG}", (to_json(seqs),)
     )
+
+
+class ChatApps(Permission):
+    kind = "chat-app"
+
+    def suspend(self, tx: Transaction) -> list[Held]:
+        """Closing their Bot pauses them."""
+        bound = (identity for bot in bots.every(tx) for identity in identities.bound(tx, bot.slug))
+        return [Held(each.slug, f"{each.platform.title()} ({each.account.name})") for each in bound]
+
+    def state(self, db: Reader, profile: Profile, held: Held, now: datetime) -> State:
+        return "missing"
+
+
+OWNER = Owner(
+    permissions=[ChatApps()],
+    export=lambda tx: tx.execute("DELETE FROM im_pairing_codes"),
+    delete_bot=lambda tx, _, slug: closing.orphan_credentials(tx, slug),
+    erase_messages=_let_go,
+)

@@ -13,13 +13,16 @@ from pathlib import Path
 import apsw
 import pytest
 
+from botharness.agent.decisions.owner import OWNER as RULES
+from botharness.bots.access.owner import OWNER as GRANTS
+from botharness.core.owner import Owners
 from botharness.core.transaction import Transaction
 from botharness.data.backup import suspension
 from botharness.testing import Chat, call, send
 from tests.data.lived_in import bring_back
 from tests.hosts import HostThread
 
-BACKUP = Path(__file__).parent / "released/version-1.botharness-backup"
+BACKUP = Path(__file__).parents[1] / "released/version-1.botharness-backup"
 
 
 def move_folders(home, to):
@@ -40,7 +43,9 @@ def unpack_cold(home):
     """As version 1 left a Profile that it had restored, until its Bots were activated."""
     unpack(home)
     with closing(apsw.Connection(str(home / "botharness.db"))) as db:
-        suspension.make_cold(Transaction(db, "2026-01-01T00:00:00.000Z", {}), old_home="", home="")
+        suspension.make_cold(
+            Transaction(db, "2026-01-01T00:00:00.000Z", {}), Owners((GRANTS, RULES)), old_home="", home=""
+        )
 
 
 def chats(host):

@@ -1,0 +1,66 @@
+"""A restore turns schedules off, and takes away what their checks were allowed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from botharness.agent.schedules import commands, store
+from botharness.agent.schedules.store import Schedule, ScheduleCheck, ScheduleId
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.owner import Held, Owner, Permission, State
+from botharness.core.profile import Profile
+from botharness.core.records import Record, to_json
+from botharness.core.transaction import Reader, Transaction
+
+
+class HeldCheck(Record, frozen=True):
+    schedule_id: ScheduleId
+    check: ScheduleCheck
+
+
+class Schedules(Permission):
+    kind = "schedule"
+
+    def suspend(self, tx: Transaction) -> list[Held]:
+        """Closing their Bot turns them off."""
+        return [Held(slug, each.title, each.id) for slug, each in _every(tx) if each.next_at]
+
+    def state(self, db: Reader, profile: Profile, held: Held, now: datetime) -> State:
+        schedule = store.get(db, Slug(held.slug), ScheduleId(held.detail))
+        if schedule.next_at:
+            return "resolved"
+        return "suspended" if commands.first_time(db, schedule.cadence, now) else "missing"
+
+    def give_back(self, tx: Transaction, held: Held) -> None:
+        commands.update(tx, "human", Slug(held.slug), ScheduleId(held.detail), commands.Changes(enabled=True))
+
+
+class Checks(Permission):
+    """Apart from its schedule, since the Bot may turn that on by itself."""
+
+    kind = "schedule-check"
+
+    def suspend(self, tx: Transaction) -> Iterator[Held]:
+        for slug, schedule in _every(tx):
+            if (check := schedule.check) and check != ScheduleCheck(check.command):
+                store.save(tx, replace(schedule, check=ScheduleCheck(check.command)))
+                yield Held(slug, schedule.title, to_json(HeldCheck(schedule.id, check)))
+
+    def state(self, db: Reader, profile: Profile, held: Held, now: datetime) -> State:
+        consent = msgspec.json.decode(held.detail, type=HeldCheck)
+        check = store.get(db, Slug(held.slug), consent.schedule_id).check
+        return "suspended" if check == ScheduleCheck(consent.check.command) else "missing"
+
+    def give_back(self, tx: Transaction, held: Held) -> None:
+        consent = msgspec.json.decode(held.detail, type=HeldCheck)
+        store.save(tx, replace(store.get(tx, Slug(held.slug), consent.schedule_id), check=consent.check))
+
+
+def _every(db: Reader) -> list[tuple[Slug, Schedule]]:
+    return [(bot.slug, schedule) for bot in bots.every(db) for schedule in store.of_bot(db, bot.slug)]
+
+
+OWNER = Owner(permissions=[Schedules(), Checks()])
