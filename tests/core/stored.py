@@ -40,10 +40,11 @@ def decoded_types():
     """Every type that is read from JSON: by `decode(..., type=T)`, `Decoder(T)` or `Setting(name, T, ...)`."""
     for module, tree in modules().items():
         for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-            match ast.unparse(call.func).partition("[")[0]:
-                case "msgspec.json.decode":
+            called = call.func.value if isinstance(call.func, ast.Subscript) else call.func
+            match getattr(called, "attr", None) or getattr(called, "id", None):
+                case "decode":
                     kinds = [each.value for each in call.keywords if each.arg == "type"]
-                case "msgspec.json.Decoder":
+                case "Decoder":
                     kinds = call.args[:1]
                 case "Setting":
                     kinds = call.args[1:2]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from botharness.bots.identity.store import Slug
 from botharness.chat.attachments import store as attachments
-from botharness.chat.messaging import admissions, channels
+from botharness.chat.messaging import admissions
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
@@ -43,7 +43,6 @@ def empty(tx: Transaction, seqs: list[int]) -> None:
 def move_admissions(tx: Transaction, channel_id: ChannelId, leaving: Slug | None) -> None:
     sql = "SELECT DISTINCT bot_slug FROM admissions WHERE channel_id = ? AND bot_slug IS NOT ?"
     for slug in tx.column(sql, (channel_id, leaving)):
-        channels.ensure_dm(tx, slug)
         admissions.move_to_dm(tx, slug, channel_id)
 
 
