@@ -1,32 +1,11 @@
 """What the Host says reaches a Chinese reader in Chinese."""
 
-import ast
 import json
-import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from botharness.testing import call, fail, send
-
-ROOT = Path(__file__).parents[2]
-
-
-def test_the_catalog_translates_only_words_that_the_host_still_says():
-    """A sentence that is reworded would fall back to English unnoticed. Reword its entry too."""
-    catalog = json.loads((ROOT / "web/src/core/i18n/host.zh-CN.json").read_text(encoding="utf-8"))
-    trees = (ast.parse(path.read_bytes()) for path in (ROOT / "src/botharness").rglob("*.py"))
-    said = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
-
-    def is_said(clause):
-        """Whole, or in two parts that the Host joins."""
-        cuts = (0, *(space.start() for space in re.finditer(" ", clause)))
-        return any(clause[:cut].strip() in said and clause[cut:].strip() in said for cut in cuts)
-
-    joints = re.compile(r"\{\w+\}|[.,:()]| and (?=with)")
-    entries = [*catalog["sentences"], *catalog["phrases"]]
-    assert [each for each in entries if not all(map(is_said, joints.split(each)))] == []
 
 
 @pytest.fixture
@@ -46,6 +25,10 @@ def test_approvals_failures_and_refusals(chinese, chat, model, tmp_path):
     chat.say("Again")
     expect(app.log).to_contain_text("服务商拒绝了这个 API 密钥。请在设置中检查。服务商返回（HTTP 401）：Bad key")
 
+    app.page.reload()
+    expect(app.log).to_contain_text("范围：来自 pages.invalid 的网页")
+    expect(app.log).to_contain_text("服务商返回（HTTP 401）：Bad key")
+
     app.button("授权文件夹").click()
     path = app.dialog.get_by_role("textbox")
     expect(path).not_to_have_value("")
@@ -59,6 +42,7 @@ def test_a_proposal(chinese, host, chat, model):
     model.play(call("propose_setting", setting="enable_mcp_server", value="time") + send("I have asked."))
     chat.ask("Use the time server")
     expect(chinese.log).to_contain_text("请求批准：开启我的 MCP 服务器 time")
+    expect(chinese.log).to_contain_text("关闭 → 开启")
     expect(chinese.log.get_by_role("group", name="审批").locator(".decision-actions button")).to_have_text(
         ["允许一次", "拒绝"]
     )

@@ -35,7 +35,7 @@ def test_a_schedule_is_previewed_in_the_browsers_zone_then_run_locked_and_delete
     model.play(send("What is your plan?"))
     app.button("<b>Stand-up</b>").click()
     app.button("Run now").click()
-    expect(app.dialog.get_by_role("list", name="History")).to_contain_text("Sent to the Bot By hand")
+    expect(app.dialog.get_by_role("list", name="History")).to_contain_text("Sent to the Bot Manually")
     app.dialog.get_by_role("switch", name="Lock").click()
     app.wait_until(lambda: listed(chat)[0]["locked"])
     app.button("Delete").click()

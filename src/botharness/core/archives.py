@@ -18,6 +18,7 @@ from pathlib import Path
 import msgspec
 
 from botharness.core.errors import Refusal, StorageUnavailable
+from botharness.core.sentences import Sentence
 
 _CHUNK = 256 * 1024
 _LONGEST_LINK, _MOST_LINK_HOPS = 1024, 40
@@ -68,7 +69,7 @@ class Archive:
         self.entries: dict[str, Entry] = {}
         for path, info in named:
             if path in self.entries:
-                raise _unsafe(f"It has {path!r} twice.")
+                raise _unsafe(Sentence("It has {path!r} twice.", path=path))
             if not path.endswith("/"):
                 self.entries[path] = self._entry(path, info)
         self._check_links()
@@ -110,7 +111,9 @@ class Archive:
         except BaseException as error:
             shutil.rmtree(folder, ignore_errors=True)
             if isinstance(error, FileExistsError):
-                raise _unsafe(f"Two of its names are one on this disk: {Path(error.filename).name!r}.") from error
+                raise _unsafe(
+                    Sentence("Two of its names are one on this disk: {name!r}.", name=Path(error.filename).name)
+                ) from error
             if isinstance(error, OSError):
                 raise StorageUnavailable("The zip could not be unpacked: {cause}.", cause=error.strerror) from error
             raise
@@ -137,7 +140,7 @@ class Archive:
         if not stat.S_ISLNK(info.external_attr >> 16):
             return Entry(path, info)
         if not 0 < info.file_size <= _LONGEST_LINK:
-            raise _unsafe(f"The link {path!r} is malformed.")
+            raise _unsafe(Sentence("The link {path!r} is malformed.", path=path))
         with _as_damage():
             return Entry(path, info, b"".join(self.chunks(Entry(path, info))).decode())
 
@@ -147,7 +150,9 @@ class Archive:
             parent = path
             while parent := parent.rpartition("/")[0]:
                 if parent in self.entries:
-                    raise _unsafe(f"{path!r} lies under {parent!r}, which is not a folder.")
+                    raise _unsafe(
+                        Sentence("{path!r} lies under {parent!r}, which is not a folder.", path=path, parent=parent)
+                    )
         for path in links:
             if not _stays_inside(path, links):
                 raise _leaves(self.entries[path])
@@ -175,7 +180,7 @@ def _checked_path(info: zipfile.ZipInfo) -> str:
     if info.create_system != 3:  # Only on Unix can a backslash be part of a name.
         name = name.replace("\\", "/")
     if re.match(r"[/\\]|[A-Za-z]:[/\\]", name) or ".." in re.split(r"[/\\]", name) or "\0" in info.orig_filename:
-        raise _unsafe(f"The path {name!r} leads out of it.")
+        raise _unsafe(Sentence("The path {name!r} leads out of it.", name=name))
     path = "/".join(part for part in name.split("/") if part not in ("", "."))
     return f"{path}/" if path and name.endswith("/") else path
 
@@ -219,7 +224,7 @@ def _as_damage() -> Iterator[None]:
 
 
 def _leaves(entry: Entry) -> Refusal:
-    return _unsafe(f"The link {entry.path!r} leads out of it, to {entry.link!r}.")
+    return _unsafe(Sentence("The link {path!r} leads out of it, to {link!r}.", path=entry.path, link=entry.link))
 
 
 def _unsafe(why: str) -> Refusal:

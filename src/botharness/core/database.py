@@ -23,6 +23,7 @@ from botharness.core.errors import StorageUnavailable
 from botharness.core.events import Event, Events
 from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reactions, Reader, Transaction
 
 logger = logging.getLogger(__name__)
@@ -261,11 +262,18 @@ class Database:
     def _enter_recovery(self, cause: Exception) -> Recovery:
         if self.recovery is None:
             self.recovery = Recovery(
-                reason=f"The database {self.path} cannot be used. {' '.join(str(cause).split()).rstrip('.')}.",
+                reason=Sentence(
+                    "The database {path} cannot be used. {names}.",
+                    path=self.path,
+                    names=" ".join(str(cause).split()).rstrip("."),
+                ),
                 advice=(
-                    "Nothing is being written to it. Stop the Host and check that the disk has room. If the file is "
-                    f"damaged, move {self.path.name} and its -wal and -shm files aside, then put a backup in their "
-                    "place or start again with an empty database. Each Bot's Memory stays in the bots folder."
+                    Sentence(
+                        "Nothing is being written to it. Stop the Host and check that the disk has room. If the file "
+                        "is damaged, move {name} and its -wal and -shm files aside, then put a backup in their place "
+                        "or start again with an empty database. Each Bot's Memory stays in the bots folder.",
+                        name=self.path.name,
+                    )
                 ),
             )
             logger.error("Recovery mode. %s %s", self.recovery.reason, self.recovery.advice)

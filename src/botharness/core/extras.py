@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 
 
 def require_extra(extra: str, module: str, what: str) -> None:
@@ -17,7 +18,9 @@ def how_to_install(extra: str, what: str) -> str:
     """The command comes last, with no full stop, so that it can be copied."""
     from botharness.core.installation import command_to_add
 
-    return f"{what} is not installed. To add it, run: {command_to_add(extra, Path(sys.prefix))}"
+    return Sentence(
+        "{what} is not installed. To add it, run: {extra}", what=what, extra=command_to_add(extra, Path(sys.prefix))
+    )
 
 
 def _is_installed(module: str) -> bool:

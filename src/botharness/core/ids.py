@@ -4,9 +4,7 @@ import base64
 import hashlib
 import os
 
-import msgspec
-
-from botharness.core.sentences import plain
+from botharness.core.records import encode_json
 
 _BYTES = 10
 
@@ -17,7 +15,7 @@ def new_id() -> str:
 
 def derived_id(*parts: str | int | None) -> str:
     """The same parts always give the same id."""
-    return _spell(hashlib.blake2b(msgspec.json.encode(parts, enc_hook=plain), digest_size=_BYTES).digest())
+    return _spell(hashlib.blake2b(encode_json(parts), digest_size=_BYTES).digest())
 
 
 def _spell(raw: bytes) -> str:

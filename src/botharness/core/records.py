@@ -20,5 +20,9 @@ class Arguments(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fiel
     """A nested argument of a bridge method."""
 
 
+#: Unlike `msgspec.json.encode`, it takes a `Sentence`.
+encode_json = msgspec.json.Encoder(enc_hook=plain).encode
+
+
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value, enc_hook=plain).decode()
+    return encode_json(value).decode()

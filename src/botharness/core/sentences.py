@@ -23,7 +23,7 @@ class Sentence(str):
     """English text that remembers its template: `Sentence("There is no folder {path}.", path=path)`.
 
     A parameter that is itself a `Sentence` is translated too, and any other is shown as it is. Without parameters the
-    text is taken literally. String operations give a plain `str`, so what is cut or redacted leaves no copy behind.
+    text is taken literally. String operations give a plain `str`, so what is redacted stays in no parameter.
     """
 
     wording: Wording
@@ -75,11 +75,11 @@ def plain(value: object) -> str:
 
 
 def encode_with_sentences(value: object) -> bytes:
-    """A JSON object, which gains the key `sentences` if it holds one with parameters. Any other is its own id."""
+    """A JSON object, which gains the key `sentences` if it holds one that is not its own id."""
     found: dict[str, Wording] = {}
 
     def collect(text: object) -> str:
-        if isinstance(text, Sentence) and text.wording.params:
+        if isinstance(text, Sentence) and text.wording.id != text:
             found[str(text)] = text.wording
         return plain(text)
 

@@ -8,6 +8,7 @@ from unicodedata import category, normalize
 from msgspec import Meta
 
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import Sentence, Wording
 
 MAX_BODY_BYTES = 1024 * 1024
 
@@ -48,7 +49,18 @@ def normalized(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFC") -> str:
 
 
 def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    if len(text) <= limit:
+        return text
+    short = text[: limit - 1] + "…"
+    return Sentence.made_from(short, _shorten_params(text.wording, limit)) if isinstance(text, Sentence) else short
+
+
+def _shorten_params(wording: Wording, limit: int) -> Wording:
+    params = {
+        name: shorten(value, limit) if isinstance(value, str) else _shorten_params(value, limit)
+        for name, value in wording.params.items()
+    }
+    return Wording(wording.id, params)
 
 
 def fence_for(text: str, shortest: int = 3) -> str:

@@ -29,7 +29,9 @@ def of_human(db: Reader) -> ZoneInfo:
 
 def named(name: str) -> ZoneInfo:
     if not (known := _names().get(name.strip().lower())):
-        raise InvalidInput("{name!r} is no IANA time zone. Use a name such as Europe/Berlin.", name=shorten(name, 60))
+        raise InvalidInput(
+            "{name!r} is not an IANA time zone. Use a name such as Europe/Berlin.", name=shorten(name, 60)
+        )
     return ZoneInfo(known)
 
 
@@ -39,7 +41,7 @@ def parse(text: str, zone: ZoneInfo) -> datetime:
         moment = datetime.fromisoformat(text.strip())
     except ValueError as error:
         raise InvalidInput(
-            "{text!r} is no date and time. Write it as 2030-01-31T09:00.", text=shorten(text, 60)
+            "{text!r} is not a date and time. Write it as 2030-01-31T09:00.", text=shorten(text, 60)
         ) from error
     if moment.year not in _YEARS:
         raise InvalidInput("The year must be from {first} to {last}.", first=_YEARS[0], last=_YEARS[-1])

@@ -10,9 +10,10 @@ from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import Sentence, joined
 
 PIECE_BYTES = 256 * 1024
-CUT_OFF = "The upload was cut off, and nothing was kept. Send it again."
+CUT_OFF = Sentence("The upload was cut off, and nothing was kept. Send it again.")
 
 _BROKEN = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
 
@@ -24,7 +25,9 @@ async def body_of(request: web.Request, limit: int, advice: str = "") -> bytes:
         return await (request if limit == request.client_max_size else request.clone(client_max_size=limit)).read()
     except web.HTTPRequestEntityTooLarge as error:
         size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
-        raise Refusal("too-large", f"The body is over the limit of {size}. {advice}".rstrip()) from error
+        raise Refusal(
+            "too-large", joined([Sentence("The body is over the limit of {size}.", size=size), advice])
+        ) from error
     except _BROKEN as error:
         raise InvalidInput("The body was cut short, or does not match its Content-Encoding.") from error
 

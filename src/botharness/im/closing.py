@@ -6,6 +6,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox, membership
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Transaction
@@ -49,7 +50,7 @@ class Closing(Lifecycle):
 def leave_chat(tx: Transaction, event: GrantRevoked) -> None:
     """Out of its Channels, the Bot brings later reports and schedule results to the Human's DM instead."""
     grant = event.grant
-    outbox.withdraw_all(tx, grant, f"The Human ended the authorisation for {grant.title}.")
+    outbox.withdraw_all(tx, grant, Sentence("The Human ended the authorisation for {title}.", title=grant.title))
     sources.discard_arrivals(tx, grant)
     audience = inbox.current_audience(tx, grant.slug)
     for channel_id in threads.of(tx, grant):
@@ -63,7 +64,7 @@ def pause_identities(tx: Transaction, event: BotClosed) -> None:
     """It stays paused when the Bot is activated: after a restore, the Host that was backed up may still be running."""
     for identity in identities.bound(tx, event.slug):
         pairing.withdraw(tx, identity)
-        pause(tx, identity, "The Bot was archived, or restored from a backup.")
+        pause(tx, identity, Sentence("The Bot was archived, or restored from a backup."))
 
 
 def orphan_credentials(tx: Transaction, slug: Slug) -> None:

@@ -17,6 +17,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.tasks import Tasks
 from botharness.core.text import fence_for
@@ -60,7 +61,7 @@ class Dispatcher:
         if not (intent := self._db.read(outbox.next_for, grant_id)):
             return False
         if intent.state == "started":  # Only after a fault in recording what came of it.
-            await self._db.write(outbox.record, intent.id, Unknown("The outcome could not be recorded."))
+            await self._db.write(outbox.record, intent.id, Unknown(Sentence("The outcome could not be recorded.")))
             return True
         parts = await self._parts(intent)
         for number in range(min(intent.parts_sent, len(parts) - 1), len(parts)):

@@ -13,6 +13,7 @@ from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.events import Event
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import identities, policy
@@ -125,9 +126,9 @@ def revoke(tx: Transaction, grant: ServiceGrant) -> None:
 def obstacle(db: Reader, grant: ServiceGrant) -> str | None:
     """Why nothing may be done in this chat now. It is asked when an intent is accepted, and again before it is sent."""
     if grant.revoked:
-        return f"The Human ended the authorisation for {grant.title}."
+        return Sentence("The Human ended the authorisation for {title}.", title=grant.title)
     if bots.get(db, grant.slug).closed:
-        return "The Bot was archived."
+        return Sentence("The Bot was archived.")
     if grant.identity.state != "active":
         return f"The Human paused the identity {grant.identity.account.name}."
     return None

@@ -18,6 +18,7 @@ from botharness.chat.messaging.admissions import BY_STATE
 from botharness.chat.messaging.records import HUMAN, ChannelId, EventId
 from botharness.core.guest_use import AboutMessage, GuestUse, Harmless, ReadsChannel, ReadsFile, Replies, Sends
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.approval import Guard
@@ -63,11 +64,13 @@ class GuestGuard(Guard):
             is_for_human = isinstance(use, Sends) and use.channel_id == channels.dm_id(slug)
             if not is_for_human and quoting.repeats_private(db, self._profile, slug, use.body):
                 return Approval(
-                    action=f"repeat words from my Memory or our own conversation in {guests.title}",
+                    action=Sentence(
+                        "repeat words from my Memory or our own conversation in {title}", title=guests.title
+                    ),
                     detail=use.body,
                     format="text",
                     scope=f"guests {guests.place} quotes",
-                    scope_label=f"such quotes for guests in {guests.title}",
+                    scope_label=Sentence("such quotes for guests in {title}", title=guests.title),
                 )
             # In a Group, a Bot has all that it knows before it.
             if (
@@ -104,11 +107,11 @@ class GuestGuard(Guard):
 
 def _approval_to_use(tool: str, given: dict[str, Any], guests: Guests) -> Approval:
     return Approval(
-        action=f"use {tool} for {guests.speaker} in {guests.title}",
+        action=Sentence("use {tool} for {speaker} in {title}", tool=tool, speaker=guests.speaker, title=guests.title),
         detail=msgspec.json.format(msgspec.json.encode(given)).decode(),
         format="json",
         scope=f"guests {guests.place} {tool}",
-        scope_label=f"{tool} for guests in {guests.title}",
+        scope_label=Sentence("{tool} for guests in {title}", tool=tool, title=guests.title),
     )
 
 

@@ -56,7 +56,7 @@ async def whose(platform: Platform, credentials: Mapping[str, str]) -> Account:
 
 
 async def _open(platform: Platform, credentials: Mapping[str, str]) -> Adapter:
-    require_extra(platform.extra, platform.sdk, f"The SDK for {platform.name}")
+    require_extra(platform.extra, platform.sdk, Sentence("The SDK for {name}", name=platform.name))
     return await asyncio.to_thread(platform.open, credentials)
 
 
@@ -97,16 +97,16 @@ class Link:
             began, asked_to_wait = self._clock.now(), None
             try:
                 await self._connect()
-                reason = "The platform closed the connection."
+                reason = Sentence("The platform closed the connection.")
             except (PlatformError, StorageUnavailable) as error:
-                reason, asked_to_wait = error.message, getattr(error, "retry_after", None)
+                reason, asked_to_wait = error.sentence, getattr(error, "retry_after", None)
             except Refusal as refusal:
-                self._report(Health("stopped", problem := self._secrets.redact(refusal.message)))
+                self._report(Health("stopped", problem := self._secrets.redact(refusal.sentence)))
                 return await self._db.write_when_there_is_room(identities.record_problem, self._identity, problem)
             except Exception as error:
                 # No traceback: an error may quote a message, or an address with the token in it.
                 logger.error("A %s connection failed: %s", self._identity.platform, type(error).__name__)
-                reason = f"The connection failed ({type(error).__name__})."
+                reason = Sentence("The connection failed ({name}).", name=type(error).__name__)
             if (self._clock.now() - began).total_seconds() > _SECONDS_TO_PROVE:
                 backoff = 1
             self.reconnecting(reason)

@@ -6,6 +6,7 @@ import aiohttp
 
 from botharness.core import proxies
 from botharness.core.errors import InvalidInput
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, Deferred, Failed, PlatformError, Unknown
 
 #: Raised before a byte of the request has left.
@@ -39,5 +40,17 @@ def proxy_for(url: str) -> str | None:
 def network_failure(platform: str, error: Exception, unsent: tuple[type[Exception], ...] = _UNSENT) -> CallFailed:
     """Leaves out the error's own text: it may hold the address, and an address may hold a token."""
     if isinstance(error, unsent):
-        return CallFailed(Deferred(f"Could not connect to {platform} ({type(error).__name__})."))
-    return CallFailed(Unknown(f"The connection to {platform} broke before it answered ({type(error).__name__})."))
+        return CallFailed(
+            Deferred(
+                Sentence("Could not connect to {platform} ({name}).", platform=platform, name=type(error).__name__)
+            )
+        )
+    return CallFailed(
+        Unknown(
+            Sentence(
+                "The connection to {platform} broke before it answered ({name}).",
+                platform=platform,
+                name=type(error).__name__,
+            )
+        )
+    )

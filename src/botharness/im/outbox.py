@@ -17,6 +17,7 @@ from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants
@@ -35,7 +36,7 @@ _SELECT = """
     SELECT id, grant_id, kind, route, event_id, file_id, notice, state, reason, parts, parts_sent, needs_human,
            created_at, changed_at FROM im_intents"""
 _OPEN = "state IN ('pending', 'started')"
-_INTERRUPTED = Unknown("The connection or the Host stopped while this was being sent.")
+_INTERRUPTED = Unknown(Sentence("The connection or the Host stopped while this was being sent."))
 
 
 class Intent(msgspec.Struct, frozen=True):

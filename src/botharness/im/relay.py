@@ -14,6 +14,7 @@ from botharness.chat.messaging.records import SYSTEM, BotAuthor, EventId, Messag
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Event
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions.log import Note
@@ -88,7 +89,7 @@ def follow_card(tx: Transaction, event: DecisionChanged) -> None:
         _put_to_owner(tx, thread, decision)
         return
     for intent in outbox.about(tx, decision.message_id):
-        outbox.withdraw(tx, intent, "It was settled before it could be sent.")
+        outbox.withdraw(tx, intent, Sentence("It was settled before it could be sent."))
         grant = grants.get(tx, intent.grant_id)
         if decision.state == "closed" and not grants.obstacle(tx, grant):
             for message_id in outbox.receipts(tx, intent):

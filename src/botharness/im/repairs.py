@@ -1,6 +1,7 @@
 """What the Human Inbox shows of chat apps."""
 
 from botharness.agent.decisions.actions import Action, ActionSource
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.im import copies, grants, identities, outbox
 from botharness.im.identities import Identity
@@ -21,13 +22,18 @@ def _stopped(identity: Identity) -> Action:
         subject=identity.id,
         slug=identity.slug,
         at=identity.since,
-        summary=f"{identity.account.name} is not connected to {identity.platform.title()}. {identity.problem}",
+        summary=Sentence(
+            "{name} is not connected to {platform}. {problem}",
+            name=identity.account.name,
+            platform=identity.platform.title(),
+            problem=identity.problem,
+        ),
     )
 
 
 def _miscarried(db: Reader, intent: Intent) -> Action:
     grant = grants.get(db, intent.grant_id)
-    what = "may not have arrived" if intent.state == "unknown" else "was not sent"
+    what = Sentence("may not have arrived") if intent.state == "unknown" else Sentence("was not sent")
     return Action(
         id=f"send-{intent.state}:{intent.id}:{intent.changed_at}",
         kind="repair",
@@ -35,7 +41,7 @@ def _miscarried(db: Reader, intent: Intent) -> Action:
         subject=intent.id,
         slug=grant.slug,
         at=intent.changed_at,
-        summary=f"A message to {grant.title} {what}. {intent.reason}",
+        summary=Sentence("A message to {title} {what}. {reason}", title=grant.title, what=what, reason=intent.reason),
         channel_id=copies.channel_of(db, intent.event_id),
         message_id=intent.event_id,
     )

@@ -12,6 +12,7 @@ from botharness.core.extras import require_extra
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence, joined
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import closing, identities, pairing, platforms, policy
 from botharness.im.identities import IdentityId
@@ -77,7 +78,7 @@ async def im_bind(db: Database, secrets: Secrets, /, slug: Slug, platform: str, 
     try:
         account = await link.whose(chosen, values)
     except Refusal as refusal:
-        raise Refusal(refusal.code, secrets.redact(refusal.message)) from None
+        raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from None
 
     db.read(identities.require_free, slug, platform, account)
     for name, value in secret.items():
@@ -89,7 +90,7 @@ async def im_bind(db: Database, secrets: Secrets, /, slug: Slug, platform: str, 
 @method
 def im_pause(tx: Transaction, /, identity_id: IdentityId) -> Empty:
     """Disconnects, and fails the sends that have not started. Its chats stay authorised."""
-    closing.pause(tx, identities.require_bound(tx, identity_id), "The Human paused the identity.")
+    closing.pause(tx, identities.require_bound(tx, identity_id), Sentence("The Human paused the identity."))
     return Empty()
 
 
@@ -120,9 +121,9 @@ def im_pairing_code(tx: Transaction, /, identity_id: IdentityId, access: PairAs 
 
 def _missing(platform: Platform) -> str | None:
     try:
-        require_extra(platform.extra, platform.sdk, f"The SDK for {platform.name}")
+        require_extra(platform.extra, platform.sdk, Sentence("The SDK for {name}", name=platform.name))
     except Refusal as refusal:
-        return refusal.message
+        return refusal.sentence
     return None
 
 
@@ -137,7 +138,11 @@ def _checked(platform: Platform, given: Mapping[str, str]) -> dict[str, str]:
         if value is None:
             raise InvalidInput("The {en} is missing.", en=field.label.en)
         if len(value) > _LONGEST_VALUE or not value.isprintable() or not re.fullmatch(field.pattern or ".*", value):
-            raise InvalidInput(f"That is not the {field.label.en}. {field.hint.en if field.hint else ''}".strip())
+            raise InvalidInput(
+                joined(
+                    [Sentence("That is not the {field}.", field=field.label.en), field.hint.en if field.hint else ""]
+                )
+            )
         values[field.name] = value
     _require_private(values.get("base_url"))
     return values

@@ -48,7 +48,7 @@ class Credentials:
         if key:
             self._secrets.guard(key)
         elif provider.kind == "hosted":
-            advice = f"Enter one in Settings, or set {provider.key_variable}."
+            advice = Sentence("Enter one in Settings, or set {key_variable}.", key_variable=provider.key_variable)
             raise ModelError(
                 "model-auth", Sentence("{name} needs an API key. {advice}", name=provider.name, advice=advice)
             )

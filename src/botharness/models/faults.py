@@ -9,6 +9,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence, joined
 from botharness.core.text import one_line
 from botharness.models.interface import ModelError
 
@@ -47,18 +48,23 @@ def classify(status: int | None, detail: str, retry_after: float | None = None) 
 
 
 _ADVICE = {
-    "model-balance": "The provider account is out of credit. Top it up. ",
-    "model-auth": "The provider refused the API key. Check it in Settings. ",
-    "context-overflow": "The conversation is longer than the model can read. ",
-    "model-not-found": "Check the model's name and the server's address in Settings. ",
-    "model-refused": "The request was refused. ",
+    "model-balance": Sentence("The provider account is out of credit. Top it up."),
+    "model-auth": Sentence("The provider refused the API key. Check it in Settings."),
+    "context-overflow": Sentence("The conversation is longer than the model can read."),
+    "model-not-found": Sentence("Check the model's name and the server's address in Settings."),
+    "model-refused": Sentence("The request was refused."),
 }
 
 
 def fault(code: str, status: int | None, detail: str, retry_after: float | None = None) -> ModelError:
     """The message is not shortened here: a secret that was cut in two could no longer be redacted."""
-    said = f"The provider said{f' (HTTP {status})' if status else ''}: {one_line(detail)}"
-    return ModelError(code, _ADVICE.get(code, "") + said, transient=code not in _ADVICE, retry_after=retry_after)
+    if status:
+        said = Sentence("The provider said (HTTP {status}): {detail}", status=status, detail=one_line(detail))
+    else:
+        said = Sentence("The provider said: {detail}", detail=one_line(detail))
+    return ModelError(
+        code, joined([_ADVICE.get(code, ""), said]), transient=code not in _ADVICE, retry_after=retry_after
+    )
 
 
 def error_in(error: Any, status: int | None = None, retry_after: float | None = None) -> ModelError:
@@ -92,26 +98,31 @@ def broken(cause: str) -> ModelError:
 
 
 def broke_off() -> ModelError:
-    return broken("The provider's response broke off before it was complete.")
+    return broken(Sentence("The provider's response was cut off before it was complete."))
 
 
 def stalled(address: str) -> ModelError:
-    return broken(f"{address} stopped answering.")
+    return broken(Sentence("{address} stopped answering.", address=address))
 
 
 def unreachable(address: str, *, proxied: bool) -> ModelError:
-    advice = "Check the proxy that the environment names" if proxied else "Check the address, and that the server runs"
-    return broken(f"Cannot reach {address}. {advice}.")
+    advice = (
+        Sentence("Check the proxy that the environment names")
+        if proxied
+        else Sentence("Check the address, and that the server runs")
+    )
+    return broken(Sentence("Cannot reach {address}. {advice}.", address=address, advice=advice))
 
 
 def untrusted(address: str) -> ModelError:
     """It may pass, as behind a hotel's sign-in page."""
-    advice = "If a private authority signed it, name that authority's file in SSL_CERT_FILE and restart"
-    return broken(f"The certificate of {address} is not trusted. {advice}.")
+    advice = Sentence("If a private authority signed it, name that authority's file in SSL_CERT_FILE and restart")
+    return broken(Sentence("The certificate of {address} is not trusted. {advice}.", address=address, advice=advice))
 
 
 def filtered(explanation: str) -> ModelError:
-    return ModelError("model-refused", f"The model, or its provider's content filter, declined. {explanation}".strip())
+    declined = Sentence("The model, or its provider's content filter, declined.")
+    return ModelError("model-refused", joined([declined, explanation.strip()]))
 
 
 def window_named_in(error: ModelError) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from botharness.core.errors import InvalidInput
+from botharness.core.sentences import Sentence
 from botharness.models.interface import Route
 from botharness.models.providers import PROVIDERS, Provider, provider_named
 
@@ -14,7 +15,11 @@ def make_route(provider_id: str, model: str, base_url: str | None, effort: str |
     if not name:
         raise InvalidInput("Name the model that {name} should run.", name=provider.name)
     if effort and effort not in provider.efforts:
-        choice = f"Use one of: {', '.join(provider.efforts)}." if provider.efforts else "Leave the effort out."
+        choice = (
+            Sentence("Use one of: {efforts}.", efforts=", ".join(provider.efforts))
+            if provider.efforts
+            else Sentence("Leave the effort out.")
+        )
         raise InvalidInput(
             "{name} has no reasoning effort {effort!r}. {choice}", name=provider.name, effort=effort, choice=choice
         )

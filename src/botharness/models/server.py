@@ -8,6 +8,7 @@ from typing import TypeVar
 import aiohttp
 import msgspec
 
+from botharness.core.sentences import Sentence
 from botharness.models import faults
 from botharness.models.interface import ModelError
 
@@ -62,11 +63,21 @@ class Server:
         except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError, aiohttp.InvalidURL) as error:
             raise faults.unreachable(self.base_url, proxied=bool(self.proxy)) from error
         except aiohttp.ClientError as error:
-            raise faults.broken(f"The connection to {self.base_url} failed: {error}") from error
+            raise faults.broken(
+                Sentence("The connection to {base_url} failed: {cause}", base_url=self.base_url, cause=error)
+            ) from error
 
     def not_a_model_server(self, moved_to: str | None = None) -> ModelError:
-        hint = f"it redirects to {moved_to}" if moved_to else "it usually ends in /v1"
-        message = f"{self.base_url} does not answer as a model server. Check the address in Settings: {hint}."
+        hint = (
+            Sentence("it redirects to {moved_to}", moved_to=moved_to)
+            if moved_to
+            else Sentence("it usually ends in /v1")
+        )
+        message = Sentence(
+            "{base_url} does not answer as a model server. Check the address in Settings: {hint}.",
+            base_url=self.base_url,
+            hint=hint,
+        )
         return ModelError("model-not-found", message)
 
     @property

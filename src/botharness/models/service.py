@@ -75,7 +75,7 @@ class Models(Lifecycle):
         try:
             self.credentials.require(provider_named(route.provider), route.base_url, None)
         except Refusal as refusal:
-            return refusal.message
+            return refusal.sentence
         return None
 
     async def choose(self, route: Route, api_key: str | None) -> None:
@@ -171,8 +171,8 @@ class Models(Lifecycle):
         return Server(http=self._http, base_url=base_url, api_key=key, key_headers=headers, proxy=proxy)
 
     def _presentable(self, refusal: Refusal) -> ModelError:
-        cause = refusal if isinstance(refusal, ModelError) else ModelError(refusal.code, refusal.message)
-        message = shorten(self._secrets.redact(cause.message), _LONGEST_ERROR)
+        cause = refusal if isinstance(refusal, ModelError) else ModelError(refusal.code, refusal.sentence)
+        message = shorten(self._secrets.redact(cause.sentence), _LONGEST_ERROR)
         error = ModelError(cause.code, message, transient=cause.transient, retry_after=cause.retry_after)
         error.usage = cause.usage
         return error

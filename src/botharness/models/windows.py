@@ -75,7 +75,7 @@ class Windows:
     def refuse_truncation(self, route: Route, request: Request) -> None:
         """Gives the overflow error that Ollama does not, so that the Session is compacted instead of cut."""
         if _name(route) in self._truncating and (window := self.told(route)) and _tokens_in(request) > window:
-            advice = "Start it with OLLAMA_CONTEXT_LENGTH=64000, or as much as fits."
+            advice = Sentence("Start it with OLLAMA_CONTEXT_LENGTH=64000, or as much as fits.")
             raise ModelError(
                 "context-overflow",
                 Sentence(

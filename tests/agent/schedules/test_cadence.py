@@ -60,7 +60,7 @@ def test_a_bad_cadence_is_refused_with_its_cause(chat):
         ({"cron": "0 9 * * *", "timeZone": "Europe"}, "IANA"),
         ({"everyMinutes": 0}, "everyMinutes"),
         ({"everyMinutes": 1e30}, "everyMinutes"),
-        ({"at": "tomorrow"}, "no date"),
+        ({"at": "tomorrow"}, "not a date"),
         ({"at": "2001-01-01T09:00Z"}, "in the past"),
         ({"at": "9999-12-31T23:59-12:00"}, "year"),
     ]:
@@ -74,7 +74,7 @@ def test_a_zone_is_stored_under_a_name_that_every_host_knows(chat):
     daily = {"cron": "0 9 * * *"}
     assert create(chat, daily | {"timeZone": "europe/berlin"})["cadence"]["timeZone"] == "Europe/Berlin"
     for of_this_host_only in ("localtime", "right/UTC", "posixrules"):
-        with pytest.raises(Refusal, match="no IANA time zone"):
+        with pytest.raises(Refusal, match="not an IANA time zone"):
             create(chat, daily | {"timeZone": of_this_host_only})
 
 

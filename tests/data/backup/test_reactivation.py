@@ -69,7 +69,7 @@ def test_what_is_not_here_or_not_confirmed_stays_away(host, chat, model, clock, 
         missing = items(chat, "missing")
         assert [each["subject"].rpartition("/")[2] for each in missing] == ["gone", "linked", "Once"]
         (kept,) = (each["id"] for each in items(chat, "suspended") if each["subject"].endswith("kept"))
-        with pytest.raises(Refusal, match="no longer be given back"):
+        with pytest.raises(Refusal, match="no longer be restored"):
             twin.call("botReadinessConfirm", slug=chat.slug, giveBack=[kept, missing[1]["id"]])
         assert twin.call("get", slug=chat.slug)["bot"]["standing"] == "cold"
         twin.call("botReadinessConfirm", slug=chat.slug, giveBack=[kept])

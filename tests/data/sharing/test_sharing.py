@@ -118,7 +118,7 @@ def test_by_default_only_the_soul_and_skills_leave_and_no_likely_secret_does(cha
         ({"paths": ["skills/a/out.md"]}, "leads out"),
         ({"paths": [".git/config"]}, "not among"),
         ({"paths": ["../../../token"]}, "not among"),
-        ({"history": True}, "give away"),
+        ({"history": True}, "would reveal"),
     ]:
         with pytest.raises(Refusal, match=cause):
             export(chat, **choice)

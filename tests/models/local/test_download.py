@@ -58,7 +58,7 @@ async def test_each_reason_for_not_downloading_is_named(hub):
 async def test_offline_with_no_cached_copy(hub, monkeypatch):
     hub.go_offline()
     async with local_server() as (server, _):
-        assert f"not downloaded yet, and {hub.url} is out of reach" in await refusal(server, "acme/tiny")
+        assert f"not downloaded yet, and {hub.url} cannot be reached" in await refusal(server, "acme/tiny")
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
         assert "HF_HUB_OFFLINE" in await refusal(server, "acme/tiny")
 

@@ -52,7 +52,7 @@ def test_the_browser_runs_in_a_container(engine_host, engine, model, shop):
     assert [action for action in bot.audit() if action[2] != "ok"] == []
     assert "Sign in" in bot.do("observe")
     receipt = shop.page("/receipt", "1 teapot", **{"Content-Disposition": "attachment"})
-    assert "cannot hand files out" in bot.do("open", url=receipt)
+    assert "cannot pass files out" in bot.do("open", url=receipt)
 
     (volume,) = engine.glob("botharness-browser-shared-*")
     assert (volume / "chromium/Default").is_dir()

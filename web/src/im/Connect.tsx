@@ -1,6 +1,7 @@
 import { PackageOpen } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { useWrite } from "../core/api/queries";
+import { HostWords } from "../core/i18n/host";
 import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
 import { Choice } from "../core/ui/Choice";
@@ -31,7 +32,7 @@ export function Connect({ platforms, ...bind }: BindProps & { platforms: Platfor
       <Choice label={t.platform} value={platform.id} options={options} onChange={lastChosen.set} />
       {platform.missing && (
         <Notice tone="warning" icon={PackageOpen}>
-          {platform.missing}
+          <HostWords>{platform.missing}</HostWords>
         </Notice>
       )}
       <ol className="list im-steps">

@@ -66,7 +66,7 @@ export function Outcome({ send }: { send: Send }) {
           {t.state[state]}
         </span>
         {parts > 1 && ` · ${t.parts(partsSent, parts)}`}
-        {reason && ` · ${host.sentences(reason)}`}
+        {reason && ` · ${host(reason)}`}
       </p>
       {send.needsHuman && (
         <div className="actions im-verdicts">

@@ -125,7 +125,7 @@ export const text = defineText(
     },
     parts: (sent: number, all: number) => `${sent} of ${all} parts`,
     lookInChat: "Look in the chat. It is not sent again unless you say so.",
-    verdict: { arrived: "It arrived", "send-again": "Send again", drop: "Leave it" },
+    verdict: { arrived: "It arrived", "send-again": "Send again", drop: "Don’t send" },
     sourceGone: "The identity that received this message was deleted.",
     source: {
       chat: "Chat",

@@ -12,6 +12,7 @@ from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.chat.messaging import origins
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body, shorten
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
@@ -37,7 +38,7 @@ def create(
     effort: str | None,
     origin: ChannelId | None = None,
 ) -> SessionId:
-    require_body(purpose, "The purpose")
+    require_body(purpose, Sentence("The purpose"))
     session = sessions.create(tx, owner=slug, role=ASSIGNMENT)
     if grant_id:
         grants.bind(tx, session.id, slug, grant_id)
@@ -66,7 +67,7 @@ def reuse(tx: Transaction, assignment: StoredAssignment, purpose: str, grant_id:
 def request(
     tx: Transaction, assignment: StoredAssignment, text: str, mode: Mode, answer_to: EventId | None = None
 ) -> None:
-    require_body(text, "The request")
+    require_body(text, Sentence("The request"))
     if assignment.activity in ("stopping", "stopped"):
         raise Refusal("assignment-stopped", "That Assignment was stopped. Create a new one.")
     if sessions.is_archived(tx, assignment.session_id):
@@ -74,7 +75,11 @@ def request(
     require_grant_in_force(tx, assignment.session)
     if answer_to:
         if not assignment.open_ask or answer_to != assignment.open_ask.id:
-            now = f"Its open one is {assignment.open_ask.id}." if assignment.open_ask else "It has none open."
+            now = (
+                Sentence("Its open one is {id}.", id=assignment.open_ask.id)
+                if assignment.open_ask
+                else Sentence("It has none open.")
+            )
             raise Refusal(
                 "stale-ask",
                 "{answer_to} is not a question that this Assignment waits on. {now}",

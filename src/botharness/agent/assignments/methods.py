@@ -13,6 +13,7 @@ from botharness.core.clock import Timestamp
 from botharness.core.method import method
 from botharness.core.profile import Profile
 from botharness.core.records import Empty, Record
+from botharness.core.sentences import Sentence
 from botharness.core.text import require_body
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.store import SessionId
@@ -89,7 +90,7 @@ def assignment_steer(
 
     It answers the open ask, if there is one. With `answerTo` it is refused as `stale-ask` unless that is the ask.
     """
-    require_body(text, "The message")
+    require_body(text, Sentence("The message"))
     steered = store.get(tx, slug, session_id)
     answer_to = answer_to or (steered.open_ask.id if steered.open_ask else None)
     commands.request(tx, steered, f"The Human says:\n{text}", "next-step", answer_to)

@@ -4,6 +4,7 @@ from botharness.agent.assignments import store
 from botharness.agent.assignments.store import Report, ReportState, StoredAssignment
 from botharness.chat.messaging import inbox, origins, policies
 from botharness.chat.messaging.records import SYSTEM, BotAuthor
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body, shorten
 from botharness.core.transaction import Transaction
 
@@ -11,7 +12,7 @@ from botharness.core.transaction import Transaction
 def report(
     tx: Transaction, assignment: StoredAssignment, state: ReportState, summary: str, expects_reply: bool
 ) -> None:
-    require_body(summary, "The summary")
+    require_body(summary, Sentence("The summary"))
     asks = expects_reply or state in ("blocked", "waiting-human")
     earlier = assignment.open_ask
     # A weaker ask must not hide that the work is blocked.

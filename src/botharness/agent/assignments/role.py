@@ -11,6 +11,7 @@ from botharness.bots.identity import store as bots
 from botharness.core.database import Database
 from botharness.core.errors import StorageUnavailable
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.text import MAX_BODY_BYTES, shorten_middle
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
@@ -65,7 +66,11 @@ class AssignmentRole(Role):
             state: ReportState = "waiting-human" if assignment.open_ask and _has_asked(history) else "completed"
             notifications.report(tx, assignment, state, shorten_middle(report, _LONGEST_REPORT), False)
             return TurnEnded("done")
-        return TurnEnded("failed", "no-report", "It wrote no report.") if history.is_second_text else _NOTHING_WRITTEN
+        return (
+            TurnEnded("failed", "no-report", Sentence("It wrote no report."))
+            if history.is_second_text
+            else _NOTHING_WRITTEN
+        )
 
     def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
         commands.end_turn(tx, store.of(tx, session), ending)

@@ -4,6 +4,7 @@ from botharness.bots.access.authority import folder_of
 from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten_middle
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs, log, waits
@@ -43,7 +44,11 @@ class Subagent(Role):
     def after_calls(self, tx: Transaction, session: Session) -> TurnEnded | None:
         if log.count_responses(tx, session.id) < MAX_STEPS:
             return None
-        return TurnEnded("failed", "step-limit", f"It used all of its {MAX_STEPS} steps. Give it a smaller task.")
+        return TurnEnded(
+            "failed",
+            "step-limit",
+            Sentence("It used all of its {limit} steps. Give it a smaller task.", limit=MAX_STEPS),
+        )
 
     def after_plain_text(self, tx: Transaction, session: Session, history: History) -> TurnEnded | None:
         if inputs.would_steer(tx, session.id):

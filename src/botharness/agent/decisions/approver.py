@@ -9,6 +9,7 @@ from botharness.chat.messaging.cards import ApprovalCard
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -34,7 +35,8 @@ class CardApprover(Approver):
         if approval == call.approved or self._db.read(rules.allows, Slug(call.session.owner), approval):
             return
         card = ApprovalCard(call.session.id, call.tool, approval)
-        raise store.asking(call, card, f"May I {approval.action}?\n{approval.detail}")
+        question = Sentence("May I {action}?", action=approval.action)
+        raise store.asking(call, card, Sentence("{question}\n{detail}", question=question, detail=approval.detail))
 
 
 def cancel_cards(tx: Transaction, event: TurnOver) -> None:

@@ -13,6 +13,7 @@ from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.engine.files.addresses import Address
 from botharness.engine.sessions.toolbox import ToolCall
@@ -32,7 +33,8 @@ async def request_workspace_grant(
     """Ask the Human for a folder, or to make a read-only one writable. Give its full `path` if you know it."""
     reason = secrets.redact(reason)
     if not path.strip():
-        raise store.asking(call, GrantRequestCard(call.session.id, reason), f"May I have a folder? {reason}")
+        asked = Sentence("May I have a folder? {reason}", reason=reason)
+        raise store.asking(call, GrantRequestCard(call.session.id, reason), asked)
     try:
         folder = await folders.grantable(profile, remote, path, or_file=True)
     except InvalidInput as error:
@@ -42,5 +44,9 @@ async def request_workspace_grant(
         return f"You can already read and change {folder} (grant_id {writable.id}). Go ahead."
     home = Address(None, str(await asyncio.to_thread(Path.home().resolve)))
     card = GrantRequestCard(call.session.id, reason, str(folder), bool(held), folder.contains(home))
-    asked = f"May I change files in {folder}?" if held else f"May I have the folder {folder}?"
-    raise store.asking(call, card, f"{asked}\n{reason}")
+    asked = (
+        Sentence("May I change files in {folder}?", folder=folder)
+        if held
+        else Sentence("May I have the folder {folder}?", folder=folder)
+    )
+    raise store.asking(call, card, Sentence("{question}\n{detail}", question=asked, detail=reason))

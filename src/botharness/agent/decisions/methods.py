@@ -16,6 +16,7 @@ from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.method import method
 from botharness.core.records import Arguments, Empty, Record
+from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.waits import Allowed, Answered, Approval, Declined
 
@@ -71,7 +72,9 @@ def decisions_pending(db: Reader, /, slug: Slug) -> PendingDecisions:
     """The cards on which a Bot is waiting for the Human, oldest first."""
     bots.get(db, slug)
     pending = (each for each in store.in_state(db, "pending") if each.session.owner == slug)
-    return PendingDecisions([PendingDecision(each.channel_id, each.message_id, each.summary[:200]) for each in pending])
+    return PendingDecisions(
+        [PendingDecision(each.channel_id, each.message_id, shorten(each.summary, 200)) for each in pending]
+    )
 
 
 @method

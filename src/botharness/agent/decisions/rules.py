@@ -7,7 +7,8 @@ from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id, new_id
-from botharness.core.records import Record, to_json
+from botharness.core.records import Record
+from botharness.core.sentences import encode_with_sentences, restore_sentences
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.waits import Approval
 
@@ -38,13 +39,16 @@ def save(tx: Transaction, slug: Slug, approval: Approval, *, exact: bool) -> Non
 
 
 def insert(tx: Transaction, slug: Slug, fingerprint: str, rule: ApprovalRule) -> None:
-    tx.execute("INSERT OR IGNORE INTO approval_rules VALUES (?, ?, ?, ?)", (rule.id, slug, fingerprint, to_json(rule)))
+    tx.execute(
+        "INSERT OR IGNORE INTO approval_rules VALUES (?, ?, ?, ?)",
+        (rule.id, slug, fingerprint, encode_with_sentences(rule).decode()),
+    )
     tx.emit(RulesChanged(slug))
 
 
 def of(db: Reader, slug: Slug) -> list[ApprovalRule]:
     stored = db.column("SELECT rule FROM approval_rules WHERE bot_slug = ? ORDER BY rowid", (slug,))
-    return [msgspec.json.decode(rule, type=ApprovalRule) for rule in stored]
+    return [restore_sentences(msgspec.json.decode(rule, type=ApprovalRule), rule) for rule in stored]
 
 
 def revoke(tx: Transaction, slug: Slug, rule_id: str) -> None:

@@ -8,6 +8,7 @@ from msgspec import Meta
 from botharness.agent.goals.store import GoalsChanged
 from botharness.bots.identity.store import Slug
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.role_names import ASSIGNMENT
@@ -31,7 +32,7 @@ def get(db: Reader, session_id: SessionId) -> list[ChecklistItem]:
 
 def put(tx: Transaction, session: Session, items: list[ChecklistItem]) -> None:
     for item in items:
-        require_body(item.text, "An item's text")
+        require_body(item.text, Sentence("An item's text"))
     tidy = [ChecklistItem(one_line(item.text), item.state) for item in items]
     assignment_id = session.id if session.role == ASSIGNMENT else None
     tx.execute("INSERT OR REPLACE INTO checklists VALUES (?, ?, ?)", (session.id, assignment_id, to_json(tidy)))

@@ -12,6 +12,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.errors import Refusal
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
@@ -22,7 +23,7 @@ MOST_UNFINISHED = 50
 
 
 def create(tx: Transaction, slug: Slug, channel_id: ChannelId, title: str, objective: str) -> Goal:
-    require_body(title, "The title")
+    require_body(title, Sentence("The title"))
     if len(store.unfinished(tx, slug)) >= MOST_UNFINISHED:
         raise Refusal(
             "limit-reached", "A Bot can have {limit} open goals. Finish or cancel one first.", limit=MOST_UNFINISHED

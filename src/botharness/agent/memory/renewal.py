@@ -18,6 +18,7 @@ from botharness.chat.messaging.records import SYSTEM
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.hooks import Preparer
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -44,7 +45,7 @@ class Renewal(Preparer):
 
 def require_present(memory: Path) -> Path:
     if _is_missing(memory):
-        advice = "Put it back, or write to the Bot, which then starts an empty one."
+        advice = Sentence("Put it back, or write to the Bot, which then starts an empty one.")
         raise Refusal("memory-missing", "The Memory folder {memory} is missing. {advice}", memory=memory, advice=advice)
     return memory
 
@@ -63,9 +64,11 @@ def _create(memory: Path) -> None:
 
 
 def _announce(tx: Transaction, slug: Slug, memory: Path) -> None:
-    notice = (
-        f"{bots.get(tx, slug).identity.display_name}'s Memory folder was missing, so it has started an empty one. "
-        f"Its conversations are unharmed. If you have a copy of the old folder, put it in place of {memory}."
+    notice = Sentence(
+        "{name}'s Memory folder was missing, so it has started an empty one. Its conversations are not affected. If "
+        "you have a copy of the old folder, put it in place of {memory}.",
+        name=bots.get(tx, slug).identity.display_name,
+        memory=memory,
     )
     sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
     tx.emit(MemoryWritten(slug, ""))

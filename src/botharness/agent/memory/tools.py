@@ -10,6 +10,7 @@ from botharness.bots.soul.transport import Transport
 from botharness.core.clock import Clock
 from botharness.core.events import Events
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment
 from botharness.core.staging import staging
 from botharness.core.tool import tool
@@ -33,11 +34,13 @@ async def memory_sync(
     memory, transport = profile.memory(slug), Transport(environment, clock)
     url, branch, head, outgoing = await asyncio.to_thread(remote.plan, memory)
     approval = Approval(
-        action=f"sync the Memory branch {branch} with {url}, using your Git credentials",
+        action=Sentence(
+            "sync the Memory branch {branch} with {url}, using your Git credentials", branch=branch, url=url
+        ),
         detail="\n".join(["Fetch, then push:", *outgoing] if outgoing else ["Fetch. There is nothing new to push."]),
         format="text",
         scope=f"memory-sync {url}",
-        scope_label=f"syncing Memory with {url}",
+        scope_label=Sentence("syncing Memory with {url}", url=url),
     )
     approver.require(call, approval)
 

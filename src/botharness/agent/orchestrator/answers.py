@@ -9,6 +9,7 @@ from botharness.chat.messaging import admissions, channels, destinations, inbox
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.budget import Budget
@@ -29,7 +30,7 @@ _SENDS = (channel_send.name, "bot_dm_send", "bridge_reply", "bridge_reply_file",
 #: A send that failed in any other way, such as by never being run, may yet be made again.
 _BAD_ARGUMENTS = ("invalid-input", "not-found", "duplicate")
 _DONE = TurnEnded("done")
-_NO_ANSWER = TurnEnded("failed", "no-answer", "The model ended its Turn without an answer.")
+_NO_ANSWER = TurnEnded("failed", "no-answer", Sentence("The model ended its Turn without an answer."))
 
 
 def destination(db: Reader, slug: Slug) -> ChannelId | None:

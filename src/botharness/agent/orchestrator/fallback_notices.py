@@ -4,6 +4,7 @@ from botharness.agent.orchestrator.role import NEEDS_A_PERSON
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels, sending
 from botharness.chat.messaging.records import SYSTEM
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.hooks import Attempted, FellBack
 
@@ -11,7 +12,12 @@ from botharness.engine.sessions.hooks import Attempted, FellBack
 def tell(tx: Transaction, event: FellBack) -> None:
     slug, sql = Slug(event.session.owner), "INSERT OR IGNORE INTO broken_routes VALUES (?, ?)"
     if event.code in NEEDS_A_PERSON and tx.execute(sql, (slug, event.own.author)):
-        notice = f"{event.own.author} cannot be used, so {event.fallback.author} stands in for it. {event.message}"
+        notice = Sentence(
+            "{model} cannot be used, so {fallback} is used instead. {reason}",
+            model=event.own.author,
+            fallback=event.fallback.author,
+            reason=event.message,
+        )
         sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
 
 

@@ -17,6 +17,7 @@ from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import SYSTEM, ChannelId
 from botharness.core.database import Database
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.files.sites import Sites
@@ -30,7 +31,7 @@ from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import MAIN_ROOM, Session, Woken
 from botharness.engine.sessions.toolbox import Toolboxes
 
-_TRIMMED = (
+_TRIMMED = Sentence(
     "The Bot had to set older messages aside, and they could not be summarised. "
     "It keeps its Memory. Tell it again if it has lost something that matters."
 )

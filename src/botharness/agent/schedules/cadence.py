@@ -12,6 +12,7 @@ from botharness.core import time_zone
 from botharness.core.clock import timestamp
 from botharness.core.errors import InvalidInput
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line
 from botharness.core.time_zone import Minutes
 
@@ -76,9 +77,9 @@ def _cron_times(expression: str, zone: ZoneInfo, after: datetime) -> Iterator[da
     from cronsim import CronSim, CronSimError
 
     # A sixth field means seconds to some programs and the year to others.
-    advice = "It takes five fields: minute, hour, day of month, month and day of week, as in 0 9 * * 1-5."
+    advice = Sentence("It takes five fields: minute, hour, day of month, month and day of week, as in 0 9 * * 1-5.")
     if len(expression.split()) != 5:
-        raise InvalidInput("{expression!r} is no cron expression. {advice}", expression=expression, advice=advice)
+        raise InvalidInput("{expression!r} is not a cron expression. {advice}", expression=expression, advice=advice)
     try:
         matches = CronSim(expression, after.astimezone(zone))
     except (CronSimError, ValueError) as error:

@@ -16,6 +16,7 @@ from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body
 from botharness.core.transaction import Reader, Transaction
 
@@ -78,8 +79,8 @@ def first_time(db: Reader, cadence: Cadence, now: datetime) -> Timestamp:
 
 def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> Schedule:
     new = _merged(tx, actor, old, changes)
-    require_body(new.title, "The title")
-    require_body(new.prompt, "The prompt")
+    require_body(new.title, Sentence("The title"))
+    require_body(new.prompt, Sentence("The prompt"))
     turned_on, turned_off = new.enabled and not old.enabled, old.enabled and not new.enabled
     if turned_on or new.cadence != old.cadence:
         new = replace(new, next_at=first_time(tx, new.cadence, tx.moment))

@@ -12,9 +12,12 @@ from typing import Any
 from botharness.agent.schedules.cadence import Cadence
 from botharness.agent.schedules.vocabulary import DAYS, MONTHS, simplified
 from botharness.core.errors import InvalidInput
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 
-_ADVICE = "Write it like: in 20 minutes, tomorrow 09:00, 2030-01-31T09:00, every 2 hours, every Monday 08:30, or cron."
+_ADVICE = Sentence(
+    "Write it like: in 20 minutes, tomorrow 09:00, 2030-01-31T09:00, every 2 hours, every Monday 08:30, or cron."
+)
 _CRON = r"[\d*/,-]+(?: [\d*/,-]+){2}(?: [\w*/,#-]+){2}"
 _LONGEST, _LONGEST_REQUEST = 200, 1000
 #: How long ago the model may have been told the time.

@@ -6,6 +6,7 @@ from botharness.agent.session_admin.commands import ManagedSession
 from botharness.agent.session_admin.methods import Title
 from botharness.bots.identity.store import Slug
 from botharness.bots.plans.delegation import AssignmentRoutes
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten_middle
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader, Transaction
@@ -18,6 +19,16 @@ from botharness.engine.sessions.waits import Approval
 
 _PAGE = 20
 _EVENTS = 10
+_VERBS = {
+    "session_list": Sentence("list"),
+    "session_read": Sentence("read"),
+    "session_rename": Sentence("rename"),
+    "session_send": Sentence("message"),
+    "session_fork": Sentence("fork"),
+    "session_archive": Sentence("archive"),
+    "session_restore": Sentence("restore"),
+    "session_delete": Sentence("delete"),
+}
 
 
 @tool(family="sessions")
@@ -89,10 +100,15 @@ def _permitted(
 ) -> Slug:
     """The calling Bot, once the tool's policy is satisfied."""
     slug = Slug(call.session.owner)
-    subject = f"{commands.get(db, slug, session_id).title} ({session_id})" if session_id else "All of its Sessions"
+    subject = (
+        f"{commands.get(db, slug, session_id).title} ({session_id})" if session_id else Sentence("All of its Sessions")
+    )
     if policies.of(db, call.tool) == "required":
-        verb = call.tool.removeprefix("session_").replace("send", "message")
-        action = f"{verb} a Session" if session_id else f"{verb} Sessions"
-        detail = f"{subject}\n{text}".strip()
-        approver.require(call, Approval(action, detail, "text", scope=call.tool, scope_label=f"it to {verb} Sessions"))
+        verb = _VERBS[call.tool]
+        action = Sentence("{verb} a Session", verb=verb) if session_id else Sentence("{verb} Sessions", verb=verb)
+        detail = f"{subject}\n{text}".strip() if text else subject
+        approver.require(
+            call,
+            Approval(action, detail, "text", scope=call.tool, scope_label=Sentence("it to {verb} Sessions", verb=verb)),
+        )
     return slug

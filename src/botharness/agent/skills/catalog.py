@@ -12,6 +12,7 @@ from botharness.agent.skills.front_matter import Head
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.engine.files import files
 from botharness.engine.files.roots import Place, Root, Roots
 
@@ -78,7 +79,7 @@ def load(profile: Profile, slug: str) -> Catalog:
         try:
             real = locate(profile, slug, source, str(folder)).path
         except Refusal as refusal:
-            skipped.append(SkippedSkill(source, str(folder).removeprefix(prefix), refusal.message))
+            skipped.append(SkippedSkill(source, str(folder).removeprefix(prefix), refusal.sentence))
             continue
         for file in islice(_candidates(real, 0), _MOST_FILES):
             path = file.removeprefix(prefix).encode(errors="replace").decode()
@@ -88,7 +89,11 @@ def load(profile: Profile, slug: str) -> Catalog:
                 continue
             first = skills.setdefault(head.name.casefold(), Skill(head.name, head.description, source, path))
             if first.path != path:
-                skipped.append(SkippedSkill(source, path, f"{first.path} has the same name, and is used instead."))
+                skipped.append(
+                    SkippedSkill(
+                        source, path, Sentence("{path} has the same name, and is used instead.", path=first.path)
+                    )
+                )
     return Catalog(list(skills.values()), skipped)
 
 
@@ -139,6 +144,6 @@ def _head(profile: Profile, slug: str, source: Source, file: str, _stamp: tuple[
         file.encode()
         return front_matter.parse(files.read_text(locate(profile, slug, source, file)), Path(file).parent.name)
     except UnicodeError:
-        return "Its path is not UTF-8. Rename it."
+        return Sentence("Its path is not UTF-8. Rename it.")
     except Refusal as refusal:
         return refusal.message.encode(errors="replace").decode()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_HEAD = 64, 1024, 16_000
@@ -26,25 +27,29 @@ def parse(text: str, folder_name: str) -> Head:
 
     found = _HEAD.match(text[:_LONGEST_HEAD].translate(_AS_TYPED))
     if not found:
-        raise _broken("It must start with front matter: a line of ---, name and description, and another line of ---.")
+        raise _broken(
+            Sentence("It must start with front matter: a line of ---, name and description, and another line of ---.")
+        )
     # People write "Use when: …" and "issue #12" unquoted, which YAML would refuse or cut short.
     source = _PLAIN_VALUE.sub(_quoted, found[1] or "")
     try:
         fields = yaml.load(source, yaml.BaseLoader)  # Which builds only text, lists and mappings.
     except yaml.MarkedYAMLError as error:
-        line = f" at line {error.problem_mark.line + 2}" if error.problem_mark else ""
-        raise _broken(f"Its front matter is not valid YAML{line}: {error.problem}.") from error
+        line = Sentence(" at line {line}", line=error.problem_mark.line + 2) if error.problem_mark else ""
+        raise _broken(
+            Sentence("Its front matter is not valid YAML{line}: {problem}.", line=line, problem=error.problem)
+        ) from error
     except yaml.YAMLError as error:
-        raise _broken("Its front matter holds a control character. Remove it.") from error
+        raise _broken(Sentence("Its front matter holds a control character. Remove it.")) from error
     except RecursionError as error:
-        raise _broken("Its front matter is nested too deeply.") from error
+        raise _broken(Sentence("Its front matter is nested too deeply.")) from error
     texts = {
         key.lower(): one_line(value)
         for key, value in (fields.items() if isinstance(fields, dict) else ())
         if isinstance(value, str)
     }
     if not texts.get("description"):
-        raise _broken("Its front matter needs a description, which says when to use it.")
+        raise _broken(Sentence("Its front matter needs a description, which says when to use it."))
     name = texts.get("name") or one_line(folder_name)
     return Head(_printable(name, _LONGEST_NAME), _printable(texts["description"], _LONGEST_DESCRIPTION))
 

@@ -14,6 +14,7 @@ from botharness.chat.messaging.records import SYSTEM
 from botharness.chat.messaging.sending import send
 from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.events import Broadcast
+from botharness.core.sentences import Sentence
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
@@ -91,9 +92,12 @@ def enforce(tx: Transaction) -> None:
         tx.emit(SpendCapChanged(slug))
         if reached_on:
             tx.emit(AlarmMoved())
-            notice = (
-                f"{bots.get(tx, slug).identity.display_name} has spent ${spent:,.2f} today, and its daily cap is "
-                f"${cap.dollars:,.2f}. It keeps its messages, and carries on at midnight or when you raise the cap."
+            notice = Sentence(
+                "{name} has spent ${spent:,.2f} today, and its daily cap is ${dollars:,.2f}. It keeps its "
+                "messages, and continues at midnight or when you raise the cap.",
+                name=bots.get(tx, slug).identity.display_name,
+                spent=spent,
+                dollars=cap.dollars,
             )
             send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
         else:

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-import msgspec
 from aiohttp import web
 
 from botharness.app.completions.answers import TurnFailed
 from botharness.core.endpoints import json_response
 from botharness.core.errors import Refusal
 from botharness.core.ids import new_id
+from botharness.core.records import encode_json
 
 _STATUSES = {
     "invalid_api_key": 401,
@@ -105,4 +105,4 @@ def _error(refusal: Refusal) -> object:
 
 
 def _frame(data: object) -> bytes:
-    return b"data: %s\n\n" % msgspec.json.encode(data)
+    return b"data: %s\n\n" % encode_json(data)

@@ -16,6 +16,7 @@ from botharness.app.server.stream import Streams
 from botharness.core.database import Database
 from botharness.core.endpoints import REDIRECT, Endpoint, Endpoints, OwnAddress, json_response
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 
 _STATIC = Path(__file__).with_name("static")
@@ -55,7 +56,7 @@ def create_app(services: Services, bridge: Bridge) -> web.Application:
             # A public route that knows no such address must look like any other unknown one.
             with suppress(web.HTTPNotFound):
                 return await handler(request)
-        advice = "Run `botharness` for a login link, or send the Profile's token as a Bearer token."
+        advice = Sentence("Run `botharness` for a login link, or send the Profile's token as a Bearer token.")
         return failure(Refusal("unauthorized", "Not signed in. {advice}", advice=advice), status=401)
 
     async def health(_: web.Request) -> web.Response:

@@ -50,7 +50,9 @@ class Bridge:
         try:
             call = msgspec.json.decode(body or b"{}", type=_Call)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise InvalidInput('The body must be JSON of the form {{"args": {{…}}}}: {cause}.', cause=error) from error
+            raise InvalidInput(
+                "The body must be JSON of the form {form}: {cause}.", form='{"args": {…}}', cause=error
+            ) from error
         return await method.call(self._services, method.parse(call.args))
 
 

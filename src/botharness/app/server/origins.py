@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from botharness.core.endpoints import OwnAddress
+from botharness.core.sentences import Sentence
 
 
 def foreign_reason(request: web.Request, own: OwnAddress, *, extensions: bool) -> str | None:
     """Why the request may have been made by another site's page."""
     host = request.headers.get("Host", "").lower()
     if not _is_ours(_name_in(host), own):
-        return "This Host does not answer to that name. Start it with --public-url URL or --allow-host NAME."
+        return Sentence("This Host does not answer to that name. Start it with --public-url URL or --allow-host NAME.")
     origin = request.headers.get("Origin")
     if origin is None or (extensions and origin.startswith("chrome-extension://")):
         return None
@@ -22,7 +23,7 @@ def foreign_reason(request: web.Request, own: OwnAddress, *, extensions: bool) -
     return (
         None
         if origin.lower() in (own.public_url, f"https://{host}", plain)
-        else "Requests from other sites are refused."
+        else Sentence("Requests from other sites are refused.")
     )
 
 

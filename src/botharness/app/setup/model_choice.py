@@ -11,6 +11,7 @@ from botharness.bots.plans import store as plans
 from botharness.bots.plans.plan import Plan, name_of
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.extras import require_extra
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 from botharness.models.interface import Route
@@ -39,7 +40,13 @@ def change_to(db: Reader, models: Models, slug: Slug, route: Route) -> Change:
     old = plans.get(db, slug).plan
     new = replace(old, orchestrator=route) if old else Plan(route)
     apply = partial(plans.put, slug=slug, plan=None if route == models.route and new == Plan(route) else new)
-    return Change("change my model", "Model", _described(current_route(db, models, slug)), _described(route), apply)
+    return Change(
+        Sentence("change my model"),
+        Sentence("Model"),
+        _described(current_route(db, models, slug)),
+        _described(route),
+        apply,
+    )
 
 
 async def _route_named(models: Models, current: Route | None, typed: str) -> Route:
@@ -54,7 +61,7 @@ async def _route_named(models: Models, current: Route | None, typed: str) -> Rou
         provider_id, model = current.provider, typed
     provider = PROVIDERS[provider_id.lower()]
     if provider.kind == "builtin":
-        require_extra("local", "xllamacpp", "The built-in model")
+        require_extra("local", "xllamacpp", Sentence("The built-in model"))
     own_address = current.base_url if current and current.provider == provider.id else None
     route = make_route(provider.id, model, own_address or models.usual_address(provider))
     if problem := models.problem_with(route):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from botharness.core.errors import InvalidInput
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
@@ -23,7 +24,7 @@ class Change(NamedTuple):
 
     @property
     def detail(self) -> str:
-        return f"{self.label}: {self.before} → {self.after}"
+        return Sentence("{label}: {before} → {after}", label=self.label, before=self.before, after=self.after)
 
 
 class Proposals:

@@ -15,6 +15,7 @@ from botharness.bots.identity.methods import Description, DisplayName
 from botharness.bots.identity.store import Slug
 from botharness.core import time_zone
 from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.sentences import Sentence
 from botharness.core.text import label, require_name, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.gui import store as gui
@@ -38,33 +39,54 @@ class Proposable(NamedTuple):
 def _time_zone(db: Reader, slug: Slug, value: str) -> Change:
     old, new = time_zone.of_human(db).key, time_zone.named(value).key
     apply = partial(time_zone_set.function, time_zone=new)
-    return Change("change your time zone", "Time zone", old, new, apply, always="changes to your time zone")
+    return Change(
+        Sentence("change your time zone"),
+        Sentence("Time zone"),
+        old,
+        new,
+        apply,
+        always=Sentence("changes to your time zone"),
+    )
 
 
 def _name(db: Reader, slug: Slug, value: str) -> Change:
-    old, name = bots.get(db, slug).identity, require_name(_checked(value, DisplayName), "Bot")
+    old, name = bots.get(db, slug).identity, require_name(_checked(value, DisplayName), Sentence("Bot"))
     apply = partial(bots.set_identity, slug=slug, identity=replace(old, display_name=name))
-    return Change("change my name", "Name", f"“{old.display_name}”", f"“{name}”", apply, always="changes to my name")
+    return Change(
+        Sentence("change my name"),
+        Sentence("Name"),
+        f"“{old.display_name}”",
+        f"“{name}”",
+        apply,
+        always=Sentence("changes to my name"),
+    )
 
 
 def _description(db: Reader, slug: Slug, value: str) -> Change:
     old, text = bots.get(db, slug).identity, label(_checked(value, Description))
     apply = partial(bots.set_identity, slug=slug, identity=replace(old, description=text))
     before, after = f"“{old.description}”", f"“{text}”"
-    return Change("change my description", "Description", before, after, apply, always="changes to my description")
+    return Change(
+        Sentence("change my description"),
+        Sentence("Description"),
+        before,
+        after,
+        apply,
+        always=Sentence("changes to my description"),
+    )
 
 
 def _access(hand: DeviceName, name: str, db: Reader, slug: Slug, value: str) -> Change:
     on = _is_on(value)
     apply = partial(hand_access_set.function, slug=slug, hand=hand, access=on)
-    return _switch(f"my {name}", name, gui.has_access(db, slug, hand), on, apply)
+    return _switch(Sentence("my {name}", name=name), name, gui.has_access(db, slug, hand), on, apply)
 
 
 def _free_fetching(db: Reader, slug: Slug, value: str) -> Change:
     on = _is_on(value)
     apply = partial(internet.set_free, slug=slug, free=on)
-    what = "fetching from any site without asking"
-    return _switch(what, "Fetch without asking", internet.is_free(db, slug), on, apply)
+    what = Sentence("fetching from any site without asking")
+    return _switch(what, Sentence("Fetch without asking"), internet.is_free(db, slug), on, apply)
 
 
 def _mcp_server(on: bool, db: Reader, slug: Slug, value: str) -> Change:
@@ -74,15 +96,17 @@ def _mcp_server(on: bool, db: Reader, slug: Slug, value: str) -> Change:
         raise NotFound(f"There is no MCP server {shorten(value, 60)!r}. Saved: {', '.join(saved) or 'none'}. {advice}")
     apply = partial(mcp.set_enabled, slug=slug, name=server.name, enabled=on)
     was_on = server.name in mcp.enabled_for(db, slug)
-    return _switch(f"my MCP server {server.name}", f"{server.name} ({server.summary})", was_on, on, apply)
+    return _switch(
+        Sentence("my MCP server {name}", name=server.name), f"{server.name} ({server.summary})", was_on, on, apply
+    )
 
 
 def _daily_cap(db: Reader, slug: Slug, value: str) -> Change:
     cap = caps.get(db, slug)
     dollars = None if value.lower() in _NONE else round(_checked(value.removeprefix("$"), caps.Dollars), 2)
-    before, after = (f"${each:,.2f}" if each else "none" for each in (cap and cap.dollars, dollars))
+    before, after = (f"${each:,.2f}" if each else Sentence("none") for each in (cap and cap.dollars, dollars))
     apply = partial(caps.put, slug=slug, dollars=dollars)
-    return Change("change my daily spending cap", "Daily cap", before, after, apply)
+    return Change(Sentence("change my daily spending cap"), Sentence("Daily cap"), before, after, apply)
 
 
 #: Nothing that takes a key, and nothing that opens the Host's files or lifts the sandbox.
@@ -90,8 +114,8 @@ SETTINGS = {
     "time_zone": Proposable("the Human's, such as Europe/Berlin", _time_zone),
     "name": Proposable("your new name", _name),
     "description": Proposable("your new description", _description),
-    "browser": Proposable("on or off", partial(_access, "browser", "Browser Access")),
-    "computer": Proposable("on or off", partial(_access, "computer", "Computer Access")),
+    "browser": Proposable("on or off", partial(_access, "browser", Sentence("Browser Access"))),
+    "computer": Proposable("on or off", partial(_access, "computer", Sentence("Computer Access"))),
     "web_fetch_without_asking": Proposable("on or off", _free_fetching),
     "enable_mcp_server": Proposable("a saved server's name", partial(_mcp_server, True)),
     "disable_mcp_server": Proposable("a saved server's name", partial(_mcp_server, False)),
@@ -121,5 +145,11 @@ def _is_on(value: str) -> bool:
 
 
 def _switch(what: str, name: str, was_on: bool, on: bool, apply: Callable[[Transaction], object]) -> Change:
-    before, after = ("on" if each else "off" for each in (was_on, on))
-    return Change(f"turn on {what}" if on else f"turn off {what}", name, before, after, apply)
+    before, after = (Sentence("on") if each else Sentence("off") for each in (was_on, on))
+    return Change(
+        Sentence("turn on {what}", what=what) if on else Sentence("turn off {what}", what=what),
+        name,
+        before,
+        after,
+        apply,
+    )

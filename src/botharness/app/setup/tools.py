@@ -13,6 +13,7 @@ from botharness.bots.identity.store import Identity, Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.guest_use import Harmless
+from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.toolbox import ToolCall
@@ -60,6 +61,7 @@ async def propose_bot(
     name = identity.display_name
     if name.casefold() in (bot.identity.display_name.casefold() for bot in db.read(bots.every)):
         raise Refusal("duplicate", f"There is already a Bot named {name}. Choose another name.")
-    proposals.require(call, f"create a Bot named {name}", f"Name: {name}\nPersona: {persona or 'none'}")
+    detail = Sentence("Name: {name}\nPersona: {persona}", name=name, persona=persona or Sentence("none"))
+    proposals.require(call, Sentence("create a Bot named {name}", name=name), detail)
     slug = await registry.create(identity, persona)
     return f"Created {name} ({slug}). It uses the default model, and has none of your folders or access."

@@ -10,6 +10,7 @@ from botharness.bots.access.grants import Grant
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.files.addresses import Address, is_pool
 from botharness.engine.files.roots import Authority, Lender, Root, Roots, Scope
@@ -50,16 +51,27 @@ def _orchestrator_roots(db: Reader, profile: Profile, session: Session) -> Roots
         others=(Root(profile.scratch(slug), writable=False), *granted.get(None, ())),
         remote={site: folders for site, folders in granted.items() if site},
         profile=profile.home,
-        scope=Scope(f"orchestrator {_revisions(active)}", ", ".join(["Memory", *(grant.path for grant in active)])),
+        scope=Scope(f"orchestrator {_revisions(active)}", _label(active)),
     )
 
 
+def _label(active: list[grants.Grant]) -> str:
+    folders = ", ".join(grant.path for grant in active)
+    return Sentence("Memory, {folders}", folders=folders) if folders else Sentence("Memory")
+
+
 def _worker_roots(db: Reader, profile: Profile, session: Session) -> Roots:
-    scope, writable = Scope("assignment", "Assignments in scratch folders"), True
+    scope, writable = Scope("assignment", Sentence("Assignments in scratch folders")), True
     memory = Root(profile.memory(session.owner), writable=False)
     if bound := grants.bound_to(db, session.root_id):
         grant = grants.require_active(db, Slug(session.owner), bound.grant_id)
-        scope, writable = Scope(f"assignment {_revisions([grant])}", f"Assignments in {grant.path}"), grant.writable
+        scope, writable = (
+            Scope(
+                f"assignment {_revisions([grant])}",
+                Sentence("Assignments in {path}", path=grant.path),
+            ),
+            grant.writable,
+        )
         if site := bound.granted.site:
             folders = (Root(Path(bound.granted.path), writable),)
             spill = Root(profile.spill(session.owner, session.root_id), writable=False)

@@ -69,7 +69,9 @@ def assignment_access_set(
 ) -> AssignmentAccess:
     """`danger-full-access` needs `acknowledgeRisk`, and reaches only new Assignments. Leaving it reaches them all."""
     if mode == "danger-full-access" and not acknowledge_risk:
-        raise InvalidInput("Full access lets Assignments do all that you can, unasked. Confirm with acknowledgeRisk.")
+        raise InvalidInput(
+            "Full access lets Assignments do all that you can, without asking. Confirm with acknowledgeRisk."
+        )
     full_access.set_mode(tx, slug, mode)
     return AssignmentAccess(mode)
 

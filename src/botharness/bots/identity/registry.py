@@ -17,6 +17,7 @@ from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.events import Event, Events
 from botharness.core.ids import new_id
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.settings import Setting
 from botharness.core.staging import staging
@@ -66,7 +67,7 @@ class Registry(Lifecycle):
         async with staging(self._profile) as folder:
             await self._transport.clone(url, memory := folder / "memory")
             if commit and await self._transport.run("rev-parse", "HEAD", cwd=memory) != commit:
-                advice = "Look at its latest commit again."
+                advice = Sentence("Look at its latest commit again.")
                 raise Refusal(
                     "git-changed", "The repository has changed since you looked at it. {advice}", advice=advice
                 )

@@ -8,6 +8,7 @@ from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Broadcast
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import label, require_name
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import store as sessions
@@ -32,7 +33,7 @@ class Identity(msgspec.Struct, frozen=True):
 
     @classmethod
     def typed(cls, display_name: str, roles: list[str], description: str) -> "Identity":
-        name = require_name(display_name, "Bot")
+        name = require_name(display_name, Sentence("Bot"))
         return cls(name, list(dict.fromkeys(filter(None, map(label, roles)))), description.strip())
 
 
@@ -96,7 +97,7 @@ def delete(tx: Transaction, slug: Slug) -> None:
 def require_open(db: Reader, slug: Slug) -> StoredBot:
     bot = get(db, slug)
     if bot.closed:
-        why = "is archived" if bot.standing == "archived" else "was restored from a backup"
+        why = Sentence("is archived") if bot.standing == "archived" else Sentence("was restored from a backup")
         raise Refusal(
             f"bot-{bot.standing}",
             "{name} {why}. The Human must activate it first.",

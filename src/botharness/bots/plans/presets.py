@@ -9,6 +9,7 @@ from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Broadcast
 from botharness.core.ids import new_id
 from botharness.core.records import Record, to_json
+from botharness.core.sentences import Sentence
 from botharness.core.text import require_name
 from botharness.core.transaction import Reader, Transaction
 
@@ -62,7 +63,7 @@ def every(db: Reader) -> list[Preset]:
 
 
 def _free_name(db: Reader, typed: str, preset_id: PresetId) -> str:
-    name = require_name(typed, "preset")
+    name = require_name(typed, Sentence("preset"))
     if db.value("SELECT 1 FROM model_presets WHERE name = ? AND id != ?", (name, preset_id)):
         raise Refusal("duplicate", "There is already a preset named {name!r}. Choose another name.", name=name)
     return name

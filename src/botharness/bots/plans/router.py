@@ -6,6 +6,7 @@ from botharness.bots.identity.store import Slug
 from botharness.bots.plans import store
 from botharness.bots.plans.plan import name_of
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.hooks import Router
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -36,4 +37,4 @@ class PlanRouter(Router):
     def problem_with(self, route: Route) -> str | None:
         """Why no request can be made on this Route, as far as is known without making one."""
         problem = self._models.problem_with(route)
-        return problem and f"{name_of(route)} cannot be used. {problem}"
+        return problem and Sentence("{route} cannot be used. {problem}", route=name_of(route), problem=problem)

@@ -102,7 +102,7 @@ def _fitted(memory: Path, name: str) -> tuple[str, CoreFile]:
     try:
         text = _read(memory, name).rstrip()
     except Refusal as refusal:
-        return "", CoreFile(name, 0, budget, problem=refusal.message)
+        return "", CoreFile(name, 0, budget, problem=refusal.sentence)
     if len(text) <= budget:
         return text, CoreFile(name, len(text), budget)
     # Half a line can say the opposite of the whole, so the cut falls between lines unless that wastes much room.

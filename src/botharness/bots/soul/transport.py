@@ -11,6 +11,7 @@ from pathlib import Path
 from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten_middle
 
 TIMEOUT_SECONDS = 300
@@ -82,7 +83,11 @@ class Transport:
                 os.killpg(process.pid, signal.SIGKILL)
             await process.wait()
             if isinstance(error, TimeoutError):
-                message = f"git {verb} took over {TIMEOUT_SECONDS} s, and was ended."
+                message = Sentence(
+                    "git {verb} took over {timeout_seconds} s, and was ended.",
+                    verb=verb,
+                    timeout_seconds=TIMEOUT_SECONDS,
+                )
                 raise Refusal(f"git-{verb}-timeout", message) from None
             raise
         output, errors = (each.decode(errors="replace").strip() for each in streams)

@@ -17,6 +17,7 @@ from pygit2 import Index, Oid, Repository, Signature, reference_is_valid_name
 
 from botharness.core.errors import Refusal
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.engine.files import files
 from botharness.engine.files.roots import Place, Root
 
@@ -153,8 +154,8 @@ def _locked(git: Repository, name: str) -> Iterator[int]:
         try:
             os.close(os.open(lock.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _OUR_LOCK, dir_fd=folder))
         except FileExistsError as error:
-            advice = f"Try again, or delete .git/{lock} if it is not."
-            raise Refusal("git-busy", "Git is at work in this Memory. {advice}", advice=advice) from error
+            advice = Sentence("Try again, or delete .git/{lock} if it is not.", lock=lock)
+            raise Refusal("git-busy", "Git is running in this Memory. {advice}", advice=advice) from error
         try:
             yield folder
         finally:

@@ -12,6 +12,7 @@ from botharness.chat.groups.requests import Actor
 from botharness.chat.messaging import channels, membership, names, sending
 from botharness.chat.messaging.records import SYSTEM, BotAuthor, ChannelId, MembershipNotice
 from botharness.core.errors import NotFound, Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.text import require_name
 from botharness.core.transaction import Reader, Transaction
 
@@ -23,12 +24,12 @@ _WORDING: dict[Change, str] = {"joined": "joined", "left": "left", "removed": "w
 
 def create(tx: Transaction, actor: Actor, name: str, slugs: Sequence[Slug]) -> ChannelId:
     members = [bots.require_open(tx, slug).slug for slug in dict.fromkeys(slugs)]
-    return channels.create_group(tx, require_name(name, "Group"), members, requests.slug_of(actor))
+    return channels.create_group(tx, require_name(name, Sentence("Group")), members, requests.slug_of(actor))
 
 
 def rename(tx: Transaction, actor: Actor, channel_id: ChannelId, name: str) -> None:
     require_manager(tx, actor, channel_id)
-    channels.rename(tx, channel_id, require_name(name, "Group"))
+    channels.rename(tx, channel_id, require_name(name, Sentence("Group")))
 
 
 def let_in(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:

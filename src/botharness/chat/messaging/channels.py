@@ -13,6 +13,7 @@ from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.ids import derived_id, new_id
 from botharness.core.records import Record, to_json
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Parameters, Reader, Transaction
 
 #: The name of the Channel `c`. A DM goes by the names of its Bots.
@@ -153,7 +154,11 @@ def require_member(db: Reader, channel_id: ChannelId, slug: Slug) -> None:
 
 def require_human(channel: Head) -> None:
     if not channel.has_human:
-        why = "This Group was disbanded" if channel.disbanded else "You are not a member of this conversation"
+        why = (
+            Sentence("This Group was disbanded")
+            if channel.disbanded
+            else Sentence("You are not a member of this conversation")
+        )
         raise Refusal("read-only", "{why}, so it can only be read.", why=why)
 
 

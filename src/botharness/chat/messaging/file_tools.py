@@ -16,6 +16,7 @@ from botharness.core.database import Database
 from botharness.core.guest_use import AboutMessage
 from botharness.core.profile import Profile
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
@@ -73,11 +74,11 @@ def channel_attachment_open(
     attachment = attached.seen_by(tx, Slug(call.session.owner), message_id, file_id, channel_id)
     if writable := access == "edit-original":
         approval = Approval(
-            action=f"change the original of {attachment.name}",
+            action=Sentence("change the original of {name}", name=attachment.name),
             detail=str(store.require_present(profile, attachment)),
             format="text",
             scope=f"attachment:{file_id}",
-            scope_label=f"changes to {attachment.name}",
+            scope_label=Sentence("changes to {name}", name=attachment.name),
         )
         approver.require(call, approval)
     return AtPath(str(loans.lend(tx, profile, call.session, attachment, writable=writable)))

@@ -30,6 +30,7 @@ from botharness.chat.messaging.records import (
 from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.events import Event
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.core.text import require_body
 from botharness.core.transaction import Reader, Transaction
 
@@ -77,7 +78,7 @@ def send(
     if attachments and not body.strip():
         body = ""
     else:
-        require_body(body, "The message")
+        require_body(body, Sentence("The message"))
     if isinstance(author, BotAuthor):
         channels.require_member(tx, channel_id, author.slug)
     channel = channels.head(tx, channel_id)

@@ -7,7 +7,7 @@ import msgspec
 from botharness.chat.attachments.store import Attachment
 from botharness.chat.messaging import names, receipts
 from botharness.chat.messaging.records import ChannelId, EventId, Message, Quote
-from botharness.chat.messaging.source_events import decode_author, decode_card, decode_notice
+from botharness.chat.messaging.source_events import decode_author, decode_body, decode_card
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.records import Record
 from botharness.core.text import shorten
@@ -56,8 +56,8 @@ def get(db: Reader, channel_id: ChannelId, message_id: EventId) -> Message:
 
 def preview(db: Reader, channel_id: ChannelId, revision: int) -> Message | None:
     for message in between(db, channel_id, revision, revision, with_receipts=False):
-        body = shorten(names.spelled(message.body, message.mentions), _PREVIEW_CHARACTERS)
-        return msgspec.structs.replace(message, body=body, mentions=())
+        body = names.spelled(message.body, message.mentions) if message.mentions else message.body
+        return msgspec.structs.replace(message, body=shorten(body, _PREVIEW_CHARACTERS), mentions=())
     return None
 
 
@@ -98,6 +98,7 @@ def _cursor(revision: int) -> str:
 def _from_row(db: Reader, channel_id: ChannelId, row: Any) -> Message:
     message_id, revision, at, author, body, card, notice, mentions, *quoted, files, admitted = row
     quoted_id, quoted_author, quoted_mentions, quoted_body = quoted
+    body, notice = decode_body(body, notice)
     quote = None
     if quoted_id:
         words = names.spelled(quoted_body or "", names.relabelled(db, channel_id, quoted_mentions))
@@ -113,6 +114,6 @@ def _from_row(db: Reader, channel_id: ChannelId, row: Any) -> Message:
         card=decode_card(card) if card else None,
         attachments=tuple(Attachment(*file) for file in msgspec.json.decode(files)),
         mentions=names.relabelled(db, channel_id, mentions),
-        notice=decode_notice(notice) if notice else None,
+        notice=notice,
         receipts=receipts.decode(admitted) if admitted else (),
     )

@@ -9,6 +9,7 @@ from botharness.core.errors import InvalidInput
 from botharness.core.ids import new_id
 from botharness.core.method import method
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.text import require_name
 from botharness.core.transaction import Reader, Transaction
 
@@ -130,7 +131,7 @@ def section_reorder(tx: Transaction, /, order: list[SectionId]) -> Arrangement:
 def section_create(tx: Transaction, /, name: SectionName, channel_ids: list[ChannelId] | None = None) -> OneSection:
     """Adds a section after the others, and moves `channelIds` into it."""
     with store.editing(tx, channel_ids or ()) as roster:
-        section = roster.add_section(SectionId(f"section-{new_id()}"), require_name(name, "section"))
+        section = roster.add_section(SectionId(f"section-{new_id()}"), require_name(name, Sentence("section")))
         roster.assign(channel_ids or (), section.id)
         roster.unpin(channel_ids or ())
     return OneSection(section)
@@ -141,7 +142,7 @@ def section_rename(tx: Transaction, /, section_id: SectionId, name: SectionName)
     """Renames a section."""
     with store.editing(tx) as roster:
         section = roster.section(section_id)
-        section.name = require_name(name, "section")
+        section.name = require_name(name, Sentence("section"))
     return OneSection(section)
 
 

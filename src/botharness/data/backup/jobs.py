@@ -15,6 +15,7 @@ from botharness.core.events import Broadcast, Events
 from botharness.core.files import sweep
 from botharness.core.profile import Profile
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.data.backup.manifest import BackupSummary, Progress
@@ -118,7 +119,7 @@ class Jobs(Lifecycle):
                 limit=_LONGEST_LINE,
             )
         except OSError as error:
-            self._change(error=f"The backup command could not be started: {error.strerror}.")
+            self._change(error=Sentence("The backup command could not be started: {cause}.", cause=error.strerror))
             return
         assert process.stderr
         try:
@@ -133,7 +134,7 @@ class Jobs(Lifecycle):
             self._change(summary=summary, downloadable=is_export)
         else:
             last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-            self._change(error=last_words.removeprefix("Error: ") or "The backup command was ended.")
+            self._change(error=last_words.removeprefix("Error: ") or Sentence("The backup command was ended."))
         if not (summary and is_export):
             self.drop_file()
 

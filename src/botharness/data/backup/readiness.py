@@ -61,7 +61,7 @@ def of_model(db: Reader, router: PlanRouter, slug: Slug) -> list[ReadinessItem]:
         routes = router.routes(db, session)
         problem = router.problem_with(routes[0]) if routes else ""
     except Refusal as refusal:
-        problem = refusal.message
+        problem = refusal.sentence
     return [] if problem is None else [ReadinessItem(0, "model", problem, "missing")]
 
 

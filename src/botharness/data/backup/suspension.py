@@ -56,4 +56,4 @@ def activate(tx: Transaction, owners: Owners, slug: Slug, ids: Collection[int]) 
 
 
 def stale() -> Refusal:
-    return Refusal("report-stale", "Some of that can no longer be given back, so nothing was done. Read the new list.")
+    return Refusal("report-stale", "Some of that can no longer be restored, so nothing was done. Read the new list.")

@@ -48,7 +48,7 @@ def report_on_bot(db: Reader, profile: Profile, slug: Slug) -> DeletionReport:
 def report_on_channel(db: Reader, channel_id: ChannelId) -> DeletionReport:
     channel = channels.get(db, channel_id)
     if channel.type == "dm":
-        raise Refusal("channel-protected", "A DM goes only with its Bot. To empty it, purge its messages.")
+        raise Refusal("channel-protected", "A DM is deleted only with its Bot. To empty it, purge its messages.")
     seqs = _only_in(db, [channel_id], None)
     members = [bots.get(db, slug).identity.display_name for slug in channels.members(db, channel_id)]
     return DeletionReport(

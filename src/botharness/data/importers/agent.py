@@ -9,6 +9,7 @@ from typing import NamedTuple
 from botharness.agent.memory import scan
 from botharness.agent.skills import front_matter
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.data.importers import settings
 from botharness.data.sharing import secret_scan, unpacking
 from botharness.data.sharing.records import MAX_BYTES, MOST_FILES, SharedSchedule, SkippedFile
@@ -46,7 +47,10 @@ class Agent:
     def without_secrets(self, where: str, text: str) -> str:
         masked = secret_scan.masked(text, self.redact)
         if count := masked.count(secret_scan.MASK) - text.count(secret_scan.MASK):
-            self.skip(f"{count} in {where}", f"Likely secrets were replaced by {secret_scan.MASK}.")
+            self.skip(
+                Sentence("{count} in {where}", count=count, where=where),
+                Sentence("Likely secrets were replaced by {mask}.", mask=secret_scan.MASK),
+            )
         return masked
 
     def text(self, file: Path) -> str:
@@ -62,22 +66,22 @@ class Agent:
         within = within or real
         try:
             if not scan.matters(path) or unpacking.git_folders([path]):
-                self.skip(source, "It is a cache, a Git folder or a stray file.")
+                self.skip(source, Sentence("It is a cache, a Git folder or a stray file."))
             elif real.is_file() and any(map(secret_scan.is_secret_file, (path, real.name))):
-                self.skip(source, "Credentials are never imported.")
+                self.skip(source, Sentence("Credentials are never imported."))
             elif real != within and source.is_symlink() and not _is_safe_link(real, within):
-                self.skip(source, "It is a link to something elsewhere.")
+                self.skip(source, Sentence("It is a link to something elsewhere."))
             elif not source.is_dir():
                 self._take_file(source, path)
             elif path.count("/") > _DEEPEST or path in unpacking.git_folders(
                 f"{path}/{each.name}" for each in source.iterdir()
             ):
-                self.skip(source, "It is a Git folder, or lies too deep.")
+                self.skip(source, Sentence("It is a Git folder, or lies too deep."))
             else:
                 for child in sorted(source.iterdir()):
                     self.take(child, f"{path}/{child.name}", within)
         except OSError as error:
-            self.skip(source, f"It cannot be read: {error.strerror}.")
+            self.skip(source, Sentence("It cannot be read: {cause}.", cause=error.strerror))
 
     def take_skills(
         self, folder: Path, off: Container[str], is_stock: Callable[[str, Path], bool] | None = None, depth: int = 0
@@ -85,15 +89,15 @@ class Agent:
         """Of two with one name, the first is kept. Folders that only group skills are flattened."""
         for child in sorted(folder.iterdir()) if folder.is_dir() else ():
             if child.name.startswith("."):
-                self.skip(child, f"It is {self.peer_name}'s own bookkeeping.")
+                self.skip(child, Sentence("It is {peer_name}'s own bookkeeping.", peer_name=self.peer_name))
             elif not child.is_dir():
-                self.skip(child, "It is in no skill's folder.")
+                self.skip(child, Sentence("It is in no skill's folder."))
             elif head := next((each for each in child.iterdir() if each.name.lower() == "skill.md"), None):
                 self._take_skill(head, off, is_stock)
             elif depth < _DEEPEST_SKILL and child.name != "node_modules":
                 self.take_skills(child, off, is_stock, depth + 1)
             else:
-                self.skip(child, "It has no SKILL.md.")
+                self.skip(child, Sentence("It has no SKILL.md."))
 
     def _take_skill(self, head: Path, off: Container[str], is_stock: Callable[[str, Path], bool] | None) -> None:
         folder = head.parent
@@ -101,13 +105,22 @@ class Agent:
             name = front_matter.parse(settings.text(head), folder.name).name
         except Refusal as refusal:
             name = folder.name
-            self.notes.append(f"The skill {name!r} is copied, but is not used until it is fixed. {refusal.message}")
+            self.notes.append(
+                Sentence(
+                    "The skill {name!r} is copied, but is not used until it is fixed. {reason}",
+                    name=name,
+                    reason=refusal.sentence,
+                )
+            )
         if name in off or folder.name in off:
-            self.skip(folder, "The skill is turned off.")
+            self.skip(folder, Sentence("The skill is turned off."))
         elif is_stock and is_stock(name, folder):
-            self.skip(folder, f"The skill came with {self.peer_name}, and is written for its tools.")
+            self.skip(
+                folder,
+                Sentence("The skill came with {peer_name}, and is written for its tools.", peer_name=self.peer_name),
+            )
         elif name in self.skills:
-            self.skip(folder, "Another skill has its name, and comes first.")
+            self.skip(folder, Sentence("Another skill has its name, and comes first."))
         else:
             path = f"skills/{folder.name}"
             while any(other.casefold().startswith(f"{path}/".casefold()) for other in self.files):
@@ -120,14 +133,16 @@ class Agent:
         try:
             content = settings.read(source)
         except Refusal as refusal:
-            return self.skip(source, refusal.message)
+            return self.skip(source, refusal.sentence)
         if secret_scan.in_text(path, content, self.redact):
             text = content.decode(errors="replace")
             if "\0" in text or text.encode() != content:
-                return self.skip(source, "It seems to hold a secret, and is not text from which to take that out.")
+                return self.skip(
+                    source, Sentence("It seems to hold a secret, which cannot be removed because it is not text.")
+                )
             content = self.without_secrets(path, text).encode()
         if self._size + len(content) > MAX_BYTES or len(self.files) >= MOST_FILES:
-            limit = f"{MAX_BYTES >> 20} MiB or {MOST_FILES:,} files"
+            limit = Sentence("{limit} MiB or {other_limit:,} files", limit=MAX_BYTES >> 20, other_limit=MOST_FILES)
             raise Refusal(
                 "too-large",
                 "{id} has more than the limit of {limit} to import, at {source}.",

@@ -8,6 +8,7 @@ import msgspec
 
 from botharness.agent.schedules.cadence import Cadence
 from botharness.core import time_zone
+from botharness.core.sentences import Sentence
 from botharness.data.importers import jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
@@ -87,7 +88,7 @@ def _read_home(source: Source, name: str, home: Path) -> Agent:
     records = settings.jobs_in(settings.load(file, settings.as_json), file)
     jobs.gather(agent, records, _Job, lambda job: _add(agent, job, zone or time_zone.of_host()))
     if any((home / "cron/output").glob("*")):
-        agent.skip(home / "cron/output", "The results of earlier runs are not imported.")
+        agent.skip(home / "cron/output", Sentence("The results of earlier runs are not imported."))
     return agent
 
 
@@ -96,7 +97,7 @@ def _add(agent: Agent, job: _Job, zone: str) -> None:
     if job.script:
         raise jobs.runs_a_program()
     if job.state == "completed":
-        raise jobs.unsupported("It has finished.")
+        raise jobs.unsupported(Sentence("It has finished."))
     if schedule.kind == "cron":
         cadence = jobs.cron(schedule.expr, zone, seconds_at=5)
     elif schedule.kind == "once":
@@ -107,11 +108,25 @@ def _add(agent: Agent, job: _Job, zone: str) -> None:
     jobs.add(agent, job.name or job.prompt, "\n".join([*skills, job.prompt]), cadence)
     title = agent.schedules[-1].title
     if job.repeat.times and not cadence.at:
-        agent.notes.append(f"“{title}” had {job.repeat.times - job.repeat.completed} runs left. Here it has no end.")
+        agent.notes.append(
+            Sentence(
+                "“{title}” had {times} runs left. Here it has no end.",
+                title=title,
+                times=job.repeat.times - job.repeat.completed,
+            )
+        )
     if job.workdir:
-        agent.notes.append(f"“{title}” ran in {job.workdir}. Grant the Bot that folder, and name it in the prompt.")
+        agent.notes.append(
+            Sentence(
+                "“{title}” ran in {workdir}. Grant the Bot that folder, and name it in the prompt.",
+                title=title,
+                workdir=job.workdir,
+            )
+        )
     if job.context_from:
-        agent.notes.append(f"“{title}” was given other jobs' output. Here it has the conversation instead.")
+        agent.notes.append(
+            Sentence("“{title}” was given other jobs' output. Here it has the conversation instead.", title=title)
+        )
 
 
 def _as_list(entries: str) -> str:

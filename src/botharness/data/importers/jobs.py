@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from botharness.agent.schedules.cadence import Cadence
 from botharness.core import time_zone
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 from botharness.data.importers import settings
 from botharness.data.importers.agent import Agent
@@ -33,10 +34,16 @@ def gather(agent: Agent, records: Iterable[Any], shape: type[Job], add_job: Call
         try:
             add_job(settings.shaped(record, shape, "It"))
             if record.get("enabled") is False:
-                agent.notes.append(f"“{agent.schedules[-1].title}” was turned off in {agent.peer_name} too.")
+                agent.notes.append(
+                    Sentence(
+                        "“{title}” was turned off in {peer_name} too.",
+                        title=agent.schedules[-1].title,
+                        peer_name=agent.peer_name,
+                    )
+                )
         except Refusal as refusal:
             name = record.get("name") if isinstance(record, dict) else None
-            agent.skip(f"Schedule “{agent.without_secrets('a title', str(name or number))}”", refusal.message)
+            agent.skip(f"Schedule “{agent.without_secrets('a title', str(name or number))}”", refusal.sentence)
 
 
 def add(agent: Agent, title: str, prompt: str, cadence: Cadence) -> None:
@@ -56,7 +63,7 @@ def add_heartbeat(agent: Agent, checklist: str, minutes: float) -> None:
 
 def every(minutes: float) -> Cadence:
     if not 0 < minutes <= 10 * 366 * 24 * 60:
-        raise unsupported("Its interval is missing, or is over ten years.")
+        raise unsupported(Sentence("Its interval is missing, or is over ten years."))
     return Cadence(every_minutes=minutes)
 
 
@@ -64,14 +71,14 @@ def at_milliseconds(milliseconds: float) -> Cadence:
     try:
         return Cadence(at=datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat())
     except (ValueError, OverflowError, OSError) as error:
-        raise unsupported("Its time is no date.") from error
+        raise unsupported(Sentence("Its time is not a date.")) from error
 
 
 def cron(expression: str, zone: str, *, seconds_at: int) -> Cadence:
     """`seconds_at` is where this peer puts a sixth field. With no zone, a peer goes by its machine's."""
     fields = _NICKNAMES.get(expression.strip().lower(), expression).replace("?", "*").split()
     if len(fields) == 6 and not fields.pop(seconds_at).isdecimal():
-        raise unsupported("It runs more than once a minute, by a field for seconds.")
+        raise unsupported(Sentence("It runs more than once a minute, by a field for seconds."))
     if len(fields) == 5 and "*" not in (fields[2], fields[4]):
         # With both days given, the peers match either. Our cron does too, unless one of them starts with a star.
         fields[2], fields[4] = re.sub(r"^\*", "1-31", fields[2]), re.sub(r"^\*", "0-6", fields[4])
@@ -83,4 +90,6 @@ def unsupported(why: str) -> Refusal:
 
 
 def runs_a_program() -> Refusal:
-    return unsupported("It runs a program, and no permission to do so is imported. Make it again, with a check.")
+    return unsupported(
+        Sentence("It runs a program, and no permission to do so is imported. Make it again, with a check.")
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.data.importers import jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
@@ -74,7 +75,7 @@ def read(source: Source) -> None:
     if workspace.has_tasks("\n".join(re.findall(r"(?ims)^##+ *active tasks.*?$(.*?)(?=^## |\Z)", checklist))):
         jobs.add_heartbeat(agent, checklist, config.gateway.heartbeat.interval_s / 60 or 30)
     elif checklist:
-        agent.skip("HEARTBEAT.md", "It has no active tasks.")
+        agent.skip("HEARTBEAT.md", Sentence("It has no active tasks."))
     if not is_bare:
         source.skip_the_rest(["cron"] * (store.parent == source.root), file)
 
@@ -94,7 +95,7 @@ def _stored_jobs(store: Path) -> list[Any]:
 def _add(agent: Agent, job: _Job) -> None:
     schedule = job.schedule
     if job.payload.kind != "agent_turn":
-        raise jobs.unsupported("It is nanobot's own upkeep.")
+        raise jobs.unsupported(Sentence("It is nanobot's own maintenance job."))
     if schedule.kind == "cron":
         cadence = jobs.cron(schedule.expr, schedule.tz, seconds_at=5)
     elif schedule.kind == "at":

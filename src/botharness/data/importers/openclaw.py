@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import field
 
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.data.importers import openclaw_jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
@@ -86,7 +87,12 @@ def read(source: Source) -> None:
     for name, entry in entries.items():
         folder = root if is_bare else _workspace(source, config.agents, name, entry, is_first=name == first)
         if not folder.is_dir():
-            source.skipped.append(SkippedFile(f"The agent {name}", f"Its workspace, {folder}, is not there."))
+            source.skipped.append(
+                SkippedFile(
+                    Sentence("The agent {name}", name=name),
+                    Sentence("Its workspace, {folder}, is not there.", folder=folder),
+                )
+            )
             continue
         agent = source.agent(name, folder)
         _read_workspace(agent, entry)
@@ -105,7 +111,12 @@ def read(source: Source) -> None:
     imported = {agent.id for agent in source.agents}
     for job in jobs:
         if (job.agent_id or first) not in imported:
-            source.skipped.append(SkippedFile(f"A schedule of {job.agent_id or first}", "That agent is not there."))
+            source.skipped.append(
+                SkippedFile(
+                    Sentence("A schedule of {agent_id}", agent_id=job.agent_id or first),
+                    Sentence("That agent is not there."),
+                )
+            )
     if not is_bare:
         source.skip_the_rest(("skills", "cron"), file)
 
@@ -135,7 +146,9 @@ def _read_workspace(agent: Agent, entry: _Entry) -> None:
         agent, "MEMORY.md", read_elsewhere=("skills", ".agents"), identity=identity and f"## Identity\n\n{identity}"
     )
     if (agent.folder / "MEMORY.md").exists():
-        agent.notes.append("OpenClaw kept MEMORY.md out of group chats. A Bot has one Memory in all of its Channels.")
+        agent.notes.append(
+            Sentence("OpenClaw kept MEMORY.md out of group chats. A Bot has one Memory in all of its Channels.")
+        )
 
 
 def _with_includes(value: Any, file: Path, depth: int) -> Any:

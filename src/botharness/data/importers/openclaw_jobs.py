@@ -12,6 +12,7 @@ import apsw
 from botharness.agent.schedules.cadence import Cadence
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.data.importers import jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
@@ -62,7 +63,7 @@ def load(source: Source, file: Path) -> list[Stored]:
         return [Stored(record) for record in settings.jobs_in(settings.load(file, settings.as_json5), file)]
     if file.exists():
         source.skipped.append(
-            SkippedFile("cron/jobs.json", "OpenClaw has moved its jobs to its database, which was read.")
+            SkippedFile("cron/jobs.json", Sentence("OpenClaw has moved its jobs to its database, which was read."))
         )
     return stored
 
@@ -78,13 +79,13 @@ def gather(agent: Agent, stored: list[Stored], heartbeat_every: str) -> None:
         spans = re.findall(r"(\d+(?:\.\d+)?)(ms|[smhd]?)", heartbeat_every)
         jobs.add_heartbeat(agent, checklist, sum(float(number) * _MINUTES[unit] for number, unit in spans) or 30)
     elif beats or checklist:
-        agent.skip("The heartbeat", "It has no tasks. A Bot needs none to stay alive.")
+        agent.skip(Sentence("The heartbeat"), Sentence("It has no tasks. A Bot needs none to stay alive."))
 
 
 def _add(agent: Agent, job: _Job) -> None:
     schedule, prompt = job.schedule, job.payload.message or job.payload.text
     if _UPKEEP.match(job.declaration_key) or _UPKEEP.match(prompt):
-        raise jobs.unsupported("It is OpenClaw's own upkeep.")
+        raise jobs.unsupported(Sentence("It is OpenClaw's own maintenance job."))
     if job.trigger or job.payload.kind not in ("agentTurn", "systemEvent") or schedule.kind in ("on-exit", "stream"):
         raise jobs.runs_a_program()
     if schedule.kind == "cron":

@@ -96,7 +96,7 @@ class Importer:
         environment = self._environment
         folder = peers.expanded(typed.strip(), environment) if typed.strip() else peers.usual_folder(peer, environment)
         if not folder.is_absolute():
-            raise InvalidInput("Give the folder's whole path, as in ~/{folders}.", folders=peers.FOLDERS[peer][0])
+            raise InvalidInput("Give the folder's full path, as in ~/{folders}.", folders=peers.FOLDERS[peer][0])
         return reading.read(peer, Path(folder), environment)
 
 

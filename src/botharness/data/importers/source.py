@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from botharness.core.sentences import Sentence
 from botharness.data.importers import peers, settings
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.peers import Peer
@@ -46,18 +47,22 @@ class Source:
         """Lists all in the root that gave nothing."""
         used = {*read, *(agent.folder.relative_to(self.root).parts[0] for agent in self.agents if self._holds(agent))}
         if config.exists():
-            advice = "Set up the model, chat apps and MCP servers in Settings."
-            self.skipped.append(SkippedFile(config.name, f"Settings, and the keys in them, are not imported. {advice}"))
+            advice = Sentence("Set up the model, chat apps and MCP servers in Settings.")
+            self.skipped.append(
+                SkippedFile(
+                    config.name, Sentence("Settings, and the keys in them, are not imported. {advice}", advice=advice)
+                )
+            )
         for entry in sorted(self.root.iterdir()):
             name = entry.name.encode(errors="replace").decode() + "/" * entry.is_dir()
             if entry.name in used or entry == config or (entry.is_dir() and not any(entry.iterdir())):
                 continue
             if secret_scan.is_secret_file(name):
-                self.skipped.append(SkippedFile(name, "Credentials are never imported."))
+                self.skipped.append(SkippedFile(name, Sentence("Credentials are never imported.")))
             elif _CONVERSATIONS.fullmatch(entry.name):
-                self.skipped.append(SkippedFile(name, "Conversations and sign-ins are not imported."))
+                self.skipped.append(SkippedFile(name, Sentence("Conversations and sign-ins are not imported.")))
             else:
-                self.skipped.append(SkippedFile(name, "It is not a persona, memory, skill or schedule."))
+                self.skipped.append(SkippedFile(name, Sentence("It is not a persona, memory, skill or schedule.")))
 
     def _holds(self, agent: Agent) -> bool:
         return agent.folder != self.root and agent.folder.is_relative_to(self.root)

@@ -6,6 +6,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from botharness.bots.soul.core_files import BUDGETS, MEMORY, SOUL
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line
 from botharness.data.importers.agent import Agent
 
@@ -26,7 +27,7 @@ def gather(agent: Agent, memory_file: str, *, read_elsewhere: Container[str], id
         if name in read_elsewhere or (name in _MERGED and (name != MEMORY or entry == remembered)):
             continue
         if name in _RITUALS:
-            agent.skip(entry, f"It is for {agent.peer_name}'s own start-up.")
+            agent.skip(entry, Sentence("It is for {peer_name}'s own start-up.", peer_name=agent.peer_name))
         elif name in _RULES:
             if text := filled_in(agent, entry):
                 agent.write(name, text)
@@ -35,15 +36,17 @@ def gather(agent: Agent, memory_file: str, *, read_elsewhere: Container[str], id
         elif name == "memory" and entry.is_dir():
             for child in sorted(entry.iterdir()):
                 if child.name.startswith("."):
-                    agent.skip(child, f"It is {agent.peer_name}'s own bookkeeping.")
+                    agent.skip(child, Sentence("It is {peer_name}'s own bookkeeping.", peer_name=agent.peer_name))
                 elif child != remembered:
                     agent.take(child, f"memory/{child.name}", entry.resolve())
         elif entry.suffix.lower() == ".md":
             agent.take(entry, name)
         elif name.startswith("."):
-            agent.skip(entry, "Hidden files and Git history are not imported.")
+            agent.skip(entry, Sentence("Hidden files and Git history are not imported."))
         else:
-            agent.skip(entry, "It is not a persona, memory or skill. Grant the Bot a folder to work on such files.")
+            agent.skip(
+                entry, Sentence("It is not a persona, memory or skill. Grant the Bot a folder to work on such files.")
+            )
 
     rules = " and ".join(name for name in _RULES if name in agent.files)
     pointer = (
@@ -65,15 +68,20 @@ def write_core(agent: Agent, persona: list[str], user: str, memory: str) -> None
         agent.write(name, text := "\n\n".join(filter(None, parts)))
         if len(text) > BUDGETS[name]:
             agent.notes.append(
-                f"{name} has {len(text):,} characters. The prompt holds the first {BUDGETS[name]:,}, "
-                "and the Bot reads the rest when it needs to."
+                Sentence(
+                    "{name} has {count:,} characters. The prompt holds the first {budgets:,}, and the Bot reads the "
+                    "rest when it needs to.",
+                    name=name,
+                    count=len(text),
+                    budgets=BUDGETS[name],
+                )
             )
 
 
 def filled_in(agent: Agent, file: Path) -> str:
     text = agent.text(file)
     if hashlib.sha256(one_line(text).encode()).hexdigest()[:16] in _BLANK_FORMS:
-        agent.skip(file, f"It is still as {agent.peer_name} made it.")
+        agent.skip(file, Sentence("It is still as {peer_name} made it.", peer_name=agent.peer_name))
         return ""
     return text
 

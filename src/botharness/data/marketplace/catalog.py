@@ -11,6 +11,7 @@ from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.events import Events
+from botharness.core.sentences import Sentence
 from botharness.core.settings import Setting
 from botharness.core.tasks import cancel_and_wait
 from botharness.data.marketplace import schema, store
@@ -78,10 +79,10 @@ class LocalCatalog:
             await self._db.write(UPDATED_AT.set, began)
             self._problem = None
         except Refusal as refusal:
-            self._problem = refusal.message
+            self._problem = refusal.sentence
         except Exception:
             logger.exception("Updating the Marketplace failed")
-            self._problem = "BotHarness hit a bug. Its log has the details."
+            self._problem = Sentence("BotHarness hit a bug. Its log has the details.")
         finally:
             self._updating = None
             self._changed()

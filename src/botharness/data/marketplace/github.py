@@ -80,7 +80,7 @@ class _Nodes(msgspec.Struct, frozen=True):
 
 class RateLimited(Unavailable):
     def __init__(self, seconds: float, *, has_token: bool) -> None:
-        advice = "" if has_token else " Setting GITHUB_TOKEN raises the limit."
+        advice = "" if has_token else Sentence(" Setting GITHUB_TOKEN raises the limit.")
         super().__init__(f"GitHub's rate limit is used up for the next {int(seconds // 60) + 1} min.{advice}")
         self.seconds = seconds
 

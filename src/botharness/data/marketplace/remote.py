@@ -56,7 +56,7 @@ class RemoteCatalog:
         return await asyncio.to_thread(proof.solve, await self._ask(dict[str, Any], self._url / "challenge"))
 
     async def _ask(self, kind: type[T], url: URL, body: object = None) -> T:
-        answer = await self._http.request("The shared catalog", url, body, follow=False)
+        answer = await self._http.request(Sentence("The shared catalog"), url, body, follow=False)
         if answer.status == 200:
             return answer.decoded(kind)
         if not answer.headers.get("Content-Type", "").startswith("application/json"):

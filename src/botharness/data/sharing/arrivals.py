@@ -18,6 +18,7 @@ from botharness.core import time_zone
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment
 from botharness.core.text import require_body
 from botharness.core.transaction import Reader, Transaction
@@ -76,15 +77,15 @@ def _usable(
         try:
             if len(kept) == commands.MOST_PER_BOT:
                 raise Refusal("limit-reached", "A Bot can have {limit} schedules.", limit=commands.MOST_PER_BOT)
-            require_body(each.title, "The title")
-            require_body(each.prompt, "The prompt")
+            require_body(each.title, Sentence("The title"))
+            require_body(each.prompt, Sentence("The prompt"))
             cadence = settle(each.cadence, time_zone.of_human(db))
             if cadence.at and datetime.fromisoformat(cadence.at) <= now:
                 raise Refusal("over", "Its time has passed.")
             commands.first_time(db, cadence, now)
             kept.append(each)
         except Refusal as refusal:
-            skipped.append(SkippedFile(f"Schedule “{each.title}”", refusal.message))
+            skipped.append(SkippedFile(f"Schedule “{each.title}”", refusal.sentence))
     return kept, skipped
 
 

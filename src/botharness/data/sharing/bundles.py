@@ -25,12 +25,12 @@ def split(bundle: Path, pack: Path) -> dict[str, str]:
     refs: dict[str, str] = {}
     with bundle.open("rb") as source:
         if source.readline(100) not in (b"# v2 git bundle\n", b"# v3 git bundle\n"):
-            raise damaged(Sentence("it is no Git bundle"))
+            raise damaged(Sentence("it is not a Git bundle"))
         while (line := source.readline(1000)) != b"\n":
             if line == b"@object-format=sha1\n":
                 continue
             if not (found := _REF.fullmatch(line)) or len(refs) > _MOST_REFS:
-                raise damaged(Sentence("it is not whole"))
+                raise damaged(Sentence("it is incomplete"))
             name = found[2].decode(errors="replace")
             if re.match(r"HEAD$|refs/(heads|tags)/", name) and reference_is_valid_name(name):
                 refs[name] = found[1].decode()
@@ -73,14 +73,14 @@ def _count_files(tree: Tree, counts: dict[Oid, int], depth: int) -> int:
         sizes = (_count_files(each, counts, depth + 1) if isinstance(each, Tree) else 1 for each in tree)
         counts[tree.id] = max(1, sum(sizes))
         if counts[tree.id] > MOST_FILES:
-            raise _too_large(f"{MOST_FILES:,} files in a commit")
+            raise _too_large(Sentence("{limit:,} files in a commit", limit=MOST_FILES))
     return counts[tree.id]
 
 
 def _require_modest(pack: IO[bytes]) -> None:
     count, total = int.from_bytes(pack.read(12)[8:]), 0
     if count > _MOST_OBJECTS:
-        raise _too_large(f"{_MOST_OBJECTS:,} objects")
+        raise _too_large(Sentence("{limit:,} objects", limit=_MOST_OBJECTS))
     for _ in range(count):
         head = _number(pack)
         kind, size = head >> 4 & 7, head >> 7 << 4 | head & 15
@@ -94,7 +94,13 @@ def _require_modest(pack: IO[bytes]) -> None:
                 size = max(size, _number(start), _number(start))
         total += size
         if size > MAX_BYTES or total > MAX_EXPANDED_BYTES:
-            raise _too_large(f"{MAX_BYTES >> 20} MiB a file and {MAX_EXPANDED_BYTES >> 30} GiB in all")
+            raise _too_large(
+                Sentence(
+                    "{limit} MiB a file and {other_limit} GiB in all",
+                    limit=MAX_BYTES >> 20,
+                    other_limit=MAX_EXPANDED_BYTES >> 30,
+                )
+            )
 
 
 def _number(stream: IO[bytes]) -> int:

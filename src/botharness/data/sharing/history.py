@@ -37,7 +37,7 @@ def _commits(git: Repository) -> list[Oid]:
     """Oldest first."""
     head = repository.head(git)
     if head is None or git.is_shallow:
-        raise Refusal("no-history", "This Memory has no whole history to share.")
+        raise Refusal("no-history", "This Memory has no complete history to share.")
     return [commit.id for commit in git.walk(head.id, SortMode.TOPOLOGICAL | SortMode.REVERSE)]
 
 

@@ -17,6 +17,7 @@ from botharness.bots.identity.store import Identity
 from botharness.bots.soul import descriptor, places, repository
 from botharness.bots.soul.descriptor import Descriptor
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import Sentence
 from botharness.data.sharing import history, secret_scan
 from botharness.data.sharing.records import (
     HISTORY_PATH,
@@ -100,7 +101,7 @@ class Packer:
             )
         if choice.history and (left := set(offered) - wanted):
             raise InvalidInput(
-                "The history would give away what is left out, such as {left}. Choose every file.", left=min(left)
+                "The history would reveal what is left out, such as {left}. Choose every file.", left=min(left)
             )
         return [path for path in offered if path in wanted]
 
@@ -113,7 +114,7 @@ class Packer:
                 if not scan.matters(path) or path == ".git" or path.startswith(".git/") or path in _MADE_HERE:
                     return False
                 if is_ignored := git.path_is_ignored(path + suffix):
-                    skipped.append(SkippedFile(path + suffix, "Git ignores it."))
+                    skipped.append(SkippedFile(path + suffix, Sentence("Git ignores it.")))
                 return not is_ignored
 
             for folder, children, names in os.walk(self.memory):
@@ -137,7 +138,7 @@ class Packer:
                     raise Refusal(
                         refusal.code, "{path} cannot be shared. {reason}", path=path, reason=refusal.sentence
                     ) from refusal
-                skipped.append(SkippedFile(path, refusal.message))
+                skipped.append(SkippedFile(path, refusal.sentence))
 
     def _read(self, path: str) -> tuple[bytes, int]:
         """A link to a file inside the Memory is shared as a copy of it."""

@@ -22,6 +22,7 @@ from botharness.chat.messaging.records import (
     SystemAuthor,
 )
 from botharness.core import time_zone
+from botharness.core.sentences import plain
 from botharness.core.text import fence_for, one_line
 from botharness.core.transaction import Reader
 
@@ -66,7 +67,7 @@ class Transcript:
                 break
         messages = timeline.between(db, self.channel_id, first, last)
         if self.format == "ndjson":
-            return msgspec.json.Encoder().encode_lines(messages), last + 1
+            return msgspec.json.Encoder(enc_hook=plain).encode_lines(messages), last + 1
         return "".join(map(self._as_markdown, messages)).encode(), last + 1
 
     def _as_markdown(self, message: Message) -> str:

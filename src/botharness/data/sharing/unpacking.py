@@ -12,6 +12,7 @@ from botharness.bots.soul import descriptor
 from botharness.bots.soul.descriptor import Descriptor
 from botharness.core import archives
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.text import decode
 from botharness.data.sharing.records import (
     HISTORY_PATH,
@@ -24,7 +25,7 @@ from botharness.data.sharing.records import (
 
 _LIMITS = archives.Limits(expanded_bytes=MAX_BYTES, entries=MOST_FILES)
 _MAX_SCHEDULES_BYTES = 4 * 2**20
-NO_GIT = "A foreign Git folder could run commands here."
+NO_GIT = Sentence("A foreign Git folder could run commands here.")
 
 
 class Unpacked(NamedTuple):
@@ -54,7 +55,7 @@ def unpack(file: Path, memory: Path) -> Unpacked:
             if descriptor.PATH in archive.entries:
                 found = descriptor.parse(archive.read(descriptor.PATH, descriptor.MAX_BYTES))
         except Refusal as refusal:
-            skipped.append(SkippedFile("The name and roles", refusal.message))
+            skipped.append(SkippedFile(Sentence("The name and roles"), refusal.sentence))
         if SCHEDULES_PATH in archive.entries:
             schedules = _schedules(archive.read(SCHEDULES_PATH, _MAX_SCHEDULES_BYTES))
         if entry := archive.entries.get(HISTORY_PATH):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.engine.files import changes
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.procedures import Change, Changed, Proposal
@@ -47,9 +48,9 @@ def _approval(roots: Roots, change: Change, proposal: Proposal) -> Approval:
     site = roots.route(change.path).site
     path, scope = Path(str(Address(site, proposal.path))), roots.scope.on(site)
     return Approval(
-        action=f"change {path}, which tells Git what to run",
+        action=Sentence("change {path}, which tells Git what to run", path=path),
         detail=changes.diff(path, proposal.before, proposal.after),
         format="diff",
         scope=f"git files: {scope.key}",
-        scope_label=f"edits to Git hooks and settings for {scope.label}",
+        scope_label=Sentence("edits to Git hooks and settings for {label}", label=scope.label),
     )

@@ -16,6 +16,7 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.files import repositories
 from botharness.engine.files.addresses import Address
@@ -70,7 +71,11 @@ class Scope(NamedTuple):
 
     def on(self, site: str | None) -> "Scope":
         """What was allowed on one machine says nothing about another."""
-        return Scope(f"{self.key} on {site}", f"{self.label}, on {site}") if site else self
+        return (
+            Scope(f"{self.key} on {site}", Sentence("{label}, on {site}", label=self.label, site=site))
+            if site
+            else self
+        )
 
 
 _UNSCOPED = Scope("", "")

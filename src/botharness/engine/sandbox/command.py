@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from botharness.core.errors import InvalidInput
+from botharness.core.sentences import Sentence
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.roots import Roots
 from botharness.engine.sessions.waits import Approval
@@ -28,12 +29,14 @@ class Command:
 
     def asks(self, roots: Roots, *, sandboxed: bool) -> str:
         """What it needs approval for, in words that follow "run this". Empty if nothing."""
-        asked = {
-            "with the network": self.network,
-            "with permission to change Git hooks and settings": self.git_settings,
-        }
-        how = " and ".join(words for words, wanted in asked.items() if wanted) if sandboxed else "with no sandbox"
-        return "" if roots.full_access else how
+        if roots.full_access:
+            return ""
+        if not sandboxed:
+            return Sentence("with no sandbox")
+        network, git = Sentence("with the network"), Sentence("with permission to change Git hooks and settings")
+        if self.network and self.git_settings:
+            return Sentence("{one} and {other}", one=network, other=git)
+        return network if self.network else git if self.git_settings else ""
 
     def approval(self, roots: Roots, cwd: str, *, sandboxed: bool) -> Approval | None:
         if not (how := self.asks(roots, sandboxed=sandboxed)):
@@ -41,9 +44,9 @@ class Command:
         site = roots.route(self.workdir).site
         scope = roots.scope.on(site)
         return Approval(
-            action=f"run this {how}, in {Address(site, cwd)}",
+            action=Sentence("run this {how}, in {site}", how=how, site=Address(site, cwd)),
             detail=self.text,
             format="command",
             scope=f"shell {how}: {scope.key}",
-            scope_label=f"commands {how} for {scope.label}",
+            scope_label=Sentence("commands {how} for {label}", how=how, label=scope.label),
         )

@@ -12,6 +12,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.engine.sessions import compaction
 from botharness.engine.sessions.budget import Budget
@@ -66,9 +67,9 @@ class Asker:
         if not self._recovery:
             self.choose_routes()
         if self._refusal:
-            return TurnEnded("failed", self._refusal.code, self._refusal.message)
+            return TurnEnded("failed", self._refusal.code, self._refusal.sentence)
         if not (recovery := self._recovery):
-            self._set_status(Status("blocked", code="no-model", message="Choose a model in Settings."))
+            self._set_status(Status("blocked", code="no-model", message=Sentence("Choose a model in Settings.")))
             return await asyncio.Future()  # Choosing one interrupts this.
         history, budget = self._turn.history, self._turn.budget
         if self._turn.is_outdated and (prompt := await self._turn.opening_prompt()):
@@ -111,7 +112,7 @@ class Asker:
         recovery.start_counting_afresh()
         self.news.append(Attempted(session, route, reply.usage, failed=False))
         if (fault := recovery.own_fault) and route != recovery.own:
-            self.news.append(FellBack(session, recovery.own, route, fault.code, fault.message))
+            self.news.append(FellBack(session, recovery.own, route, fault.code, fault.sentence))
         return reply
 
     async def _recover_from(self, recovery: Recovery, error: ModelError) -> Outcome:

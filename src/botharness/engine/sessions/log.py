@@ -6,7 +6,8 @@ from typing import Literal
 import msgspec
 
 from botharness.core.events import Event
-from botharness.core.records import Record, to_json
+from botharness.core.records import Record
+from botharness.core.sentences import encode_with_sentences
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.markup import tagged
 from botharness.engine.sessions.store import Session, SessionId
@@ -113,7 +114,7 @@ class LogErasing(Event, frozen=True):
 def append(tx: Transaction, session: Session, room: str, event: LogEvent) -> int:
     seq: int = tx.value(
         "INSERT INTO session_events (session_id, at, kind, room, event) VALUES (?, ?, ?, ?, ?) RETURNING seq",
-        (session.id, tx.now, type(event).__name__, room, to_json(event)),
+        (session.id, tx.now, type(event).__name__, room, encode_with_sentences(event).decode()),
     )
     tx.emit(Logged(session, seq, event))
     return seq

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from botharness.core.database import RETRY_SECONDS
 from botharness.core.errors import StorageUnavailable
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.asking import Asker, Engine
 from botharness.engine.sessions.calls import PreparedCall
@@ -21,7 +22,9 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_BUG = TurnEnded("failed", "internal-error", "BotHarness hit a bug in this Turn. The Host's log has the details.")
+_BUG = TurnEnded(
+    "failed", "internal-error", Sentence("BotHarness hit a bug in this Turn. The Host's log has the details.")
+)
 
 
 class Loop:
@@ -131,7 +134,7 @@ class Loop:
 
     async def _wait_for_room(self, error: StorageUnavailable) -> None:
         self._engine.db.require_healthy()
-        self.set_status(Status("blocked", code=error.code, message=error.message))
+        self.set_status(Status("blocked", code=error.code, message=error.sentence))
         await self._engine.clock.sleep(RETRY_SECONDS)
 
     def _load(self) -> Turn:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from botharness.core.sentences import Sentence
 from botharness.engine.sessions.log import TurnEnded
 from botharness.models.interface import ModelError, Route
 
@@ -50,9 +51,14 @@ class Recovery:
         if error.transient and self._retries < len(_RETRY_SECONDS):
             return self._retry(error)
         if self.own_fault and self.route != self.own:
-            message = f"{self.own_fault.message}\nThe fallback {self.route.author} failed too. {error.message}"
+            message = Sentence(
+                "{reason}\nThe fallback {author} failed too. {other_reason}",
+                reason=self.own_fault.sentence,
+                author=self.route.author,
+                other_reason=error.sentence,
+            )
             return TurnEnded("failed", self.own_fault.code, message)
-        return TurnEnded("failed", error.code, error.message)
+        return TurnEnded("failed", error.code, error.sentence)
 
     def _fall_back(self, error: ModelError) -> Retry | None:
         if self.own_fault is None:
@@ -67,4 +73,4 @@ class Recovery:
         asked = min(error.retry_after or 0, _LONGEST_RETRY_AFTER)
         backoff = _RETRY_SECONDS[self._retries] * random.uniform(0.75, 1)
         self._retries += 1
-        return Retry(max(asked, backoff), error.message)
+        return Retry(max(asked, backoff), error.sentence)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from botharness.core.sentences import Sentence
 from botharness.engine.sessions.history import Step
 from botharness.engine.sessions.log import TurnEnded
 
@@ -11,7 +12,11 @@ _MAX_STALE_STEPS = 9
 
 def going_nowhere(steps: list[Step]) -> TurnEnded | None:
     if name := _repeated(steps):
-        return TurnEnded("failed", "repeated-call", f"The model kept repeating the same {name} call to no effect.")
+        return TurnEnded(
+            "failed",
+            "repeated-call",
+            Sentence("The model kept repeating the same {name} call to no effect.", name=name),
+        )
     return None
 
 

@@ -13,6 +13,7 @@ from botharness.core.errors import Refusal
 from botharness.core.events import Event
 from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import discovery, inputs, repeats, store, waits
@@ -145,7 +146,9 @@ def begin(tx: Transaction, turn: Turn, prompt: Prompt | None) -> Next:
         turn.history.append(tx, TurnStarted())
         inputs.release_for_new_turn(tx, session_id)
     elif state == "running" and not turn.role.resumes:
-        return advance(tx, turn, TurnEnded("interrupted", "interrupted", "The Host restarted while this was running."))
+        return advance(
+            tx, turn, TurnEnded("interrupted", "interrupted", Sentence("The Host restarted while this was running."))
+        )
     elif state == "running" and store.count_crash(tx, session_id) >= _MAX_CRASHES:
         message = f"The Host went down {_MAX_CRASHES} times at the same step of this Turn, so it was not tried again."
         return advance(tx, turn, TurnEnded("failed", "needs-repair", message))

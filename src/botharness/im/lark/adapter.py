@@ -32,11 +32,11 @@ class LarkAdapter(Adapter):
         try:
             bot = (await api.call("GET", path("bot/v3/info"), wire.BotInfo, whole=True)).bot
         except KeysRefused as failure:
-            raise BadCredentials(failure.message) from failure
+            raise BadCredentials(failure.sentence) from failure
         except CallFailed as failure:
             if isinstance(failure.outcome, Failed) and failure.detail:
                 raise BadCredentials(
-                    Sentence("{reason} The app needs the Bot feature, and a release.", reason=failure.message)
+                    Sentence("{reason} The app needs the Bot feature, and a release.", reason=failure.sentence)
                 ) from failure
             raise
         self._me = Person(bot.open_id, bot.app_name, is_bot=True)
@@ -50,12 +50,16 @@ class LarkAdapter(Adapter):
         )
 
     async def _warnings(self, bot: wire.Bot) -> list[str]:
-        warnings = [] if bot.activate_status == _ACTIVE else ["The app is not enabled. Publish a version of it."]
+        warnings: list[str] = (
+            [] if bot.activate_status == _ACTIVE else [Sentence("The app is not enabled. Publish a version of it.")]
+        )
         try:
             await self._api.call("GET", path("im/v1/chats"), Any, params={"page_size": 1})
         except CallFailed as failure:
             if failure.detail == MISSING_SCOPE:
-                warnings.append("The app lacks the scope im:chat:read. Import its scopes, and publish a new version.")
+                warnings.append(
+                    Sentence("The app lacks the scope im:chat:read. Import its scopes, and publish a new version.")
+                )
         return warnings
 
     async def listen(self, sink: Sink) -> None:

@@ -31,11 +31,11 @@ _THROTTLED = (99991400, 230020)
 _STALE_TOKEN = ("99991661", "99991663", "99991664", "99991665", "99991671")
 _BEING_SENT = 230049
 _ADVICE = {
-    230002: "Add the bot to the group.",
-    230006: "Add the Bot feature to the app, and publish a new version.",
-    230013: "Add this person to the app's availability, and publish a new version.",
-    230027: "Add the missing scope to the app, and publish a new version.",
-    int(MISSING_SCOPE): "Add the scope to the app, and publish a new version.",
+    230002: Sentence("Add the bot to the group."),
+    230006: Sentence("Add the Bot feature to the app, and publish a new version."),
+    230013: Sentence("Add this person to the app's availability, and publish a new version."),
+    230027: Sentence("Add the missing scope to the app, and publish a new version."),
+    int(MISSING_SCOPE): Sentence("Add the scope to the app, and publish a new version."),
 }
 #: A token lasts two hours, and asking again gives a new one only in its last half hour.
 _RENEW_EARLY_SECONDS = 600
@@ -78,7 +78,9 @@ class Api:
         self.base_url = credentials["base_url"].rstrip("/")
         self.app_id = credentials["app_id"]
         self.app_secret = credentials["app_secret"]
-        self.key_advice = f"Check the App ID and App Secret, and that the app was made at open.{brand.domain}."
+        self.key_advice = Sentence(
+            "Check the App ID and App Secret, and that the app was made at open.{domain}.", domain=brand.domain
+        )
         self._token, self._renew_at = "", 0.0
         self._renewing = asyncio.Lock()
         self._downloading = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
@@ -159,17 +161,33 @@ class Api:
             return
         if status == 429 or (said and said.code in _THROTTLED):
             wait = response.headers.get("x-ogw-ratelimit-reset", "")
-            raise CallFailed(Deferred(f"{name} limits how often it is called.", int(wait) if wait.isdecimal() else 1))
+            raise CallFailed(
+                Deferred(
+                    Sentence("{name} limits how often it is called.", name=name), int(wait) if wait.isdecimal() else 1
+                )
+            )
         if said is None:
             outcome = Failed if 300 <= status < 500 else Unknown
-            raise CallFailed(outcome(f"{name} answered with status {status}, and nothing that can be read."))
+            raise CallFailed(
+                outcome(
+                    Sentence(
+                        "{name} answered with status {status}, and nothing that can be read.", name=name, status=status
+                    )
+                )
+            )
         cause = f"{shorten(said.msg, 400).rstrip('.')} (code {said.code})."
         if status >= 500 or said.code == _BEING_SENT:
-            raise CallFailed(Unknown(f"{name} did not finish: {cause}"), str(said.code))
+            raise CallFailed(
+                Unknown(Sentence("{name} did not finish: {cause}", name=name, cause=cause)), str(said.code)
+            )
         raise CallFailed(Failed(f"{name} refused: {cause} {_ADVICE.get(said.code, '')}".strip()), str(said.code))
 
     def _decoded(self, body: bytes | msgspec.Raw, kind: type[T]) -> T:
         try:
             return msgspec.json.decode(body, type=kind, strict=False)
         except msgspec.DecodeError as error:
-            raise CallFailed(Unknown(f"{self.brand.name} sent an answer that cannot be read: {error}.")) from error
+            raise CallFailed(
+                Unknown(
+                    Sentence("{name} sent an answer that cannot be read: {cause}.", name=self.brand.name, cause=error)
+                )
+            ) from error

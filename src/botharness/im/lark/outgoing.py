@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import Accepted, Failed
 from botharness.im.events import Destination
 from botharness.im.lark import wire
@@ -87,7 +88,7 @@ async def _latest_in(api: Api, chat_id: str, thread_id: str) -> str:
     for message in page.items or ():
         if message.chat_id == chat_id and not message.deleted:
             return message.message_id
-    raise CallFailed(Failed("The topic has no message left to answer."))
+    raise CallFailed(Failed(Sentence("The topic has no message left to answer.")))
 
 
 def _refused_for(failure: CallFailed, codes: tuple[str, ...]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from botharness.core.records import to_json
+from botharness.core.records import encode_json, to_json
 from botharness.core.text import one_line, shorten
 from botharness.im import markdown
 from botharness.im.adapter import Button
@@ -58,7 +58,7 @@ def plain_card(text: str, buttons: Sequence[Button] = ()) -> str:
 def _fits(blocks: Sequence[Block]) -> bool:
     """The content is JSON, inside a string in the request's JSON."""
     tables = sum(isinstance(block, Table) for block in blocks)
-    return tables <= MOST_TABLES and len(msgspec.json.encode(_message(blocks)[1])) <= MOST_BYTES
+    return tables <= MOST_TABLES and len(encode_json(_message(blocks)[1])) <= MOST_BYTES
 
 
 def _message(blocks: Sequence[Block]) -> tuple[str, str]:

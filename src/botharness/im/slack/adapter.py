@@ -63,7 +63,9 @@ class SlackAdapter(Adapter):
             name=bot.get("name") or me["user"],
             workspace=me["team"],
             chat_url=f"https://slack.com/app_redirect?app={app}&team={team}" if app else None,
-            warnings=(f"Under OAuth & Permissions, add {missing}. Then reinstall the app.",) if missing else (),
+            warnings=(Sentence("Under OAuth & Permissions, add {missing}. Then reinstall the app.", missing=missing),)
+            if missing
+            else (),
         )
 
     async def listen(self, sink: Sink) -> None:

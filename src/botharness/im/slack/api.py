@@ -26,10 +26,10 @@ _BAD_TOKEN = {
 _UNCERTAIN = {"fatal_error", "internal_error"}
 _PASSING = {"rate_limited", "ratelimited", "service_unavailable"}
 _ADVICE = {
-    "channel_not_found": "The channel is gone, or the app is not in it.",
-    "is_archived": "The channel is archived.",
-    "not_in_channel": "Invite the app to the channel.",
-    "restricted_action": "The workspace does not let the app post there.",
+    "channel_not_found": Sentence("The channel is gone, or the app is not in it."),
+    "is_archived": Sentence("The channel is archived."),
+    "not_in_channel": Sentence("Invite the app to the channel."),
+    "restricted_action": Sentence("The workspace does not let the app post there."),
 }
 
 
@@ -80,15 +80,20 @@ async def call_to_check(token: str, request: Awaitable[AsyncSlackResponse]) -> A
 
 def _refusal(response: object) -> CallFailed:
     if not isinstance(response, AsyncSlackResponse):
-        return CallFailed(Unknown("Slack's answer could not be read."))
+        return CallFailed(Unknown(Sentence("Slack's answer could not be read.")))
     body = response.data if isinstance(response.data, dict) else {}
     code = str(body.get("error") or f"HTTP {response.status_code}")
     if response.status_code == 429 or code in _PASSING:
         wait = str(response.headers.get("Retry-After", ""))
-        return CallFailed(Deferred(f"Slack asks to wait ({code}).", int(wait) if wait.isdecimal() else 5), code)
+        return CallFailed(
+            Deferred(
+                Sentence("Slack asks to wait ({error_code}).", error_code=code), int(wait) if wait.isdecimal() else 5
+            ),
+            code,
+        )
     if code in _UNCERTAIN or not ("error" in body or 400 <= response.status_code < 500):
-        return CallFailed(Unknown(f"Slack had an error of its own ({code})."), code)
+        return CallFailed(Unknown(Sentence("Slack had an error of its own ({error_code}).", error_code=code)), code)
     advice = _ADVICE.get(code, "")
     if code == "missing_scope":
-        advice = f"Add the scope {body.get('needed')} and reinstall the app."
+        advice = Sentence("Add the scope {get} and reinstall the app.", get=body.get("needed"))
     return CallFailed(Failed(f"Slack refused ({code}). {advice}".strip()), code)

@@ -17,7 +17,7 @@ async def upload(api: Api, route: Destination, path: Path, name: str) -> Outcome
     """The SDK's one call for the three steps would hide which of them failed, and only the last one posts."""
     size = (await asyncio.to_thread(path.stat)).st_size
     if not size:
-        return Failed("Slack does not take an empty file.")
+        return Failed(Sentence("Slack does not take an empty file."))
     try:
         slot = await call(api.web.files_getUploadURLExternal(filename=name, length=size))
         await _send_bytes(api, slot["upload_url"], path)

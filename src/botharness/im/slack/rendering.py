@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from botharness.core.records import encode_json
 from botharness.core.text import shorten
 from botharness.im.adapter import Button
 from botharness.im.markdown import Block, Code, Rule, Span, Spans, Table, Text, parse, plain, split
@@ -54,7 +55,7 @@ def _fits(part: Sequence[Block]) -> bool:
     if isinstance(last, Table) and (len(last.rows) > _MOST_ROWS or len(last.align) > _MOST_COLUMNS):
         return False
     blocks = _blocks(part)
-    return len(blocks) <= _MOST_BLOCKS and len(msgspec.json.encode(blocks)) <= _MOST_BYTES
+    return len(blocks) <= _MOST_BLOCKS and len(encode_json(blocks)) <= _MOST_BYTES
 
 
 def _blocks(part: Sequence[Block]) -> list[Json]:

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _LONG_POLL_SECONDS = 45
 _ALBUM_SECONDS = 0.7
 _PHOTOS = ("image/jpeg", "image/png", "image/webp")
-_PRIVACY = (
+_PRIVACY = Sentence(
     "In groups it hears only commands and replies, unless it is an admin. "
     "Send /setprivacy to BotFather, choose Disable, and add the bot to its groups again."
 )

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 #: The token is part of each address, and the SDK puts addresses in its logs and errors. So it is given this instead.
 _STAND_IN = "TOKEN"
-_BAD_TOKEN = "Telegram refused the token. Ask BotFather for a new one with /token."
+_BAD_TOKEN = Sentence("Telegram refused the token. Ask BotFather for a new one with /token.")
 
 
 class _Carried(TelegramError):
@@ -58,7 +58,7 @@ class Api(BaseRequest):
             async with self._request(method, url, _form(request_data)) as response:
                 status, body = response.status, await response.read()
             if status == 429:
-                raise CallFailed(Deferred("Telegram asks to wait.", self._retry_after(body)))
+                raise CallFailed(Deferred(Sentence("Telegram asks to wait."), self._retry_after(body)))
         except FAULTS as error:
             raise _Carried(network_failure("Telegram", error)) from None
         except Refusal as refusal:
@@ -106,11 +106,15 @@ async def call(request: Awaitable[T]) -> T:
     except InvalidToken:
         raise CallFailed(Failed(_BAD_TOKEN)) from None
     except ChatMigrated:
-        raise CallFailed(Failed("The group became a supergroup, which is a new chat. Authorise that one.")) from None
+        raise CallFailed(
+            Failed(Sentence("The group became a supergroup, which is a new chat. Authorise that one."))
+        ) from None
     except (BadRequest, Conflict, Forbidden) as error:
         raise CallFailed(Failed(f"Telegram refused: {error.message}"), error.message) from None
     except TelegramError as error:
-        raise CallFailed(Unknown(f"Telegram had an error of its own: {error.message[:100]}")) from None
+        raise CallFailed(
+            Unknown(Sentence("Telegram had an error of its own: {reason}", reason=error.message[:100]))
+        ) from None
 
 
 async def call_to_check(request: Awaitable[T]) -> T:

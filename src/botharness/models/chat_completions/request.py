@@ -6,6 +6,7 @@ from typing import Any, assert_never
 
 import msgspec
 
+from botharness.core.records import encode_json
 from botharness.models.chat_completions.chunks import Signed
 from botharness.models.interface import Image, Message, Reply, Request, Route, ToolMessage, UserMessage
 from botharness.models.providers import Dialect
@@ -30,7 +31,7 @@ def encode(request: Request, route: Route, dialect: Dialect) -> bytes:
         body["stream_options"] = {"include_usage": True}
     if request.tools and request.may_call:
         body["tools"] = [{"type": "function", "function": spec} for spec in request.tools]
-    return msgspec.json.encode(body | {"messages": [messages[0], *settled, *messages[1:]]})
+    return encode_json(body | {"messages": [messages[0], *settled, *messages[1:]]})
 
 
 def _split(request: Request, dialect: Dialect) -> tuple[list[msgspec.Raw], Sequence[Message]]:
@@ -38,7 +39,7 @@ def _split(request: Request, dialect: Dialect) -> tuple[list[msgspec.Raw], Seque
     count, settled = request.memo.get(dialect, (0, []))
     new = request.messages[count:]
     last = next((place for place in reversed(range(len(new))) if not isinstance(new[place], ToolMessage)), 0)
-    settled = settled + [msgspec.Raw(msgspec.json.encode(each)) for each in _messages(new[:last], dialect)]
+    settled = settled + [msgspec.Raw(encode_json(each)) for each in _messages(new[:last], dialect)]
     request.memo[dialect] = count + last, settled
     return settled, new[last:]
 

@@ -6,6 +6,7 @@ import msgspec
 
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.models import faults
 from botharness.models.chat_completions import chunks
 from botharness.models.chat_completions.chunks import CallDelta, Delta, Function, Part, Signed
@@ -44,7 +45,9 @@ class Assembler:
         try:
             chunk = chunks.decode(payload)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise faults.broken(f"The provider sent something that is not a chunk: {error}.") from error
+            raise faults.broken(
+                Sentence("The provider sent something that is not a chunk: {cause}.", cause=error)
+            ) from error
         choice = chunk.choices[0] if chunk.choices else chunks.Choice()
         if counts := chunk.usage or choice.usage or (chunk.x_groq and chunk.x_groq.usage):
             self.usage = counts.after(self.usage)

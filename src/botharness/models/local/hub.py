@@ -47,7 +47,7 @@ def fetch(repository: Repository, report: Callable[[Downloading], None]) -> Path
     except (httpx2.TransportError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError) as error:
         raise ModelUnavailable(
             Sentence(
-                "{id} is not downloaded yet, and {endpoint} is out of reach ({cause}). Check the connection, or set "
+                "{id} is not downloaded yet, and {endpoint} cannot be reached ({cause}). Check the connection, or set "
                 "HF_ENDPOINT to a mirror.",
                 id=repository.id,
                 endpoint=constants.ENDPOINT,

@@ -12,6 +12,7 @@ from typing import Self
 
 import msgspec
 
+from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import Launch, Report
 
 LOG_TAIL_BYTES = 8192
@@ -74,12 +75,12 @@ class ChildProcess:
         """Why the reports ended."""
         code, log = await self._process.wait(), await self._log
         if code == -signal.SIGKILL:
-            return "it was killed, as happens when memory runs out"
+            return Sentence("it was killed, as happens when memory runs out")
         if code < 0:
             return signal.strsignal(-code) or f"signal {-code}"
         if error := _LLAMA_ERROR.search(log):  # The first is the cause; the rest follow from it.
             return error[1]
-        return log.strip().rpartition("\n")[2] or f"exit code {code}"
+        return log.strip().rpartition("\n")[2] or Sentence("exit code {error_code}", error_code=code)
 
 
 async def _tail(stream: asyncio.StreamReader) -> str:

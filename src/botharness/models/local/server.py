@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import assert_never
 
+from botharness.core.sentences import Sentence
 from botharness.core.tasks import Tasks
 from botharness.models.local.process import ChildProcess
 from botharness.models.local.protocol import (
@@ -21,7 +22,8 @@ from botharness.models.local.protocol import (
 DEFAULT_CONTEXT_TOKENS = 16_384
 
 _OFF = LocalStatus("off", 0, 0)
-_NO_TOOLS = "This model's chat template has no tools, so a Bot on it can only chat."
+_REPLACED = Sentence("The local model was stopped or replaced before it was ready. Try again.")
+_NO_TOOLS = Sentence("This model's chat template has no tools, so a Bot on it can only chat.")
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class _Run:
     """The life of one child."""
 
     spec: str
-    outcome: Endpoint | str = "The local model was stopped or replaced before it was ready. Try again."
+    outcome: Endpoint | str = _REPLACED
     settled: asyncio.Event = field(default_factory=asyncio.Event)
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -93,7 +95,9 @@ class LocalServer:
                     following.cancel()
                     await child.stop()
         except OSError as error:
-            self._fail(run, f"The local model's process could not be started ({error}). Try again.")
+            self._fail(
+                run, Sentence("The local model's process could not be started ({cause}). Try again.", cause=error)
+            )
         finally:
             run.over.set()
             run.settled.set()
@@ -118,9 +122,18 @@ class LocalServer:
                     assert_never(report)
         cause = await child.cause_of_death()
         if loading:
-            advice = "If the file is damaged, delete it and download it again; otherwise choose another model."
-            return self._fail(run, f"{loading} could not be loaded: {cause}. {advice}")
-        return self._fail(run, f"The local model stopped: {cause}. It starts again with the next request.")
+            advice = Sentence(
+                "If the file is damaged, delete it and download it again; otherwise choose another model."
+            )
+            return self._fail(
+                run,
+                Sentence(
+                    "{loading} could not be loaded: {cause}. {advice}", loading=loading, cause=cause, advice=advice
+                ),
+            )
+        return self._fail(
+            run, Sentence("The local model stopped: {cause}. It starts again with the next request.", cause=cause)
+        )
 
     def _fail(self, run: _Run, message: str) -> None:
         run.outcome = message

@@ -11,6 +11,7 @@ from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.settings import ModelSettings, ThinkingLevel
 from pydantic_ai.tools import ToolDefinition
 
+from botharness.core.sentences import Sentence
 from botharness.models import faults
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.server import SILENCE_SECONDS, Server
@@ -96,7 +97,9 @@ class VendorModel:
             case exceptions.UserError():
                 return faults.fault("model-refused", None, cause.message)
         logger.warning("%s raised %s", self._author, type(cause).__name__)  # Its text may quote a secret.
-        return faults.broken(f"The response from {address} could not be read: {cause!r}")
+        return faults.broken(
+            Sentence("The response from {address} could not be read: {cause!r}", address=address, cause=cause)
+        )
 
 
 def _reported(error: exceptions.ModelAPIError) -> ModelError:

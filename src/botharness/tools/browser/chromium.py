@@ -11,6 +11,7 @@ from playwright.async_api import BrowserContext, Error, Playwright, ViewportSize
 
 from botharness.core.errors import Refusal
 from botharness.core.files import write_atomically
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.tools.browser.places import PREFERENCES, Place, find_program, switches
 
@@ -83,8 +84,8 @@ async def _keeping_sessions(context: BrowserContext, file: Path) -> AsyncIterato
 
 def _cause(error: Error) -> str:
     if "sandbox" in error.message.lower().replace("--no-sandbox", ""):
-        return "its sandbox does not work here. Install Google Chrome, or allow Chromium user namespaces."
+        return Sentence("its sandbox does not work here. Install Google Chrome, or allow Chromium user namespaces.")
     if "XServer" in error.message or "Missing X server" in error.message:
-        return "the Host has no screen. Turn off the window in Settings, under Browser."
+        return Sentence("the Host has no screen. Turn off the window in Settings, under Browser.")
     said = [line.partition("[err]")[2] for line in error.message.splitlines() if "[err]" in line]
     return shorten((said[-1] if said else error.message.splitlines()[0]).strip(), 300)

@@ -18,6 +18,7 @@ from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.extras import require_extra
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.tools.browser import store
 from botharness.tools.browser.downloads import Downloads
@@ -89,7 +90,7 @@ class ManagedBrowsers(Lifecycle):
         return self._tabs[slug][1] if slug in self._tabs else None
 
     async def tabs_of(self, slug: Slug) -> "ManagedTabs":
-        require_extra("browser", "playwright", "The Browser")
+        require_extra("browser", "playwright", Sentence("The Browser"))
         if slug not in self._tabs:
             module = await asyncio.to_thread(import_module, "botharness.tools.browser.managed_tabs")
             name = self._db.read(store.choice_of, slug).profile
@@ -193,7 +194,7 @@ class ManagedBrowsers(Lifecycle):
 
     async def _download_place(self, slug: Slug, name: str) -> Path:
         if self._db.read(store.LAUNCH.get).place != store.LOCAL:
-            raise Refusal("not-actionable", "A download was dropped: a browser in a container cannot hand files out.")
+            raise Refusal("not-actionable", "A download was dropped: a browser in a container cannot pass files out.")
         return await asyncio.to_thread(self._downloads.place_for, slug, name)
 
     def _is_paused(self, slug: Slug) -> bool:

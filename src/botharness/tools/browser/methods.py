@@ -151,7 +151,7 @@ def browser_settings(
     try:
         program = find_program(environment)
     except Refusal as refusal:
-        problem = refusal.message
+        problem = refusal.sentence
     pairing = store.PAIRING.get(db)
     return BrowserSettings(
         launch=store.LAUNCH.get(db),

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from botharness.core.errors import Refusal
 from botharness.core.extras import require_extra
+from botharness.core.sentences import Sentence
 from botharness.tools.browser.rules import NOWHERE
 
 _PROGRAMS = (
@@ -73,7 +74,7 @@ def switches(proxy_port: int) -> list[str]:
 
 def find_program(environment: Mapping[str, str]) -> str:
     """Raises `Refusal` with what to install. Nothing is ever downloaded."""
-    require_extra("browser", "playwright", "The Browser")
+    require_extra("browser", "playwright", Sentence("The Browser"))
     chosen = environment.get("BOTHARNESS_BROWSER")
     for name in (chosen,) if chosen else _PROGRAMS:
         if path := shutil.which(name, path=environment.get("PATH")):

@@ -13,6 +13,7 @@ from botharness.core.database import Database
 from botharness.core.deadline import deadline
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event, Events
+from botharness.core.sentences import Sentence
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader, Transaction
@@ -38,8 +39,10 @@ _GUIDANCE = {
     "profile": "This is the Human's own browser. Ask before you buy, post or send anything in their name.",
 }
 _NOTHING_SHARED = {
-    "tab": "No tab is shared now. The Human can share one from your Browser entry.",
-    "profile": "The Human's browser is not connected. It must be open, and paired in Settings, under Browser.",
+    "tab": Sentence("No tab is shared now. The Human can share one from your Browser entry."),
+    "profile": Sentence(
+        "The Human's browser is not connected. It must be open, and paired in Settings, under Browser."
+    ),
 }
 
 
@@ -80,11 +83,18 @@ class Browser(Device, Lifecycle):
         choice = store.choice_of(db, slug)
         if choice.target == "managed":
             key = f"{store.LAUNCH.get(db).place} {choice.profile}"
-            return Target(key, f"the Browser with the sign-ins of the profile “{choice.profile}”")
+            return Target(
+                key, Sentence("the Browser with the sign-ins of the profile “{profile}”", profile=choice.profile)
+            )
         link = self._link(slug, choice.target)
         if pairing := choice.target == "profile" and store.PAIRING.get(db):
-            return Target(f"paired {pairing.token_hash[:16]}", "your own browser, with all its tabs and sign-ins")
-        return Target(f"tab {link.id}", f"the tab that you {'lent for reading' if link.level == 'read' else 'shared'}")
+            return Target(
+                f"paired {pairing.token_hash[:16]}",
+                Sentence("your own browser, with all its tabs and sign-ins"),
+            )
+        if link.level == "read":
+            return Target(f"tab {link.id}", Sentence("the tab that you lent for reading"))
+        return Target(f"tab {link.id}", Sentence("the tab that you shared"))
 
     async def screen(self, slug: Slug, view: str) -> Screen:
         tabs = self._managed.known_tabs(slug)

@@ -21,5 +21,5 @@ async def check(target: ComputerTarget, provider: Provider) -> ComputerCheck:
     try:
         await provider.check()
     except Refusal as refusal:
-        problem = refusal.message
+        problem = refusal.sentence
     return ComputerCheck(target, bool(shutil.which("tesseract")), problem)

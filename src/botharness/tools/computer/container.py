@@ -12,6 +12,7 @@ from pathlib import Path
 from botharness.core.errors import Refusal
 from botharness.core.files import write_atomically
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.tools.computer.enclosure import Child, Enclosure, spawned
 from botharness.tools.computer.guest.tunnel import PROXY_PORT
 
@@ -41,7 +42,7 @@ class Container(Enclosure):
         except Refusal as refusal:
             folder = Path(__file__).with_name("image")
             build = [Path(self._engine()).name, "build", "-t", self._image, "-f", f"{folder}/Containerfile"]
-            advice = f"Build it with: {shlex.join([*build, str(folder)])}"
+            advice = Sentence("Build it with: {names}", names=shlex.join([*build, str(folder)]))
             raise Refusal("no-image", "The container's image is missing. {advice}", advice=advice) from refusal
 
     @asynccontextmanager

@@ -10,6 +10,7 @@ from importlib.resources import files
 
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.core.tasks import cancel_and_wait
 from botharness.core.text import shorten
 from botharness.tools.computer.guest.tunnel import Connect, Connection, Tunnel
@@ -41,7 +42,7 @@ class Child:
         done, _ = await asyncio.wait([self._last_words], timeout=2)
         lines = self._last_words.result().decode(errors="replace").splitlines() if done else []
         said = [line.strip() for line in lines if line.strip() and "--help'" not in line]
-        return shorten(said[-1], 400) if said else "it gave no reason"
+        return shorten(said[-1], 400) if said else Sentence("it gave no reason")
 
     async def end(self) -> None:
         self.stdin.close()

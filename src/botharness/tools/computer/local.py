@@ -17,6 +17,7 @@ from PIL import Image
 from botharness import __version__
 from botharness.core.errors import Refusal
 from botharness.core.extras import require_extra
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.tools.computer.desktop import STOPPED, Button, Desktop, Direction, Point, Provider, Window
 from botharness.tools.computer.enclosure import Child, spawned
@@ -54,7 +55,7 @@ class Local(Provider):
     async def _permitted(self) -> AsyncIterator["LocalDesktop"]:
         if sys.platform != "darwin" and not self._environment.get("DISPLAY"):
             raise Refusal("no-screen", "The Host has no screen: DISPLAY is not set. Choose another in Settings.")
-        require_extra("computer", "cua_driver", "The driver for the Host's own desktop")
+        require_extra("computer", "cua_driver", Sentence("The driver for the Host's own desktop"))
         # Found without an import, which would load 50 MB of native code into the Host.
         program = str(distribution("cua-driver").locate_file("cua_driver/bin/cua-driver"))
         argv = [program, "mcp", "--direct", "--embedded", "--no-overlay"]
@@ -74,7 +75,7 @@ def require_permissions(granted: Mapping[str, object]) -> None:
             missing=" and ".join(missing),
         )
     if granted.get("x11") is False:
-        advice = "The Human must start the Host in an X11 session, or set DISPLAY and XAUTHORITY."
+        advice = Sentence("The Human must start the Host in an X11 session, or set DISPLAY and XAUTHORITY.")
         raise Refusal("no-permission", "The Host may not connect to its X display. {advice}", advice=advice)
 
 

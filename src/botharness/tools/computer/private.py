@@ -12,6 +12,7 @@ from pathlib import Path
 from botharness.core.errors import Refusal
 from botharness.core.files import sweep
 from botharness.core.profile import Profile
+from botharness.core.sentences import Sentence
 from botharness.engine.files.roots import Root
 from botharness.engine.sandbox.probe import Probed
 from botharness.engine.sandbox.process import Launch
@@ -33,7 +34,7 @@ class Sandboxed(Enclosure):
         if (await self._probed()).status.name != "bubblewrap":
             raise Refusal("no-sandbox", "A private desktop needs bubblewrap. Run botharness doctor.")
         if missing := [package for program, package in _PACKAGES.items() if not shutil.which(program)]:
-            advice = f"Install them, as with: apt install {' '.join(missing)} libxtst6 xterm"
+            advice = Sentence("Install them, as with: apt install {missing} libxtst6 xterm", missing=" ".join(missing))
             raise Refusal("computer-unavailable", "A private desktop needs Xvfb and Openbox. {advice}", advice=advice)
 
     @asynccontextmanager

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.store import SessionId
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
     from botharness.tools.computer.driver import Driver
 
 _LABELS = {
-    "local": "the Host's own desktop, with all its programs, files and sign-ins, outside the sandbox",
-    "private": "the private desktop",
-    "container": "the container's desktop, with its sign-ins",
+    "local": Sentence("the Host's own desktop, with all its programs, files and sign-ins, outside the sandbox"),
+    "private": Sentence("the private desktop"),
+    "container": Sentence("the container's desktop, with its sign-ins"),
 }
 _GUIDANCE = {
     "local": "This is the Human's own desktop. Ask before you buy, post, send or delete anything in their name.",

@@ -76,7 +76,9 @@ class ComputerTransfers(Endpoints):
             tar.stdin.close()
             if code := await asyncio.shield(tar.process.wait()):
                 if code == 2:
-                    raise InvalidInput("That is no whole .tar.gz archive, or the disk is full. Nothing was changed.")
+                    raise InvalidInput(
+                        "That is not a complete .tar.gz archive, or the disk is full. Nothing was changed."
+                    )
                 raise Refusal("computer-failed", "The import failed: {cause}", cause=await tar.complaint())
             # It may now hold sign-ins that no approval was given for.
             await self._db.write(gui.revoke, "computer")

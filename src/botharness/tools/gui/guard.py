@@ -15,6 +15,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.store import SessionId
@@ -162,8 +163,8 @@ class DeviceGuard:
 
 
 def _approval(device: DeviceName, target: Target, first: str) -> Approval:
-    action = f"use {target.label} for the rest of this Session, starting with this"
-    return Approval(action, first, "text", f"{device}:{target.key}", f"use of {target.label}")
+    action = Sentence("use {label} for the rest of this Session, starting with this", label=target.label)
+    return Approval(action, first, "text", f"{device}:{target.key}", Sentence("use of {label}", label=target.label))
 
 
 def _pause(tx: Transaction, device: Device, slug: Slug) -> None:

@@ -98,7 +98,7 @@ def _parse(text: str) -> Gesture:
     try:
         gesture: Gesture = msgspec.json.decode(text, type=Gesture)
     except msgspec.DecodeError as error:
-        raise InvalidInput("That is no gesture: {cause}.", cause=error) from error
+        raise InvalidInput("That is not a gesture: {cause}.", cause=error) from error
     return gesture
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.tools.mcp.definitions import Definition
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Connection:
             return attempt.result()
         except TimeoutError as error:
             self.usable = False
-            raise Lost(f"No answer in {seconds:g} seconds.") from error
+            raise Lost(Sentence("No answer in {seconds:g} seconds.", seconds=seconds)) from error
         finally:
             attempt.cancel()
             self._users -= 1
@@ -91,11 +92,11 @@ class Connection:
         except Exception as error:
             if self._link:
                 return self._link.explain(error)
-            return f"The MCP SDK could not be loaded: {error}."
+            return Sentence("The MCP SDK could not be loaded: {cause}.", cause=error)
         finally:
             self._life = None
             self.close()
-        return "It was stopped."
+        return Sentence("It was stopped.")
 
     async def _close_when_idle(self) -> None:
         await self._clock.sleep(IDLE_SECONDS)

@@ -12,6 +12,7 @@ from yarl import URL
 
 from botharness.core.errors import InvalidInput
 from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
 from botharness.tools.mcp.definitions import Definition, Transport
 
 T = TypeVar("T")
@@ -74,7 +75,7 @@ def _load(text: str) -> Any:
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         cause = str(error).replace("<string>:", "line ")
         if re.search("[“”，：]", text):
-            cause += "; look for curly quotes or full-width punctuation"
+            cause += Sentence("; look for curly quotes or full-width punctuation")
         raise InvalidInput(
             "That is not valid JSON ({cause}). It should look like {example}.", cause=cause, example=_EXAMPLE
         ) from error

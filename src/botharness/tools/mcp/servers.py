@@ -11,6 +11,7 @@ from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.text import shorten, shorten_middle
 from botharness.engine.sessions.toolbox import WithImages
@@ -107,7 +108,7 @@ class Servers(Lifecycle):
             return running
         definition = self._stored(server)
         if definition is None:
-            raise Lost("Its definition is not among this Profile's secrets. Paste it again in Settings.")
+            raise Lost(Sentence("Its definition is not among this Profile's secrets. Paste it again in Settings."))
         connection = Connection(self._expand(definition), self._environment, self._clock)
         self._connections[connection] = server.revision
         connection.task.add_done_callback(lambda _: self._connections.pop(connection))

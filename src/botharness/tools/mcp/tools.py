@@ -6,6 +6,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.arguments import as_object, fixed
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.approval import Approver
@@ -39,11 +40,11 @@ async def mcp_call(
     tool, arguments = found.name, fixed(arguments, as_object(found.parameters))
     current = db.read(_enabled, slug, name)  # The Human may have changed it while it started.
     approval = Approval(
-        action=f"run {tool} on the MCP server {name}",
+        action=Sentence("run {tool} on the MCP server {name}", tool=tool, name=name),
         detail=msgspec.json.format(msgspec.json.encode(arguments, order="sorted")).decode(),
         format="json",
         scope=f"mcp:{current.revision}:{tool}",
-        scope_label=f"{tool} on the MCP server {name}",
+        scope_label=Sentence("{tool} on the MCP server {name}", tool=tool, name=name),
     )
     approver.require(call, approval)
     return await servers.call(current, tool, arguments)

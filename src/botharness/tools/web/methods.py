@@ -45,7 +45,7 @@ async def web_search_set(
     try:
         await searcher.search(service, key, "weather", 1)
     except Refusal as refusal:
-        raise Refusal(refusal.code, secrets.redact(refusal.message)) from refusal
+        raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from refusal
     if key:
         await secrets.save(service.secret, key)
     await _choose(db, secrets, service)

@@ -12,6 +12,7 @@ from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment
 from botharness.core.text import one_line, shorten
 from botharness.tools.web import transfer
@@ -110,10 +111,15 @@ def _request(service: SearchService, key: str, query: str, count: int) -> tuple[
 
 def _complaint(provider: Provider, status: int, body: bytes) -> str:
     if provider == "searxng" and status == 403:
-        return "SearXNG refused to answer in JSON. Add `json` to `search.formats` in its settings.yml."
+        return Sentence("SearXNG refused to answer in JSON. Add `json` to `search.formats` in its settings.yml.")
     advice = {401: "Check the key. ", 403: "Check the key. ", 429: "Wait, or check the plan's quota. "}.get(status, "")
     said = shorten(one_line(body.decode(errors="replace")), 300)
-    return f"The search provider answered with HTTP status {status}. {advice}{said}".strip()
+    return Sentence(
+        "The search provider answered with HTTP status {status}. {advice}{said}",
+        status=status,
+        advice=advice,
+        said=said,
+    ).strip()
 
 
 def _plain(text: str | None, limit: int) -> str:

@@ -6,6 +6,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.guest_use import Harmless
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
@@ -27,7 +28,16 @@ async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: F
     free = db.read(store.is_free, Slug(call.session.owner))
     if not free:
         site = addresses.site_of(target)
-        approver.require(call, Approval("fetch a web page", str(target), "text", f"web:{site}", f"pages from {site}"))
+        approver.require(
+            call,
+            Approval(
+                Sentence("fetch a web page"),
+                str(target),
+                "text",
+                f"web:{site}",
+                Sentence("pages from {site}", site=site),
+            ),
+        )
     download = await fetcher.fetch(target, allowances, any_site=free)
     cut = "" if download.whole else f"[Only its first {transfer.MAX_BYTES >> 20} MiB were read.]\n"
     return cut + untrusted(str(download.url), await reading.text_of(download))

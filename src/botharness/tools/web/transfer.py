@@ -7,6 +7,7 @@ from yarl import URL
 
 from botharness import __version__
 from botharness.core import proxies
+from botharness.core.sentences import Sentence
 
 MAX_BYTES = 5 * 1024 * 1024
 SECONDS = 30
@@ -31,9 +32,9 @@ async def read_bounded(response: aiohttp.ClientResponse, limit: int = MAX_BYTES)
 def cause_of(error: Exception) -> str:
     # The text of these holds a URL, which for a proxy may hold its password.
     if isinstance(error, aiohttp.InvalidURL):
-        return "its address, or the one in `https_proxy`, is not valid"
+        return Sentence("its address, or the one in `https_proxy`, is not valid")
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        return f"the proxy answered {error.status}"
+        return Sentence("the proxy answered {status}", status=error.status)
     if isinstance(error, aiohttp.ClientResponseError):
-        return "its answer is not valid HTTP"
+        return Sentence("its answer is not valid HTTP")
     return str(error) or type(error).__name__

@@ -22,6 +22,7 @@ from temporalio.service import PayloadLimitsConfig, RPCError, RPCStatusCode, TLS
 
 from botharness.core.errors import Refusal
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten_middle
 from botharness.engine.files.addresses import NAME
 from botharness.engine.files.roots import Root
@@ -84,7 +85,7 @@ class Link:
         except (RuntimeError, ValueError, RPCError, TimeoutError) as error:
             raise _unusable(login, error) from error
         if not namespace.capabilities.standalone_activities:
-            advice = "Use Temporal 1.31 or later, with activity.enableStandalone set."
+            advice = Sentence("Use Temporal 1.31 or later, with activity.enableStandalone set.")
             raise Refusal(
                 "temporal-unavailable",
                 "{address} has no standalone activities. {advice}",
@@ -247,14 +248,16 @@ def _unusable(login: Login, error: Exception) -> Refusal:
     """The SDK gives a failure to connect only as the text of a Rust error."""
     text = f"{getattr(error, 'status', '')!r} {error}".lower()
     causes = {
-        "unauthenticated|permission_?denied": "it refused the API key or the certificate",
-        "namespace.*not found": f"it has no namespace {login.server.namespace}",
-        "invalidcertificate|invalid peer certificate": "its certificate is not trusted, or is for another name",
-        "connection ?refused": "nothing is listening there",
-        "dns error": "that name is not known",
+        "unauthenticated|permission_?denied": Sentence("it refused the API key or the certificate"),
+        "namespace.*not found": Sentence("it has no namespace {namespace}", namespace=login.server.namespace),
+        "invalidcertificate|invalid peer certificate": Sentence(
+            "its certificate is not trusted, or is for another name"
+        ),
+        "connection ?refused": Sentence("nothing is listening there"),
+        "dns error": Sentence("that name is not known"),
     }
     known = (cause for pattern, cause in causes.items() if re.search(pattern, text))
-    why = next(known, f"{_brief(error)}. Check the address, and whether it uses TLS")
+    why = next(known, Sentence("{cause}. Check the address, and whether it uses TLS", cause=_brief(error)))
     return Refusal(
         "temporal-unavailable",
         "Cannot use the Temporal server at {address}: {why}.",

@@ -64,7 +64,7 @@ async def worker_server_set(
     try:
         await connect(Login(server, *keys))
     except Refusal as refusal:
-        raise Refusal(refusal.code, secrets.redact(refusal.message)) from refusal
+        raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from refusal
     for name, key in zip(names, keys, strict=True):
         await (secrets.save(name, key) if key else secrets.remove(name))
     await _choose(db, secrets, server)

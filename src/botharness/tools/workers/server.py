@@ -10,6 +10,7 @@ from msgspec import Meta
 from botharness.core.errors import InvalidInput
 from botharness.core.extras import require_extra
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 
 Patience = Annotated[int, Meta(ge=3, le=600)]
 PATIENCE = 20
@@ -65,4 +66,4 @@ def described(
 
 
 def require_temporal() -> None:
-    require_extra("workers", "temporalio", "Support for workers")
+    require_extra("workers", "temporalio", Sentence("Support for workers"))

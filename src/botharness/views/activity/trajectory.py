@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from botharness.core.records import Record, to_json
+from botharness.core.sentences import restore_sentences
 from botharness.core.text import shorten_middle
 from botharness.engine.sessions import log
 from botharness.engine.sessions.store import SessionId
@@ -56,7 +57,7 @@ def entry(rows: list[Row], characters: int, *, has_inbox: bool) -> Entry:
             text, reasoning, calls = clip(reply.text), clip(reply.reasoning), _calls(reply.calls, rows[1:], clip)
             return entries.StepEntry(seq, at, reply.author, text, reasoning, calls, reply.usage, clip.clipped)
         case log.TurnEnded(outcome, code, message):
-            return entries.TurnEndedEntry(seq, at, outcome, code, message and clip(message))
+            return entries.TurnEndedEntry(seq, at, outcome, code, message and clip(restore_sentences(message, stored)))
         case _:
             raise AssertionError(f"{type(event).__name__} starts no entry.")
 

@@ -4,6 +4,7 @@ from botharness.agent.assignments import store as assignments
 from botharness.agent.decisions.actions import Action, ActionSource
 from botharness.agent.usage.days import day_of
 from botharness.core.clock import Clock
+from botharness.core.sentences import Sentence, restore_sentences
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 
@@ -51,7 +52,15 @@ class JoinRequests(ActionSource):
             FROM group_requests r JOIN channels c ON c.id = r.channel_id
             WHERE r.kind = 'join' AND r.state = 'pending'"""
         return [
-            Action(f"join:{request}", "join-request", slug, at, f"It asks to join {name}.", channel_id, subject=request)
+            Action(
+                f"join:{request}",
+                "join-request",
+                slug,
+                at,
+                Sentence("It asks to join {name}.", name=name),
+                channel_id,
+                subject=request,
+            )
             for request, slug, at, channel_id, name in db.rows(sql)
         ]
 
@@ -59,13 +68,21 @@ class JoinRequests(ActionSource):
 class FailedTurns(ActionSource):
     def waiting(self, db: Reader) -> list[Action]:
         sql = """
-            SELECT e.seq, b.slug, e.at, coalesce(e.event ->> 'message', s.failure), s.id
+            SELECT e.seq, b.slug, e.at, coalesce(e.event ->> 'message', s.failure), s.id, e.event
             FROM bots b CROSS JOIN sessions s ON s.id = b.orchestrator_id JOIN session_events e ON e.seq = (
                 SELECT seq FROM session_events WHERE session_id = s.id AND kind = 'TurnEnded' ORDER BY seq DESC LIMIT 1
             ) WHERE s.failure IS NOT NULL"""
         return [
-            Action(f"turn:{session_id}:{seq}", "repair", slug, at, message, session_id=session_id, code="turn-failed")
-            for seq, slug, at, message, session_id in db.rows(sql)
+            Action(
+                f"turn:{session_id}:{seq}",
+                "repair",
+                slug,
+                at,
+                restore_sentences(message, event),
+                session_id=session_id,
+                code="turn-failed",
+            )
+            for seq, slug, at, message, session_id, event in db.rows(sql)
         ]
 
 
@@ -78,7 +95,7 @@ class SpentCaps(ActionSource):
         sql = f"""
             SELECT b.slug, c.dollars, {_LAST_ACTIVE}
             FROM spend_caps c JOIN bots b ON b.slug = c.bot_slug WHERE c.reached_on = ?"""
-        summary = "It has reached its daily spend cap. It carries on at midnight, or when you raise the cap."
+        summary = Sentence("It has reached its daily spend cap. It continues at midnight, or when you raise the cap.")
         return [
             Action(f"cap:{slug}:{today}:{dollars}", "repair", slug, at, summary, code="spend-cap")
             for slug, dollars, at in db.rows(sql, (today,))
@@ -88,7 +105,7 @@ class SpentCaps(ActionSource):
 class RestoredBots(ActionSource):
     def waiting(self, db: Reader) -> list[Action]:
         sql = f"SELECT slug, {_LAST_LOGGED}, {_LAST_ACTIVE} FROM bots b WHERE standing = 'cold'"
-        summary = "It was restored from a backup, and does nothing until you activate it."
+        summary = Sentence("It was restored from a backup, and does nothing until you activate it.")
         return [
             Action(f"restored:{slug}:{seq}", "repair", slug, at, summary, code="restored")
             for slug, seq, at in db.rows(sql)

@@ -32,9 +32,13 @@ export function ApprovalCard({ card, message, channelId }: CardProps<"approval">
       decision={decision}
     >
       <p>
-        <Revealed value={t.mayI(host.phrase(action))} />
+        <Revealed value={t.mayI(host(action))} />
       </p>
-      <Exact value={detail} diff={format === "diff"} command={format === "command"} />
+      <Exact
+        value={format === "text" ? host(detail) : detail}
+        diff={format === "diff"}
+        command={format === "command"}
+      />
       {open && (
         <div className="decision-actions">
           {(onceOnly ? ONCE : OUTCOMES).map((choice) => (
@@ -65,7 +69,7 @@ export function ApprovalCard({ card, message, channelId }: CardProps<"approval">
       )}
       {((open && !onceOnly) || outcome?.status === "allowed-always-all") && (
         <p className="hint">
-          <Revealed value={t.scope(host.phrase(scopeLabel))} />
+          <Revealed value={t.scope(host(scopeLabel))} />
         </p>
       )}
     </CardFrame>

@@ -25,7 +25,7 @@ export function RulesEntry({ bot }: { bot: Bot }) {
             <ShieldCheck />
             <div className="grow">
               <p>
-                <Revealed value={host.phrase(exact?.action ?? scopeLabel)} />
+                <Revealed value={host(exact?.action ?? scopeLabel)} />
               </p>
               <p className="hint">{exact ? t.exactRule : t.scopeRule}</p>
               {exact && (

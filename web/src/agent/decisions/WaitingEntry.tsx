@@ -21,7 +21,7 @@ export function WaitingEntry({ bot }: { bot: Bot }) {
           <li key={messageId} className="item" data-tone="warning">
             <Hand />
             <a className="grow clamp" href={channelAddress(channelId, messageId)}>
-              <Revealed value={host.summary(summary)} />
+              <Revealed value={host(summary)} />
             </a>
           </li>
         ))}

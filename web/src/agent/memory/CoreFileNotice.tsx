@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { Value } from "../../core/api/types";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Notice } from "../../core/ui/Feedback";
 import { text } from "./text";
@@ -10,7 +11,13 @@ export function CoreFileNotice({ file }: { file?: Value<"memorySummary">["coreFi
   if (!file?.leftOut && !file?.problem) return null;
   return (
     <Notice tone="warning" icon={TriangleAlert}>
-      {file.leftOut ? t.leftOut(file.leftOut.characters, file.leftOut.fromLine) : `${t.unread} ${file.problem}`}
+      {file.leftOut ? (
+        t.leftOut(file.leftOut.characters, file.leftOut.fromLine)
+      ) : (
+        <>
+          {t.unread} <HostWords>{file.problem ?? ""}</HostWords>
+        </>
+      )}
       {!!file.leftOut?.headings.length && ` ${t.leftOutHeadings(file.leftOut.headings)}`}
     </Notice>
   );

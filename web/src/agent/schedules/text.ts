@@ -74,7 +74,7 @@ export const text = defineText(
     },
     late: (due: string) => `Late, due ${due}`,
     missed: (count: number) => `${count} more missed`,
-    manual: "By hand",
+    manual: "Manually",
     follow: "Follow this browser",
     zoneHint: "Your Bots read “at nine” in this zone. A schedule keeps the zone that it was made in.",
   },

@@ -1,3 +1,4 @@
+import { HostWords } from "../../core/i18n/host";
 import "./skills.css";
 import { useQuery } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
@@ -39,7 +40,7 @@ export default function SkillsEntry({ bot }: { bot: Bot }) {
       </ul>
       {data?.skipped.map(({ path, reason }) => (
         <Notice key={path} tone="warning" icon={TriangleAlert}>
-          <strong>{t.skipped(path)}</strong> {reason}
+          <strong>{t.skipped(path)}</strong> <HostWords>{reason}</HostWords>
         </Notice>
       ))}
       {data && (

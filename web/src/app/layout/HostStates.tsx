@@ -1,6 +1,8 @@
 /** What the app shows when it cannot talk to a healthy Host. */
+
 import { Database, LockKeyhole, TriangleAlert, WifiOff } from "lucide-react";
 import { offline, reconnect } from "../../core/api/stream";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { CopyButton } from "../../core/ui/CopyButton";
@@ -38,9 +40,11 @@ export function Recovery({ reason, advice }: { reason: string; advice: string })
     <Placeholder icon={Database} title={t.recovery}>
       <p>{t.recoveryDetail}</p>
       <Notice tone="danger" icon={TriangleAlert}>
-        {reason}
+        <HostWords>{reason}</HostWords>
       </Notice>
-      <p>{advice}</p>
+      <p>
+        <HostWords>{advice}</HostWords>
+      </p>
       <Button onClick={() => location.reload()}>{t.reload}</Button>
     </Placeholder>
   );

@@ -20,7 +20,7 @@ export const text = defineText(
     details: "Details",
     closeDetails: "Close details",
     beginning: (name: string) =>
-      `This is the start of your conversation with ${name}. Ask a question, hand over a task, or tell it something to remember.`,
+      `This is the start of your conversation with ${name}. Ask a question, give it a task, or tell it something to remember.`,
     more: "More",
     arrange: "Arrange details",
     moveUp: (title: string) => `Move ${title} up`,

@@ -29,7 +29,7 @@ export function upload(
       const { response: answer, status, statusText } = request;
       if (status) signedOut.set(status === 401);
       if (answer?.ok) resolve(answer.value.attachment);
-      else if (answer?.error) reject(new Refused(answer.error.code, answer.error.message));
+      else if (answer?.error) reject(Refused.from(answer.error));
       else if (status >= 400 && status < 502) reject(new Refused("http", `HTTP ${status} ${statusText}`));
       else reject(new Unreachable());
     };

@@ -47,8 +47,8 @@ function Preview({ channel, message }: { channel: Channel; message: Message }) {
   const name = useAuthorName(author, channel.id);
   if (message.notice) return <NoticeText notice={message.notice} />;
   if (author.kind === "human") return t.from(t.you, excerpt(message));
-  if (author.kind === "system") return excerpt({ author, body: host.sentences(body) });
-  const said = excerpt(card ? { author, body: host.summary(body) } : message);
+  if (author.kind === "system") return excerpt({ author, body: host(body) });
+  const said = excerpt(card ? { author, body: host(body) } : message);
   return channel.type === "dm" ? said : t.from(name, said);
 }
 

@@ -1,5 +1,6 @@
+import { remember } from "../i18n/wordings";
 import { createStore } from "../ui/store";
-import type { Args, Method, Value } from "./types";
+import type { Args, Method, Schemas, Value } from "./types";
 
 export const BRIDGE = "/api/botharness";
 
@@ -10,6 +11,11 @@ export class Refused extends Error {
     message: string,
   ) {
     super(message);
+  }
+
+  static from({ code, message, sentence }: Schemas["BridgeError"]): Refused {
+    if (sentence) remember({ [message]: sentence });
+    return new Refused(code, message);
   }
 }
 
@@ -29,8 +35,9 @@ export async function call<M extends Method>(method: M, args: Args<M>, signal?: 
   });
   signedOut.set(response.status === 401);
   const answer = await response.json().catch(() => undefined);
+  remember(answer?.sentences);
   if (answer?.ok) return answer.value;
-  if (answer?.error) throw new Refused(answer.error.code, answer.error.message);
+  if (answer?.error) throw Refused.from(answer.error);
   if (response.ok || response.status >= 502) throw new Unreachable();
   throw new Refused("http", `HTTP ${response.status} ${response.statusText}`);
 }

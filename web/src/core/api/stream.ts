@@ -1,4 +1,5 @@
 /** The tab's one SSE connection: Activity and change notices always, and the messages of the open Channel. */
+import { remember } from "../i18n/wordings";
 import { createStore } from "../ui/store";
 import { BRIDGE } from "./client";
 import { refresh, refreshAllBut } from "./queries";
@@ -42,7 +43,9 @@ export function on<Name extends keyof Events | "open">(
 
 function forward(event: MessageEvent<string | undefined>): void {
   if (event.target === outgoing && !ROSTER_NOTICES.includes(event.type)) return;
-  listeners.dispatchEvent(new CustomEvent(event.type, { detail: JSON.parse(event.data ?? "null") }));
+  const detail = JSON.parse(event.data ?? "null");
+  remember(detail?.sentences);
+  listeners.dispatchEvent(new CustomEvent(event.type, { detail }));
 }
 
 function connect(): void {

@@ -1,38 +1,24 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { translator } from "./catalog";
-import catalog from "./host.zh-CN.json";
+import { translate } from "./catalog";
+import { catalog } from "./chinese";
 
-const host = translator(catalog);
-const slots = (text: string) => [...text.matchAll(/\{>?(\w+)\}/g)].map(([, name]) => name).sort();
+const NO_FOLDER = "There is no folder {typed}.";
 
-test("a sentence that the catalog lacks stays in English, beside those that it has", () => {
-  expect(host.sentences("There is no folder /tmp/a.b. Nobody wrote this. Try again.")).toBe(
-    "文件夹 /tmp/a.b 不存在。Nobody wrote this. 请重试。",
+test("sentences inside a sentence are translated, and one that the catalog lacks stays in English", () => {
+  const first = { id: NO_FOLDER, params: { typed: "/tmp/a" } };
+  const second = { id: "Nobody wrote {what!r} here.", params: { what: "'this'" } };
+  expect(translate(catalog, { id: "{first} {second}", params: { first, second } })).toBe(
+    "文件夹 /tmp/a 不存在。Nobody wrote 'this' here.",
   );
 });
 
-test("an approval is translated through its parts, and its command is not", () => {
-  expect(host.summary("May I run this with no sandbox, in /srv?\nfetch a web page")).toBe(
-    "请求批准：在 /srv 中运行此命令（不使用沙箱）\nfetch a web page",
-  );
-});
-
-test("every entry is reached by its own English, and loses nothing that fills it", () => {
-  const filler = fc.stringMatching(/^[a-z0-9/$&{}_-]{1,12}$/);
+test("a person's text is carried over untouched, whatever it looks like", () => {
+  const text = fc.oneof(fc.string(), fc.constantFrom("{path}", "$&", "Memory", "。"));
   fc.assert(
-    fc.property(filler, (value) => {
-      for (const [say, entries] of [
-        [host.sentences, catalog.sentences],
-        [host.phrase, catalog.phrases],
-      ] as const) {
-        for (const [english, chinese] of Object.entries(entries)) {
-          const fill = (text: string) => text.replace(/\{>?(\w+)\}/g, (_, name) => `${name}${value}`);
-          expect(slots(chinese)).toEqual(slots(english));
-          expect(say(fill(english))).toBe(fill(chinese));
-        }
-      }
+    fc.property(text, (path) => {
+      expect(translate(catalog, { id: NO_FOLDER, params: { typed: path } })).toBe(`文件夹 ${path} 不存在。`);
     }),
-    { seed: 1, numRuns: 20 },
+    { seed: 1 },
   );
 });

@@ -1,25 +1,25 @@
 import { createStore, useStore } from "../ui/store";
-import { type Translator, translator } from "./catalog";
+import { type Catalog, translate } from "./catalog";
 import { language } from "./language";
+import { wordingOf } from "./wordings";
 
-const ENGLISH: Translator = { sentences: String, phrase: String, summary: String };
-const chinese = createStore(ENGLISH);
+const chinese = createStore<Catalog | undefined>(undefined);
 
 async function load(): Promise<void> {
-  if (language.get() !== "zh-CN" || chinese.get() !== ENGLISH) return;
-  const catalog = await import("./host.zh-CN.json").catch(() => undefined);
-  if (catalog) chinese.set(translator(catalog.default));
+  if (language.get() !== "zh-CN" || chinese.get()) return;
+  const loaded = await import("./chinese").catch(() => undefined);
+  if (loaded) chinese.set(loaded.catalog);
 }
 
 language.subscribe(load);
 void load();
 
 /** Puts the Host's own words, never a person's or a Bot's, in the chosen language. */
-export function useHostWords(): Translator {
-  const loaded = useStore(chinese);
-  return useStore(language) === "zh-CN" ? loaded : ENGLISH;
+export function useHostWords(): (english: string) => string {
+  const catalog = useStore(chinese);
+  return useStore(language) === "zh-CN" && catalog ? (english) => translate(catalog, wordingOf(english)) : String;
 }
 
 export function HostWords({ children }: { children: string }) {
-  return useHostWords().sentences(children);
+  return useHostWords()(children);
 }

@@ -27,7 +27,7 @@ export function Notice({ tone, icon: Icon, action, ref, children }: NoticeProps)
 /** An error of the Host's that has no translation keeps its English, after a line that says what it is. */
 export function ErrorText({ error }: { error: Error }) {
   const t = useText(text);
-  const said = useHostWords().sentences(error.message);
+  const said = useHostWords()(error.message);
   if (error instanceof Unreachable) return t.unreachable;
   return error instanceof Refused && said === error.message ? t.untranslated(said) : said;
 }

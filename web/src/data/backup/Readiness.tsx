@@ -89,7 +89,7 @@ function Words({ item: { kind, subject, rule, check } }: { item: Item }) {
   const command = rule?.exact?.detail ?? check?.command;
   return (
     <>
-      <Revealed value={t.lacks[kind](rule ? host.phrase(rule.exact?.action ?? rule.scopeLabel) : subject)} />
+      <Revealed value={t.lacks[kind](rule ? host(rule.exact?.action ?? rule.scopeLabel) : subject)} />
       {command && (
         <span className="hint">
           {check?.unsandboxed ? t.unsandboxed : check?.network && t.withNetwork}{" "}

@@ -13,7 +13,7 @@ export function startRestore(file: File, home: string, onProgress: (fraction: nu
     request.onloadend = () => {
       const { response: answer, status, statusText } = request;
       if (answer?.ok) resolve();
-      else if (answer?.error) reject(new Refused(answer.error.code, answer.error.message));
+      else if (answer?.error) reject(Refused.from(answer.error));
       else reject(status ? new Refused("http", `HTTP ${status} ${statusText}`) : new Unreachable());
     };
     request.send(file);

@@ -45,7 +45,7 @@ async function post(path: string, body: BodyInit): Promise<Response> {
   signedOut.set(response.status === 401);
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
-  throw new Refused(answer?.error?.code ?? "http", answer?.error?.message ?? `HTTP ${response.status}`);
+  throw answer?.error ? Refused.from(answer.error) : new Refused("http", `HTTP ${response.status}`);
 }
 
 function save(href: string, download: string): void {

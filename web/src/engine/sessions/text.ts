@@ -9,7 +9,7 @@ export const text = defineText(
     byWorkspace: "By workspace",
     workspace: { memory: "Memory folder", scratch: "Scratch folders" } as Record<string, string>,
     role: { orchestrator: "Orchestrator", assignment: "Assignment", subagent: "Subagent" } as Record<string, string>,
-    none: (name: string) => `When ${name} hands longer work to an Assignment, it shows here.`,
+    none: (name: string) => `When ${name} gives longer work to an Assignment, it shows here.`,
     standing: {
       working: "Working",
       compacting: "Summarising",

@@ -14,7 +14,7 @@ async function upload(file: File) {
     .catch(() => {
       throw new Unreachable();
     });
-  if (!answer.ok) throw new Refused(answer.error.code, answer.error.message);
+  if (!answer.ok) throw Refused.from(answer.error);
 }
 
 export function Files() {

@@ -2,6 +2,7 @@ import { Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { attempt } from "../../app/layout/popups";
 import { call } from "../../core/api/client";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { lazy } from "../../core/ui/lazy";
@@ -29,7 +30,7 @@ export function LiveView(props: LiveViewProps) {
     <>
       <button type="button" className="screen" aria-label={t.enlarge(props.label)} onClick={() => setLarge(true)}>
         <canvas ref={canvas} width={640} height={400} />
-        {!live && <span className="hint">{problem ?? t.connecting}</span>}
+        {!live && <span className="hint">{problem ? <HostWords>{problem}</HostWords> : t.connecting}</span>}
       </button>
       {paused && <p className="hint">{t.paused}</p>}
       <div className="inline">

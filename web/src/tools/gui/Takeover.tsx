@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from "react";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { isComposing } from "../../core/ui/browser";
@@ -100,7 +101,7 @@ export default function Takeover({ label, toolbar, onClose, ...address }: Takeov
         </div>
         <div className="inline">
           <p className="hint grow" role="status">
-            {problem ?? (paused ? t.inControl : t.watching)}
+            {problem ? <HostWords>{problem}</HostWords> : paused ? t.inControl : t.watching}
           </p>
           {paused && (
             <Button small onClick={() => send({ type: "key", key: "Escape" })}>

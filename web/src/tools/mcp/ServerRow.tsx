@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useWrite } from "../../core/api/queries";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button, IconButton } from "../../core/ui/Button";
 import { Problem } from "../../core/ui/Feedback";
@@ -49,7 +50,11 @@ export function ServerRow({ server, justSaved }: { server: Server; justSaved: bo
         </div>
       )}
       <code className="hint">{summary}</code>
-      {problem && <pre className="mcp-problem">{problem}</pre>}
+      {problem && (
+        <pre className="mcp-problem">
+          <HostWords>{problem}</HostWords>
+        </pre>
+      )}
       {!problem && !!tools?.length && (
         <details>
           <summary className="hint">{t.showTools}</summary>

@@ -57,7 +57,7 @@ export function Doing({ bot: { slug, displayName }, activity }: { bot: Bot; acti
   const doing = turn?.code === "compacting" ? "compacting" : turn?.state === "thinking" ? "thinking" : "working";
   const line = [
     retrying ? t.retrying : t[asks ? "waiting" : doing](displayName),
-    retrying ? reason && host.sentences(reason) : doing === "working" && toolKind && t.toolKind[toolKind],
+    retrying ? reason && host(reason) : doing === "working" && toolKind && t.toolKind[toolKind],
     assignments > 0 && t.assignments(assignments),
     subagents && t.subagents(subagents),
   ]

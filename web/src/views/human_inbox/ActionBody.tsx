@@ -23,7 +23,7 @@ export function ActionBody({ row: { item, gone }, action }: { row: Row; action: 
       <>
         {kind !== "join-request" && (
           <p className="clamp" dir="auto">
-            <Revealed value={host.summary(summary)} />
+            <Revealed value={host(summary)} />
           </p>
         )}
         <p className="hint clamp" role="status">
@@ -35,7 +35,7 @@ export function ActionBody({ row: { item, gone }, action }: { row: Row; action: 
   if (kind === "join-request") return <JoinRequest action={action} />;
   if (kind === "waiting" || kind === "blocked") return <Ask action={action} />;
   const Repair = repairFor(code ?? "");
-  return Repair ? <Repair action={action} /> : <p className="plain-text">{host.sentences(summary)}</p>;
+  return Repair ? <Repair action={action} /> : <p className="plain-text">{host(summary)}</p>;
 }
 
 function JoinRequest({ action: { channelId, subject } }: { action: Action }) {

@@ -6,6 +6,7 @@ import { RichText } from "../../../chat/messaging/markdown/RichText";
 import { call } from "../../../core/api/client";
 import type { Schemas } from "../../../core/api/types";
 import { formats } from "../../../core/i18n/formats";
+import { HostWords } from "../../../core/i18n/host";
 import { useText } from "../../../core/i18n/language";
 import { Button } from "../../../core/ui/Button";
 import { Problem } from "../../../core/ui/Feedback";
@@ -180,7 +181,7 @@ function TurnEnded({ entry: { outcome, message } }: { entry: Schemas["TurnEndedE
     <div className="notice" data-tone={outcome === "stopped" ? "plain" : "danger"}>
       {outcome === "stopped" ? <CircleStop /> : <CircleAlert />}
       <div>
-        <strong>{t.ended[outcome]}</strong> {message}
+        <strong>{t.ended[outcome]}</strong> {message && <HostWords>{message}</HostWords>}
       </div>
     </div>
   );
