@@ -65,10 +65,13 @@ class App:
         """Waits for scrolling and measuring to reach the screen."""
         self.page.evaluate("async () => { for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame) }")
 
-    def hold(self, method):
+    def hold(self, method, containing=""):
         """Holds up calls to a bridge method. Returns the list that collects their routes."""
         held = []
-        self.page.route(f"**/api/botharness/{method}", lambda route: held.append(route))
+        self.page.route(
+            f"**/api/botharness/{method}",
+            lambda route: held.append(route) if containing in (route.request.post_data or "") else route.fallback(),
+        )
         return held
 
     def wait_until(self, condition):

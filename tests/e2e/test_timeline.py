@@ -17,7 +17,7 @@ def test_the_reader_keeps_their_place_as_older_pages_load_and_new_messages_come(
     expect(app.bodies.last).to_be_in_viewport()
     assert app.bodies.count() < 40
 
-    held = app.hold("channelTimeline")
+    held = app.hold("channelTimeline", '"older"')  # The page also reads its messages again once it is live.
     app.log.evaluate("log => log.scrollTo(0, 100)")
     app.wait_until(lambda: held)
     app.settle()
@@ -37,6 +37,19 @@ def test_the_reader_keeps_their_place_as_older_pages_load_and_new_messages_come(
     assert abs(reading.bounding_box()["y"] - place) <= 1
     app.button("1 new message").click()
     expect(app.message("fresh")).to_be_in_viewport()
+
+
+def test_a_render_in_the_same_frame_does_not_undo_a_scroll_up(app, chat):
+    fill_history(chat, 41)
+    app.open(chat)
+    expect(app.message("note 40")).to_be_in_viewport()
+    app.settle()
+    app.log.evaluate("""log => {
+        log.scrollTo(0, 0);
+        Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: "hidden" } });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    expect(app.message("note 0")).to_be_in_viewport()
 
 
 def test_a_quote_jumps_to_its_source_and_live_messages_are_not_spliced_over_the_gap(app, chat):

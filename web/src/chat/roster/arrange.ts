@@ -4,7 +4,6 @@ import type { RowTarget } from "../../app/layout/features";
 import type { Args, Value } from "../../core/api/types";
 
 export type Arrangement = Value<"rosterGet">;
-export type SortMode = Arrangement["sortMode"];
 
 export const PINNED = "pinned";
 export const LOOSE = "loose";

@@ -1,9 +1,8 @@
 import { BRIDGE, Refused, signedOut, Unreachable } from "../../core/api/client";
-import type { Bot, Schemas, Value } from "../../core/api/types";
+import type { Bot, Value } from "../../core/api/types";
 
 export type Preview = Value<"sharePreview">;
 export type SharedFile = Preview["files"][number];
-export type Finding = Schemas["Finding"];
 export type Skipped = Preview["skipped"][number];
 
 export interface Imported {

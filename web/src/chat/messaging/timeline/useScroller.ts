@@ -7,10 +7,13 @@ import { hasNewer, hasOlder, type MessageWindow } from "./window";
 const END_SLACK_PX = 8;
 const LOAD_AHEAD_ROWS = 20;
 
+const isAtEnd = (log: Element) => log.scrollHeight - log.scrollTop - log.clientHeight <= END_SLACK_PX;
+
 /** Virtual scrolling for a chat: stays at the end while the reader is there, and otherwise keeps their place. */
 export function useScroller(feed: Feed, rows: Row[], window: MessageWindow, target: FeedState["target"]) {
   const ref = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
+  const pinnedTop = useRef(0);
   const started = useRef(target);
   const [reached, setReached] = useState(target);
   const [atEnd, setAtEnd] = useState(true);
@@ -32,13 +35,19 @@ export function useScroller(feed: Feed, rows: Row[], window: MessageWindow, targ
   }
 
   const pin = useCallback(() => {
-    if (feed.following && ref.current) ref.current.scrollTop = ref.current.scrollHeight;
-  }, [feed]);
+    const log = ref.current;
+    if (!feed.following || !log) return;
+    // A scroll's event comes a frame later. Until then, only the position says that the reader has moved up.
+    const knownTop = Math.min(pinnedTop.current, virtualizer.scrollOffset ?? 0);
+    if (log.scrollTop < knownTop - END_SLACK_PX && !isAtEnd(log)) return;
+    log.scrollTop = log.scrollHeight;
+    pinnedTop.current = log.scrollTop;
+  }, [feed, virtualizer]);
 
   function onScroll() {
     if (!ref.current) return;
-    const { scrollTop, scrollHeight, clientHeight } = ref.current;
-    if (scrollHeight - scrollTop - clientHeight <= END_SLACK_PX) setFollowing(feed.following || !hasNewer(window));
+    const { scrollTop } = ref.current;
+    if (isAtEnd(ref.current)) setFollowing(feed.following || !hasNewer(window));
     // Content that grows also moves the end away. Only moving up means that the reader left it.
     else if (scrollTop < lastTop.current) setFollowing(false);
     lastTop.current = scrollTop;
