@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from botharness.client import Client
 from botharness.core.profile import Profile
@@ -24,7 +24,8 @@ command = [Path(sys.prefix, "bin/botharness"), "serve", "--home", home, "--port"
 with ScriptedModel() as model, subprocess.Popen(command, env={"PATH": "/usr/bin:/bin", **model.environment}) as serving:
     try:
         host = wait_for(lambda: Client.find(Profile(home)), seconds=60)
-        with build_opener(ProxyHandler({})).open(host.url) as page:
+        browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        with browser.open(host.url + host.call("loginLink")["path"]) as page:
             assert b"<script" in page.read()
         chat = Chat(host)
         model.play(call("write", path="tea.md", content="oolong"), call("grep", pattern="oolong"), send("Noted."))
