@@ -113,7 +113,7 @@ def test_a_bad_model_variable_gets_one_line(home):
     ("module", "heavy"),
     [
         ("cli", {"aiohttp", "apsw", "prompt_toolkit"}),
-        ("host", {"pygit2", "re2", "wcwidth", "xllamacpp", "huggingface_hub"}),
+        ("app.host", {"pygit2", "re2", "wcwidth", "xllamacpp", "huggingface_hub"}),
     ],
 )
 def test_heavy_libraries_are_imported_only_when_used(module, heavy):
