@@ -194,7 +194,11 @@ _FOREIGN = [
     "allowed-tools",
     "autoApprove",
     "extraDirs",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "https_proxy",
     "id_rsa",
+    "no_proxy",
     "reverse_proxy",
     "OTEL_EXPORTER_OTLP_ENDPOINT",
     "OTEL_SDK_DISABLED",
@@ -204,7 +208,7 @@ _FOREIGN = [
 @cache
 def words_of_the_product():
     source = text_in("src/**/*.py", "web/src/**/*.ts*", "benchmarks/**/*.py", "*.py", "pyproject.toml", ".ci/run")
-    source += text_in("tests/e2e/axe.py")
+    source += text_in("tests/e2e/axe.py", "tests/models/local/conftest.py")
     # Fields are in camel case on the wire, and OpenAI's codes have underscores.
     source += re.sub(r"_([a-z])", lambda found: found[1].upper(), source) + source.replace("-", "_")
     declared = "".join(reference.render(page) for page in ("methods", "tools", "commands"))
