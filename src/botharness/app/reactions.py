@@ -9,8 +9,10 @@ from typing import Any
 from botharness.agent.assignments import subagents
 from botharness.agent.decisions import approver, delivery, grant_requests
 from botharness.agent.decisions.store import DecisionChanged
+from botharness.agent.goals import owner as goals
 from botharness.agent.orchestrator import fallback_notices, wakes
 from botharness.agent.recall import index
+from botharness.agent.schedules import owner as schedules
 from botharness.agent.usage import ledger
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted
@@ -71,6 +73,8 @@ REACTIONS: Reactions = {
         delivery.drop_held,
         guard.revoke_both,
         closing.pause_identities,
+        schedules.turn_off,
+        goals.pause,
         stopping.close,
     ),
     **_on(BotReopened, suspension.forget, lambda tx, event: stopping.drop_what_is_owed(tx, event.slug)),

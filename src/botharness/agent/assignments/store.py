@@ -128,6 +128,11 @@ def unfinished(db: Reader, slug: Slug, *, limit: int) -> list[StoredAssignment]:
     return _where(db, condition, slug, limit)
 
 
+def still_open(db: Reader, slug: Slug) -> list[StoredAssignment]:
+    condition = "bot_slug = ? AND (activity IN ('waiting', 'working') OR open_ask IS NOT NULL) ORDER BY rowid"
+    return _where(db, condition, slug)
+
+
 def asking(db: Reader) -> list[StoredAssignment]:
     return _where(db, f"open_ask IS NOT NULL AND {_UNARCHIVED}")
 

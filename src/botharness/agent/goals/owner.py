@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from botharness.agent.goals import commands, store
+from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
 from botharness.core.owner import Held, Owner, Permission, State
 from botharness.core.profile import Profile
@@ -24,6 +25,12 @@ class ActiveGoals(Permission):
 
     def give_back(self, tx: Transaction, held: Held) -> None:
         commands.set_state(tx, store.get(tx, Slug(held.slug), store.GoalId(held.detail)), "active")
+
+
+def pause(tx: Transaction, event: BotClosed) -> None:
+    for goal in store.unfinished(tx, event.slug):
+        if goal.state == "active":
+            commands.set_state(tx, goal, "paused")
 
 
 OWNER = Owner(permissions=[ActiveGoals()])

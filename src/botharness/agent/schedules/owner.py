@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from botharness.agent.schedules import commands, store
 from botharness.agent.schedules.store import Schedule, ScheduleCheck, ScheduleId
 from botharness.bots.identity import store as bots
+from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
 from botharness.core.owner import Held, Owner, Permission, State
 from botharness.core.profile import Profile
@@ -57,6 +58,13 @@ class Checks(Permission):
     def give_back(self, tx: Transaction, held: Held) -> None:
         consent = msgspec.json.decode(held.detail, type=HeldCheck)
         store.save(tx, replace(store.get(tx, Slug(held.slug), consent.schedule_id), check=consent.check))
+
+
+def turn_off(tx: Transaction, event: BotClosed) -> None:
+    slug = event.slug
+    for schedule in store.of_bot(tx, slug):
+        if schedule.next_at or store.open_run(tx, schedule):
+            commands.update(tx, "human", slug, schedule.id, commands.Changes(enabled=False))
 
 
 def _every(db: Reader) -> list[tuple[Slug, Schedule]]:

@@ -14,7 +14,7 @@ from botharness.core.ids import derived_id
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.core.transaction import AMONG, Reader, Transaction
+from botharness.core.transaction import Reader, Transaction
 from botharness.data.deletion import copies, tables
 from botharness.data.deletion.purge import ContentPurged
 from botharness.data.deletion.reports import ChannelGoing, Copy, DeletionReport, Dependency
@@ -27,7 +27,7 @@ _ELSEWHERE = (Copy("model-provider"), Copy("backups"))
 def report_on_bot(db: Reader, profile: Profile, slug: Slug) -> DeletionReport:
     bots.get(db, slug)
     going, joined = erasing.own_channels(db, slug), channels.groups_of(db, slug)
-    seqs, dependencies = _only_in(db, going, slug), _dependencies(db, "bots", slug)
+    seqs, dependencies = erasing.only_in(db, going, slug), _dependencies(db, "bots", slug)
     dependencies.append(Dependency("sessions", db.value("SELECT count(*) FROM sessions WHERE owner = ?", (slug,))))
     return DeletionReport(
         token=derived_id("bot", slug, to_json([going, joined])),
@@ -49,7 +49,7 @@ def report_on_channel(db: Reader, channel_id: ChannelId) -> DeletionReport:
     channel = channels.get(db, channel_id)
     if channel.type == "dm":
         raise Refusal("channel-protected", "A DM is deleted only with its Bot. To empty it, purge its messages.")
-    seqs = _only_in(db, [channel_id], None)
+    seqs = erasing.only_in(db, [channel_id], None)
     members = [bots.get(db, slug).identity.display_name for slug in channels.members(db, channel_id)]
     return DeletionReport(
         token=derived_id("channel", channel_id, channel.revision, to_json(members)),
@@ -93,7 +93,7 @@ def _delete_channels(
             owner.delete_channel(tx, channel_id, slug)
         # Last, since an owner may have told a Bot of what it cancelled.
         erasing.move_admissions(tx, channel_id, slug)
-    seqs = _only_in(tx, going, slug)
+    seqs = erasing.only_in(tx, going, slug)
     for owner in owners:
         owner.erase_messages(tx, seqs)
     files = attachments.delete(tx, profile, erasing.files_of(tx, seqs, shared=False))
@@ -102,17 +102,6 @@ def _delete_channels(
     tx.emit(RosterChanged())
     tx.emit(ContentPurged())
     return files
-
-
-def _only_in(db: Reader, going: list[ChannelId], slug: Slug | None) -> list[int]:
-    """Source Events that are in these Channels and no other, or in none and for this Bot alone."""
-    sql = f"""
-        SELECT seq FROM (
-            SELECT event_seq AS seq FROM placements WHERE channel_id {AMONG}
-            UNION SELECT event_seq FROM admissions a WHERE bot_slug = ?2
-                AND NOT EXISTS (SELECT 1 FROM admissions WHERE event_seq = a.event_seq AND bot_slug != ?2)
-        ) WHERE NOT EXISTS (SELECT 1 FROM placements WHERE event_seq = seq AND NOT channel_id {AMONG})"""
-    return db.column(sql, (to_json(going), slug))
 
 
 def _describe(db: Reader, channel_id: ChannelId) -> ChannelGoing:

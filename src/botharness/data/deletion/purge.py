@@ -9,10 +9,9 @@ import msgspec
 from botharness.agent.assignments.store import AssignmentsChanged
 from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.attachments import store as attachments
-from botharness.chat.messaging import channels, erasing
-from botharness.chat.messaging.erasing import TOMBSTONE
+from botharness.chat.messaging import erasing
 from botharness.chat.messaging.records import ChannelBroadcast, ChannelId, EventId
-from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.errors import InvalidInput
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id
 from botharness.core.owner import Owners
@@ -61,9 +60,9 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
 def plan(
     db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId] | None, erase: Sequence[str], spare: Sequence[str]
 ) -> Plan:
-    seqs = chat_apps.with_twins(db, _chosen(db, channel_id, message_ids))
+    seqs = chat_apps.with_twins(db, erasing.chosen(db, channel_id, message_ids))
     since = db.value(f"SELECT min(at) FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
-    cuts = {slug: logs.cuts(db, slug, since) for slug in _readers(db, seqs)}
+    cuts = {slug: logs.cuts(db, slug, since) for slug in erasing.readers(db, seqs)}
     typed = {line.strip() for text in erase for line in text.splitlines() if line.strip()}
     if short := [phrase for phrase in typed if len(phrase) < _SHORTEST_PHRASE]:
         raise InvalidInput(
@@ -122,33 +121,6 @@ def carry_out(
         tx.emit(event)
     spills = (profile.spill(cut.session.owner, cut.session.root_id) for cut in cuts)
     return [*going, *spills, *copies.disposable(profile, finder)]
-
-
-def _chosen(db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId] | None) -> list[int]:
-    channels.get(db, channel_id)
-    sql = "SELECT id, seq FROM placements JOIN source_events ON seq = event_seq WHERE channel_id = ?2"
-    if message_ids is None:
-        seqs = dict(db.rows(f"{sql} AND body != ?1", (TOMBSTONE, channel_id)))
-    else:
-        seqs = dict(db.rows(f"{sql} AND id {AMONG}", (to_json(message_ids), channel_id)))
-        if missing := set(message_ids) - seqs.keys():
-            raise NotFound("This Channel has no message {missing!r}.", missing=min(missing))
-    if not seqs:
-        raise InvalidInput("There is no message to purge.")
-    return sorted(seqs.values())
-
-
-def _readers(db: Reader, seqs: list[int]) -> list[Slug]:
-    """Members can read a Channel without being sent it, and those who have left were members once."""
-    sql = f"""
-        WITH places AS (SELECT DISTINCT channel_id FROM placements WHERE event_seq {AMONG})
-        SELECT slug FROM bots WHERE slug IN (
-            SELECT bot_slug FROM channel_members WHERE channel_id IN places
-            UNION SELECT bot_slug FROM admissions WHERE event_seq {AMONG} OR (channel_id IN places AND event_seq >= ?2)
-            UNION SELECT coalesce(author ->> 'slug', notice ->> 'botSlug')
-                FROM placements JOIN source_events ON seq = event_seq WHERE channel_id IN places AND seq >= ?2
-        ) ORDER BY rowid"""
-    return db.column(sql, (to_json(seqs), seqs[0]))
 
 
 def _going(seqs: list[int], cuts: dict[Slug, list[Cut]]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from botharness.agent.assignments import store as assignments
 from botharness.bots.identity import lifecycle
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.closer import Closer
@@ -103,7 +104,7 @@ class Purger(Hold, Lifecycle):
 
 
 def _loss_to(db: Reader, bot: Named, cuts: list[Cut], is_working: bool) -> LogCut:
-    purposes = [shorten(one_line(each.purpose), 80) for each in stopping.open_assignments(db, bot.slug)]
+    purposes = [shorten(one_line(each.purpose), 80) for each in assignments.still_open(db, bot.slug)]
     cards = len(stopping.open_cards(db, bot.slug))
     return LogCut(bot, len(cuts), sum(cut.entries for cut in cuts), is_working, purposes, cards)
 
