@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from botharness.cli.options import home_option
+from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
 
 if TYPE_CHECKING:
@@ -92,15 +93,19 @@ def _progress(as_json: bool) -> Iterator["OnProgress"]:
 
     try:
         yield tell
+    except Refusal as refusal:
+        if as_json:
+            _print_json(error=refusal.sentence)
+        raise
     finally:
         if on_terminal:
             click.echo("\r\x1b[K", nl=False, err=True)
 
 
 def _print_json(**line: object) -> None:
-    from botharness.core.records import to_json
+    from botharness.core.sentences import encode_with_sentences
 
-    click.echo(to_json(line).encode())
+    click.echo(encode_with_sentences(line))
 
 
 def _contents(summary: "BackupSummary") -> str:

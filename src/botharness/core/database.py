@@ -263,9 +263,9 @@ class Database:
         if self.recovery is None:
             self.recovery = Recovery(
                 reason=Sentence(
-                    "The database {path} cannot be used. {names}.",
+                    "The database {path} cannot be used. {cause}.",
                     path=self.path,
-                    names=" ".join(str(cause).split()).rstrip("."),
+                    cause=" ".join(str(cause).split()).rstrip("."),
                 ),
                 advice=(
                     Sentence(

@@ -112,7 +112,7 @@ class Dispatcher:
                 return await self._card(intent)
             return await self._text(intent, intent.notice or self._db.read(_body_of, intent))
         except Refusal as refusal:
-            return [partial(_fail, refusal.message)]
+            return [partial(_fail, refusal.sentence)]
         except Exception as error:
             logger.exception("A message could not be put in the form of %s", self._platform.name)
             return [partial(_fail, f"It could not be formatted ({type(error).__name__}).")]

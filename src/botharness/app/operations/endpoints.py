@@ -8,6 +8,7 @@ from aiohttp import web
 from botharness.app.operations.report import Reporter
 from botharness.core.endpoints import Endpoint, Endpoints
 from botharness.core.profile import Profile
+from botharness.core.sentences import plain
 from botharness.core.services import Environment
 from botharness.core.transfers import download_headers
 
@@ -25,6 +26,6 @@ class DiagnosticsEndpoints(Endpoints):
     async def _download(self, _: web.Request) -> web.Response:
         from botharness.app.operations.diagnostics import FILE_NAME, bundle
 
-        report = msgspec.to_builtins(self._reporter.report())
+        report = msgspec.to_builtins(self._reporter.report(), enc_hook=plain)
         content = await asyncio.to_thread(bundle, self._profile, self._environment, report)
         return web.Response(body=content, headers=download_headers(FILE_NAME, "application/zip"))

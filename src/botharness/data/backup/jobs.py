@@ -15,7 +15,7 @@ from botharness.core.events import Broadcast, Events
 from botharness.core.files import sweep
 from botharness.core.profile import Profile
 from botharness.core.records import Record
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, restore_sentences
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.data.backup.manifest import BackupSummary, Progress
@@ -47,6 +47,7 @@ class BackupChanged(Broadcast, frozen=True):
 
 
 class _Line(Record, frozen=True):
+    error: str | None = None
     progress: Progress | None = None
     summary: BackupSummary | None = None
 
@@ -123,29 +124,32 @@ class Jobs(Lifecycle):
             return
         assert process.stderr
         try:
-            summary, errors = await asyncio.gather(self._follow(process), process.stderr.read())
+            last, errors = await asyncio.gather(self._follow(process), process.stderr.read())
             await process.wait()
         finally:
             if process.returncode is None:
                 process.terminate()
                 await process.wait()
         is_export = arguments[0] == "export"
-        if summary:
+        if summary := last.summary:
             self._change(summary=summary, downloadable=is_export)
         else:
             last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-            self._change(error=last_words.removeprefix("Error: ") or Sentence("The backup command was ended."))
+            self._change(
+                error=last.error or last_words.removeprefix("Error: ") or Sentence("The backup command was ended.")
+            )
         if not (summary and is_export):
             self.drop_file()
 
-    async def _follow(self, process: asyncio.subprocess.Process) -> BackupSummary | None:
+    async def _follow(self, process: asyncio.subprocess.Process) -> _Line:
+        """Returns the last line."""
         assert process.stdout
         line = _Line()
         async for text in process.stdout:
             with suppress(msgspec.DecodeError, UnicodeError):  # A plugin may print as it is loaded.
-                if (line := msgspec.json.decode(text, type=_Line)).progress:
+                if (line := restore_sentences(msgspec.json.decode(text, type=_Line), text)).progress:
                     self._change(progress=line.progress)
-        return line.summary
+        return line
 
     def _change(self, **changes: object) -> None:
         if self.job:

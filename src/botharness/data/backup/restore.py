@@ -90,7 +90,7 @@ def _unpack(archive: Archive, listed: Manifest, home: Path, tell: OnProgress) ->
 
     archive.extract(home, keep=listed.files.__contains__, observe=observe)
     if cut_short := [path for path, expected in unchecked.items() if expected != hashlib.sha256().hexdigest()]:
-        raise damaged(Sentence("{cut_short} does not match its hash.", cut_short=cut_short[0]))
+        raise damaged(Sentence("{path} does not match its hash.", path=cut_short[0]))
     _add_folders_and_links(listed, home)
     return total
 

@@ -47,7 +47,7 @@ class BackupTransfers(Endpoints):
         try:
             await _save(request, file)
         except BaseException as error:
-            self._jobs.fail(folder, error.message if isinstance(error, Refusal) else CUT_OFF)
+            self._jobs.fail(folder, error.sentence if isinstance(error, Refusal) else CUT_OFF)
             raise
         self._jobs.run(folder, "restore", str(file), "--home", str(home))
         return success({})

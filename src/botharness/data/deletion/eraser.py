@@ -78,7 +78,7 @@ class Eraser(Lifecycle):
             await self._db.alone(self._rewrite_database)
             await self._db.write(_strike_off, paths)
         except (OSError, Refusal) as error:
-            cause = error.message if isinstance(error, Refusal) else f"{error}."
+            cause = error.sentence if isinstance(error, Refusal) else f"{error}."
             raise Refusal(
                 "not-wiped",
                 "It is gone from the app, but not yet from the disk. The Host tries again when it starts. {cause}",

@@ -18,7 +18,7 @@ from lark_channel.core import AccessTokenType, HttpMethod, LogLevel
 from lark_channel.core.http import transport
 from lark_channel.core.model import BaseRequest, RawResponse, RequestOption
 
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.core.text import shorten
 from botharness.im.adapter import BadCredentials, Deferred, Failed, Unknown
 from botharness.im.lark.brands import Brand
@@ -69,7 +69,7 @@ def path(template: str, *ids: str) -> str:
 
 def before_sending(failure: CallFailed) -> CallFailed:
     """However a preparatory call failed, no message was posted."""
-    return CallFailed(Deferred(failure.message)) if isinstance(failure.outcome, Unknown) else failure
+    return CallFailed(Deferred(failure.sentence)) if isinstance(failure.outcome, Unknown) else failure
 
 
 class Api:
@@ -144,7 +144,9 @@ class Api:
                     issued = self._decoded(answer, _Token)
                 except CallFailed as failure:
                     if isinstance(failure.outcome, Failed) and failure.detail:
-                        raise KeysRefused(Failed(f"{failure.message} {self.key_advice}"), failure.detail) from failure
+                        raise KeysRefused(
+                            Failed(joined([failure.sentence, self.key_advice])), failure.detail
+                        ) from failure
                     raise before_sending(failure) from failure
                 self._token = issued.tenant_access_token
                 self._renew_at = time.time() + issued.expire - _RENEW_EARLY_SECONDS
@@ -180,7 +182,8 @@ class Api:
             raise CallFailed(
                 Unknown(Sentence("{name} did not finish: {cause}", name=name, cause=cause)), str(said.code)
             )
-        raise CallFailed(Failed(f"{name} refused: {cause} {_ADVICE.get(said.code, '')}".strip()), str(said.code))
+        refused = Sentence("{name} refused: {cause}", name=name, cause=cause)
+        raise CallFailed(Failed(joined([refused, _ADVICE.get(said.code, "")])), str(said.code))
 
     def _decoded(self, body: bytes | msgspec.Raw, kind: type[T]) -> T:
         try:

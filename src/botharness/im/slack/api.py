@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.im.adapter import BadCredentials, Deferred, Failed, Unknown
 from botharness.im.network import FAULTS, CallFailed, network_failure, new_session, proxy_for
 
@@ -96,4 +96,4 @@ def _refusal(response: object) -> CallFailed:
     advice = _ADVICE.get(code, "")
     if code == "missing_scope":
         advice = Sentence("Add the scope {get} and reinstall the app.", get=body.get("needed"))
-    return CallFailed(Failed(f"Slack refused ({code}). {advice}".strip()), code)
+    return CallFailed(Failed(joined([Sentence("Slack refused ({code}).", code=code), advice])), code)

@@ -64,7 +64,10 @@ class _Client(SocketModeClient):
             )
         if self.farewell not in ("warning", "refresh_requested"):
             raise PlatformError(
-                Sentence("The connection to Slack was lost ({farewell}).", farewell=self.farewell or "no reason given")
+                Sentence(
+                    "The connection to Slack was lost ({farewell}).",
+                    farewell=self.farewell or Sentence("no reason given"),
+                )
             )
 
 

@@ -110,7 +110,7 @@ async def call(request: Awaitable[T]) -> T:
             Failed(Sentence("The group became a supergroup, which is a new chat. Authorise that one."))
         ) from None
     except (BadRequest, Conflict, Forbidden) as error:
-        raise CallFailed(Failed(f"Telegram refused: {error.message}"), error.message) from None
+        raise CallFailed(Failed(Sentence("Telegram refused: {cause}", cause=error.message)), error.message) from None
     except TelegramError as error:
         raise CallFailed(
             Unknown(Sentence("Telegram had an error of its own: {reason}", reason=error.message[:100]))

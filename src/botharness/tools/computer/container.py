@@ -42,7 +42,7 @@ class Container(Enclosure):
         except Refusal as refusal:
             folder = Path(__file__).with_name("image")
             build = [Path(self._engine()).name, "build", "-t", self._image, "-f", f"{folder}/Containerfile"]
-            advice = Sentence("Build it with: {names}", names=shlex.join([*build, str(folder)]))
+            advice = Sentence("Build it with: {command}", command=shlex.join([*build, str(folder)]))
             raise Refusal("no-image", "The container's image is missing. {advice}", advice=advice) from refusal
 
     @asynccontextmanager

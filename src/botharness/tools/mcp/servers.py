@@ -136,4 +136,4 @@ class Servers(Lifecycle):
                 self._secrets.guard(credential)
 
     def _tell(self, error: Exception) -> str:
-        return shorten_middle(self._secrets.redact(str(error)), 800)
+        return shorten_middle(self._secrets.redact(error.sentence if isinstance(error, Refusal) else str(error)), 800)
