@@ -106,7 +106,7 @@ def test_a_worker_hears_of_its_jobs_and_leaves_none_behind(bot, host, home, mode
 def test_a_reaper_whose_two_threads_reap_at_once_ends_quietly():
     slow_threads = """
 import os, threading, time
-from botharness.agent.shell import reaper
+from botharness.engine.sandbox import reaper
 reap, reaped = os.waitpid, threading.Event()
 def waitpid(pid, flags):
     if threading.current_thread() is threading.main_thread():

@@ -7,7 +7,6 @@ from secrets import token_hex
 import msgspec
 
 from botharness.agent.shell.service import Cleared, Shell
-from botharness.bots.access.grants import GrantsChanged
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels, inbox, origins
 from botharness.chat.messaging.records import SYSTEM, ChannelId
@@ -20,7 +19,7 @@ from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.text import one_line, shorten, shorten_middle
 from botharness.core.transaction import Transaction
-from botharness.engine.files.roots import Authority, still_holds
+from botharness.engine.files.leases import AccessTakenAway
 from botharness.engine.sandbox.executor import Ended
 from botharness.engine.sandbox.process import Output
 from botharness.engine.sessions import inputs
@@ -59,8 +58,6 @@ class Job(msgspec.Struct):
     output: Output
     #: The command itself.
     task: "asyncio.Task[Ended]"
-    #: Why it was ended early, if its Session should be told.
-    cut_short: str | None = None
     #: What one on a worker had printed when it was last asked.
     seen: str | None = None
     is_stopping: bool = False
@@ -73,22 +70,21 @@ class Job(msgspec.Struct):
     def report(self) -> str:
         if not self.task.done():
             return f"{self.seen or self.output.text()}\n[Still running.]".lstrip()
-        if self.task.cancelled():
-            return f"{self.seen or self.output.text()}\n[{self.cut_short or 'Stopped.'}]".lstrip()
-        return f"[It failed: {error}]" if (error := self.task.exception()) else self.task.result().told()
+        error = None if self.task.cancelled() else self.task.exception()
+        if self.task.cancelled() or isinstance(error, AccessTakenAway):
+            return f"{self.seen or self.output.text()}\n[{error or 'Stopped.'}]".lstrip()
+        return f"[It failed: {error}]" if error else self.task.result().told()
 
 
 class Jobs(Lifecycle):
-    def __init__(self, db: Database, events: Events, shell: Shell, authority: Authority, secrets: Secrets) -> None:
+    def __init__(self, db: Database, events: Events, shell: Shell, secrets: Secrets) -> None:
         self._db = db
         self._shell = shell
-        self._authority = authority
         self._secrets = secrets
         self._jobs: dict[str, Job] = {}
         self._tasks = Tasks()
         events.subscribe(TurnOver, self._turn_over)
         events.subscribe(StopRequested, lambda event: self._stop_all(event.session_id))
-        events.subscribe(GrantsChanged, self._grants_changed)
 
     async def start(self) -> None:
         for job_id in self._db.read(lambda db: db.column("SELECT id FROM shell_jobs")):
@@ -132,8 +128,7 @@ class Jobs(Lifecycle):
     def _finished(self, job: Job) -> None:
         if self._tasks.closed:  # The next start tells.
             return
-        was_asked_for = job.task.cancelled() and not job.cut_short
-        self._tell(job.id, None if was_asked_for else job.report())
+        self._tell(job.id, None if job.task.cancelled() else job.report())
 
     def _tell(self, job_id: str, report: str | None) -> None:
         text = report and shorten_middle(self._secrets.redact(report), _TOLD_CHARACTERS)
@@ -150,19 +145,6 @@ class Jobs(Lifecycle):
             for job in self.of(event.session):
                 job.stop()
                 job.task.add_done_callback(lambda _, job_id=job.id: self._jobs.pop(job_id, None))  # type: ignore[misc]
-
-    def _grants_changed(self, event: GrantsChanged) -> None:
-        """A job makes no next call for a revocation to bite at."""
-        for job in self._jobs.values():
-            if job.session.owner == event.slug and not job.task.done() and not self._is_still_allowed(job):
-                job.cut_short = "Ended, because the Human took back access that it ran with."
-                job.stop()
-
-    def _is_still_allowed(self, job: Job) -> bool:
-        then = job.cleared.roots
-        site = then.route(job.cleared.order.path).site
-        used = then.remote[site] if site else [root for root in then.all if not root.path.is_relative_to(then.profile)]
-        return still_holds(self._authority, job.session, site, used)
 
 
 def _record(tx: Transaction, job_id: str, call: ToolCall, title: str) -> None:

@@ -7,10 +7,18 @@ import msgspec
 from msgspec.structs import replace
 
 from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels, sending
+from botharness.chat.messaging.records import SYSTEM
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
+from botharness.core.secrets import Secrets
+from botharness.core.sentences import Sentence
+from botharness.core.text import one_line, shorten
+from botharness.core.transaction import Transaction
 from botharness.engine.files import naming
+from botharness.engine.files.leases import AccessTakenAway
 from botharness.engine.files.roots import Authority, Roots
 from botharness.engine.files.sites import Sites
 from botharness.engine.files.temp import TempFolders
@@ -42,6 +50,7 @@ class Shell:
         temp: TempFolders,
         sites: Sites,
         executor: Executor,
+        secrets: Secrets,
     ) -> None:
         self._db = db
         self._authority = authority
@@ -49,6 +58,7 @@ class Shell:
         self._temp = temp
         self._sites = sites
         self._executor = executor
+        self._secrets = secrets
 
     async def call(self, call: ToolCall, command: Command) -> Ended:
         """Raises `Pending` if a person must be asked first. Most commands need nobody, and so make one trip."""
@@ -56,7 +66,7 @@ class Shell:
         if not command.workdir and (named := naming.files_named_in(call.request)):
             implied = await asyncio.to_thread(naming.folder_for, roots, command.text, named)
         order = self._order(call.session, dataclasses.replace(command, workdir=command.workdir or implied))
-        outcome = await self._sites.run(call.session, order, roots)
+        outcome = await self._run(call.session, order, roots)
         if isinstance(outcome, Ended):
             return replace(outcome, notes=[f"[It ran in {implied}.]", *outcome.notes]) if implied else outcome
         if implied:  # An approved call is run later, from its own arguments alone.
@@ -75,7 +85,7 @@ class Shell:
 
     async def run(self, cleared: Cleared) -> Ended:
         """Cancelling it ends the whole process tree."""
-        outcome = await self._sites.run(cleared.session, cleared.order, cleared.roots)
+        outcome = await self._run(cleared.session, cleared.order, cleared.roots)
         if isinstance(outcome, Conditions):
             raise Refusal("shell-failed", "The command's folder or sandbox changed meanwhile, so it was not run.")
         return outcome
@@ -87,10 +97,25 @@ class Shell:
     async def peek(self, cleared: Cleared) -> str | None:
         return await self._sites.run(cleared.session, Peek(cleared.order.path, cleared.order.id), cleared.roots)
 
+    async def _run(self, session: Session, order: Run, roots: Roots) -> Ended | Conditions:
+        try:
+            return await self._sites.run(session, order, roots)
+        except AccessTakenAway:
+            command = shorten(one_line(self._secrets.redact(order.command.text)), 100)
+            await self._db.write_when_there_is_room(_tell_of_ending, Slug(session.owner), command)
+            raise
+
     def _order(self, session: Session, command: Command) -> Run:
         bot = self._db.read(bots.owner_of, session)
         author = (bot.identity.display_name, f"{bot.slug}@botharness.invalid")
         return Run(command.workdir, command, new_id(), self._temp.of(session).name, author)
+
+
+def _tell_of_ending(tx: Transaction, slug: Slug, command: str) -> None:
+    notice = Sentence(
+        "Taking access away ended a running command. What it had done by then remains: {command}", command=command
+    )
+    sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
 
 
 def _cleared(session: Session, roots: Roots, order: Run, conditions: Conditions) -> Cleared:

@@ -9,10 +9,12 @@ from botharness.bots.access import full_access, grants
 from botharness.bots.access.grants import Grant
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
+from botharness.core.events import Events
 from botharness.core.profile import Profile
 from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.files.addresses import Address, is_pool
+from botharness.engine.files.leases import Leases
 from botharness.engine.files.roots import Authority, Lender, Root, Roots, Scope
 from botharness.engine.files.temp import TempFolders
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -20,11 +22,14 @@ from botharness.engine.sessions.store import Session
 
 
 class GrantAuthority(Authority):
-    def __init__(self, db: Database, profile: Profile, lenders: list[Lender], temps: TempFolders) -> None:
+    def __init__(
+        self, db: Database, profile: Profile, lenders: list[Lender], temps: TempFolders, events: Events, leases: Leases
+    ) -> None:
         self._db = db
         self._profile = profile
         self._lenders = lenders
         self._temps = temps
+        events.subscribe(grants.GrantsChanged, lambda _: leases.review())
 
     def roots(self, session: Session) -> Roots:
         roots = self._db.read(roots_of, self._profile, session, self._lenders)

@@ -174,8 +174,11 @@ class Authority(Protocol):
         """What the Session may touch right now."""
 
 
-def still_holds(authority: Authority, session: Session, site: str | None, used: Sequence[Root]) -> bool:
-    """Whether the Session may still do all that it could in those folders of that machine."""
+def still_holds(authority: Authority, session: Session, site: str | None, then: Roots) -> bool:
+    """Whether the Session may still do all that it could in the Human's folders on that machine."""
+    used = then.remote[site] if site else [root for root in then.all if not root.path.is_relative_to(then.profile)]
+    if not used:
+        return True
     try:
         now = authority.roots(session)
     except Refusal:

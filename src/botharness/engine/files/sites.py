@@ -1,12 +1,14 @@
 """A tool decides on the Host what may be done. Its procedure then runs on the machine that has the path."""
 
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Annotated, ClassVar, Generic, TypeVar
 
 import msgspec
 
 from botharness.core.services import Services
-from botharness.engine.files.roots import Authority, Root, Roots
+from botharness.engine.files.leases import AccessTakenAway, Leases
+from botharness.engine.files.roots import Authority, Root, Roots, still_holds
 from botharness.engine.sessions.store import Session
 
 T = TypeVar("T")
@@ -33,17 +35,22 @@ class Dispatcher(ABC):
 
 
 class Sites:
-    def __init__(self, authority: Authority, dispatcher: Dispatcher, services: Services) -> None:
+    def __init__(self, authority: Authority, dispatcher: Dispatcher, leases: Leases, services: Services) -> None:
         self._authority = authority
         self._dispatcher = dispatcher
+        self._leases = leases
         self._services = services
 
     async def run(self, session: Session, procedure: Procedure[T], roots: Roots | None = None) -> T:
-        """Without `roots`, it has those that the Session holds now."""
-        roots = roots or self._authority.roots(session)
-        site, path = roots.route(procedure.path)
-        if site is None:
-            return await procedure.run(roots, self._services)
-        return await self._dispatcher.carry(
-            session, site, roots.remote[site], msgspec.structs.replace(procedure, path=path)
-        )
+        """Without `roots`, it has those that the Session holds now. Losing one of them ends it."""
+        held = roots or self._authority.roots(session)
+        site, path = held.route(procedure.path)
+        is_allowed = partial(still_holds, self._authority, session, site, held)
+        if roots and not is_allowed():
+            raise AccessTakenAway
+        async with self._leases.holding(is_allowed):
+            if site is None:
+                return await procedure.run(held, self._services)
+            return await self._dispatcher.carry(
+                session, site, held.remote[site], msgspec.structs.replace(procedure, path=path)
+            )

@@ -1,6 +1,7 @@
 """Runs a command on this machine, be it the Host or a worker. It knows nothing of Sessions, and asks nobody."""
 
 import asyncio
+import signal
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,7 +12,7 @@ import msgspec
 from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
-from botharness.core.services import Environment, Services
+from botharness.core.services import Environment, Lifecycle, Services
 from botharness.engine.files.files import as_refusal
 from botharness.engine.files.roots import Roots
 from botharness.engine.files.sites import Procedure, TempName
@@ -19,9 +20,12 @@ from botharness.engine.sandbox import notes
 from botharness.engine.sandbox.backends.base import NoSandbox, Sandbox, SandboxName
 from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.git_guard import GitGuard
+from botharness.engine.sandbox.limits import Limits, Watched
 from botharness.engine.sandbox.probe import Probed, probe
 from botharness.engine.sandbox.process import Launch, Output, started
 from botharness.engine.sandbox.view import View, is_under
+
+_KILLED = 128 + signal.SIGKILL
 
 
 class Conditions(msgspec.Struct, frozen=True, tag=True):
@@ -74,15 +78,19 @@ class Peek(Procedure[str | None], frozen=True):
         return output.text() if (output := here[Executor].outputs.get(self.id)) else None
 
 
-class Executor:
+class Executor(Lifecycle):
     def __init__(self, clock: Clock, environment: Environment, profile: Profile) -> None:
         self._clock = clock
         self._environment = environment
         self._temps = profile.temps
+        self._limits = Limits(profile.home)
         self._probing = asyncio.Lock()
         self._probed: Probed | None = None
         #: By `Run.id`, for as long as the command runs or someone holds on to its output.
         self.outputs: WeakValueDictionary[str, Output] = WeakValueDictionary()
+
+    async def close(self) -> None:
+        self._limits.close()
 
     async def probed(self) -> Probed:
         """Probes when first asked, so that starting the Host costs nothing."""
@@ -107,19 +115,20 @@ class Executor:
             return conditions
         guards, launch = await asyncio.to_thread(_set_up, command, roots, sandbox, view)
         try:
-            code = await self._wait_for(launch, output, command.timeout_seconds)
+            async with self._limits.watching(view.temp) as watched:
+                code = await self._wait_for(launch, output, watched, command.timeout_seconds)
         finally:
             undone = await asyncio.shield(asyncio.to_thread(_put_right, guards))
         text = output.text()
-        return Ended(text, code, [*notes.after(command, text, code, undone, view, roots)])
+        return Ended(text, code, [*notes.after(command, text, code, undone, view, roots, watched.note)])
 
-    async def _wait_for(self, launch: Launch, output: Output, seconds: float) -> int | None:
+    async def _wait_for(self, launch: Launch, output: Output, watched: Watched, seconds: float) -> int | None:
         deadline = asyncio.create_task(self._clock.sleep(seconds))
         try:
-            async with started(launch, output) as exited:
-                either: list[asyncio.Future[Any]] = [exited, deadline]
+            async with started(launch, output, watched) as exited:
+                either: list[asyncio.Future[Any]] = [exited, deadline, watched.breach]
                 await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-                return exited.result() if exited.done() else None
+                return exited.result() if exited.done() else _KILLED if watched.breach.done() else None
         finally:
             deadline.cancel()
 

@@ -18,7 +18,13 @@ _ASK = "If that is needed, run it again with {}=true, which asks the Human."
 
 
 def after(
-    command: Command, output: str, code: int | None, undone: Sequence[Path], view: View, roots: Roots
+    command: Command,
+    output: str,
+    code: int | None,
+    undone: Sequence[Path],
+    view: View,
+    roots: Roots,
+    breach: str | None,
 ) -> Iterator[str]:
     ending = output[-4000:] if code and view.rules else ""
     refusals = [line for line in ending.splitlines() if _WRITE_REFUSED.search(line)]
@@ -32,6 +38,8 @@ def after(
         yield f"[Git's hooks and config are read-only. {_ASK.format('git_settings')}]"
     if not view.network and _OFFLINE.search(ending):
         yield f"[The sandbox has no network. {_ASK.format('network')}]"
+    if breach:
+        yield f"[{breach}]"
     yield f"[Timed out after {command.timeout_seconds:g} s, and was ended.]" if code is None else f"[Exit code {code}.]"
 
 

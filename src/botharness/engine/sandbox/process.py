@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from pathlib import Path
 
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
+from botharness.engine.sandbox.limits import Watched
 
 #: Of each end of the output.
 _KEPT_BYTES = 1024 * 1024
@@ -21,6 +24,8 @@ _PIECE_BYTES = 64 * 1024
 _REAPER = str(Path(__file__).with_name("reaper.py"))
 #: How long to wait for the last output, which a process that escaped could otherwise hold back for ever.
 _DRAIN_SECONDS = 2
+_MOST_THREADS = 4096
+_BASH = shutil.which("bash") or "/bin/bash"
 
 
 @dataclass(frozen=True)
@@ -69,9 +74,13 @@ class Output:
 
 
 @asynccontextmanager
-async def started(launch: Launch, output: Output) -> AsyncIterator["asyncio.Future[int]"]:
+async def started(
+    launch: Launch, output: Output, watched: Watched | None = None
+) -> AsyncIterator["asyncio.Future[int]"]:
     """Yields the exit code to come. However the block ends, nothing of the tree is left running."""
     process = _spawn(launch)
+    if watched:
+        watched.pid = process.pid
     assert process.stdin is not None
     assert process.stdout is not None
     exited = _exit_of(process)
@@ -114,7 +123,7 @@ def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
     """On the loop's thread, since bubblewrap dies with the thread that started it. `Popen` copies no memory."""
     try:
         return subprocess.Popen(
-            launch.argv,
+            [*_restraint(), *launch.argv],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -125,6 +134,18 @@ def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
         )
     except OSError as error:
         raise Refusal("shell-failed", f"The command could not be started: {error}.") from error
+
+
+def _restraint() -> list[str]:
+    """Runs a program as the kernel's first choice when memory runs out, and short of the Host's limit on processes."""
+    own, _ = resource.getrlimit(resource.RLIMIT_NPROC)
+    most = [] if own == resource.RLIM_INFINITY else [own * 3 // 4]
+    with suppress(OSError):
+        # The limit counts all of a user's threads, so it starts from how many the machine has now.
+        most.append(int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2]) + _MOST_THREADS)
+    script = f'{{ ulimit -u {min(most, default="hard")}; echo 1000 >/proc/self/oom_score_adj; }} 2>/dev/null; exec "$@"'
+    # This shell is outside the sandbox, so it must read no start-up file that a command could have written.
+    return [_BASH, "--norc", "-p", "-c", script, "bash"]
 
 
 def _exit_of(process: "subprocess.Popen[bytes]") -> "asyncio.Future[int]":

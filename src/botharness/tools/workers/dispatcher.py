@@ -1,7 +1,7 @@
 """Takes a Session's procedures to its worker, and finds one for an Assignment whose Grant names a pool."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from botharness.core.transaction import Transaction
 from botharness.engine.files import uploads
 from botharness.engine.files.addresses import is_pool
 from botharness.engine.files.opening import open_regular
-from botharness.engine.files.roots import Authority, Root, still_holds
+from botharness.engine.files.roots import Authority, Root
 from botharness.engine.files.sites import Dispatcher, Procedure
 from botharness.engine.sandbox.executor import Peek, Run, Survey
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -38,27 +38,9 @@ class TemporalDispatcher(Dispatcher):
         self._fleet = fleet
         #: The worker and name of each temp folder that is to go when its Session's Turn ends.
         self._temps: dict[SessionId, tuple[str, str]] = {}
-        #: What cuts short each procedure that is under way, and whether it may go on.
-        self._under_way: dict[asyncio.Timeout, Callable[[], bool]] = {}
         events.subscribe(TurnOver, self._turn_over)
-        events.subscribe(grants.GrantsChanged, self._grants_changed)
 
     async def carry(self, session: Session, site: str, folders: tuple[Root, ...], procedure: Procedure[T]) -> T:
-        """A procedure may wait long in Temporal, and must not start after its Grant is revoked."""
-        if isinstance(order := procedure, Run) and order.background:  # `Jobs` sees to these.
-            return await self._deliver(session, site, folders, procedure)
-        try:
-            async with asyncio.timeout(None) as cut_off:
-                self._under_way[cut_off] = partial(still_holds, self._authority, session, site, folders)
-                try:
-                    return await self._deliver(session, site, folders, procedure)
-                finally:
-                    del self._under_way[cut_off]
-        except TimeoutError:
-            what = "The Human took back access, so this was cancelled. It may have begun."
-            raise Refusal("invalid-grant", what) from None
-
-    async def _deliver(self, session: Session, site: str, folders: tuple[Root, ...], procedure: Procedure[T]) -> T:
         await self._fleet.link()  # It imports these off the event loop.
         from botharness.tools.workers import wire
         from botharness.tools.workers.link import NotTaken, Undelivered
@@ -99,11 +81,6 @@ class TemporalDispatcher(Dispatcher):
             members = (await self._fleet.pool(pool)).items()
             capacities = {name: it.capacity for name, it in members if any(map(folder.path.is_relative_to, it.roots))}
         return await self._db.write(_place, session.root_id, capacities)
-
-    def _grants_changed(self, event: grants.GrantsChanged) -> None:
-        for cut_off, may_go_on in self._under_way.items():
-            if not (cut_off.expired() or may_go_on()):
-                cut_off.reschedule(0)
 
     def _turn_over(self, event: TurnOver) -> None:
         if made := self._temps.pop(event.session.id, None):
