@@ -153,7 +153,7 @@ def test_an_answer_that_is_not_streamed_is_understood(to, wire):
 
 @pytest.mark.parametrize("filler", [b"", b": keep-alive\n\n", b'data: {"choices":[{"delta":{"content":""}}]}\n\n'])
 def test_a_stalled_stream_times_out(to, wire, monkeypatch, filler):
-    monkeypatch.setattr("botharness.models.chat_completions.client.STALL_SECONDS", 0.15)
+    monkeypatch.setattr("botharness.models.server.LOCAL_SILENCE_SECONDS", 0.15)
     wire.play([OK[0], Forever(filler)])
     error = failure(to("vllm"))
     assert error.transient
@@ -173,7 +173,6 @@ def test_a_stream_that_is_left_open_after_its_end_is_complete(to, wire):
         (chat({"content": "So"}, finish="insufficient_system_resource"), "model-unavailable"),
         (sse({"error": {"code": "429", "message": "Busy"}}), "model-busy"),
         (sse({"object": "error", "code": 400, "message": "maximum context length"}), "context-overflow"),
-        (sse({"error": {"code": "tool_use_failed", "status_code": 400, "message": "Bad call"}}), "model-unavailable"),
         (
             [b'error: {"code": 400, "message": "the request exceeds the available context size"}\n\n'],
             "context-overflow",

@@ -5,7 +5,7 @@ import pytest
 from botharness.models.interface import ModelError, UserMessage
 from botharness.testing import Chat
 from tests.hosts import HostThread
-from tests.models.wire import chat
+from tests.models.wire import Refuse, chat
 
 
 @pytest.fixture
@@ -51,6 +51,8 @@ def test_ollama_is_never_sent_a_prompt_that_it_would_cut_in_silence(to, wire, pr
     wire.pages = {
         "/v1/models": {"data": [{"id": "m:latest", "owned_by": "library"}]},
         "/api/ps": lambda _: {"models": running},
+        "/api/show": {},
+        "/api/create": Refuse(403, "No copies here"),
         "/api/generate": lambda _: running.append({"name": "m:latest", "context_length": 4096}) or {"done": True},
     }
     ask = to(provider)
@@ -69,6 +71,7 @@ def test_a_bot_on_a_small_ollama_is_compacted_and_carries_on(home, wire):
 
     wire.play(answer)
     wire.pages = {"/v1/models": {}, "/api/ps": {"models": [{"name": "m:latest", "context_length": 4096}]}}
+    wire.pages["/api/show"] = {"parameters": "num_ctx 4096"}
     with HostThread(home, {"BOTHARNESS_MODEL": "ollama:m", "OLLAMA_BASE_URL": wire.url}) as host:
         bot = Chat(host)
         for _ in range(8):

@@ -4,6 +4,7 @@ import asyncio
 
 import msgspec
 
+from botharness.models.ollama import COPY_PREFIX
 from botharness.models.providers import Provider
 from botharness.models.server import Server
 
@@ -15,7 +16,7 @@ class _Listed(msgspec.Struct):
     name: str | None = None
     owned_by: str | None = None
     methods: list[str] | None = msgspec.field(default=None, name="supportedGenerationMethods")
-    context_length: int | None = None  # OpenRouter; Ollama's running models
+    context_length: int | None = None  # OpenRouter
     max_model_len: int | None = None  # vLLM
     context_window: int | None = None  # Groq
     max_context_length: int | None = None  # Mistral
@@ -37,14 +38,15 @@ class _LlamaProperties(msgspec.Struct):
 
 class Window(msgspec.Struct, frozen=True):
     tokens: int | None
-    #: The server cuts a longer prompt and says nothing.
-    truncates: bool = False
+    #: It tells only once the model is loaded, and cuts a longer prompt without a word.
+    is_ollama: bool = False
 
 
 async def names(provider: Provider, server: Server) -> list[str]:
     listed = await _listed(server, provider.protocol.listing)
     chatting = (model for model in listed if model.methods is None or "generateContent" in model.methods)
-    return sorted({model.id or (model.name or "").removeprefix("models/") for model in chatting} - {""})
+    found = {model.id or (model.name or "").removeprefix("models/") for model in chatting}
+    return sorted(name for name in found if name and not name.startswith(COPY_PREFIX))
 
 
 async def window(provider: Provider, server: Server, model: str) -> Window:
@@ -57,17 +59,8 @@ async def window(provider: Provider, server: Server, model: str) -> Window:
             return Window((await server.get("/props", _LlamaProperties)).default_generation_settings.n_ctx)
     found = _find(listed, model)
     if provider.id == "ollama" or found.owned_by == "library":
-        return Window(await _ollama_window(server, model), truncates=True)
+        return Window(None, is_ollama=True)
     return Window(found.context_length or found.max_model_len or found.context_window or found.max_context_length)
-
-
-async def _ollama_window(server: Server, model: str) -> int | None:
-    """Ollama settles on a size only as it loads a model, which a request without a prompt makes it do."""
-    if tokens := _find(await _listed(server, "/api/ps"), model).context_length:
-        return tokens
-    async with server.open("POST", "/api/generate", msgspec.json.encode({"model": model, "stream": False})) as loading:
-        await loading.read()
-    return _find(await _listed(server, "/api/ps"), model).context_length
 
 
 async def _listed(server: Server, path: str) -> list[_Listed]:

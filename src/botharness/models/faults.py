@@ -24,16 +24,24 @@ _WINDOW = re.compile(
     r"|tokens allowed|model token limit:) \(?(\d{4,})"
 )
 _NO_BALANCE = re.compile(r"insufficient[_ ](quota|balance|credit)|credit balance is too low", re.IGNORECASE)
+#: Alibaba, Gemini and Z.ai word a limit that ends by itself much as they word an empty balance.
+_RESETS = re.compile(
+    r"allocated quota|#token-limit|per ?(minute|day)|(will|limit|quota) resets?\b|resets at|usage limit reached|重置",
+    re.IGNORECASE,
+)
+_TOKENS_A_MINUTE = re.compile(r"(?:\(I?TPM\): Limit|InputTokens\w*PerMinute[\w-]*:) (\d{4,})")
+_REQUESTED = re.compile(r"Requested (\d+)")
+_AFFORDABLE = re.compile(r"can only afford (\d+)")
 _BAD_KEY = re.compile(r"api key not valid|api_key_invalid|incorrect api key", re.IGNORECASE)
 _FILTERED = re.compile(r"content[_ ](filter|policy|management)|was flagged", re.IGNORECASE)
-#: The server could not parse what its model wrote. Another try usually gives a sound call.
+#: The server could not parse what its model wrote.
 _BAD_SAMPLE = re.compile(r"tool_use_failed|output_parse_failed")
 
 
 def classify(status: int | None, detail: str, retry_after: float | None = None) -> ModelError:
     """`status` is None for an error that arrived inside a stream and named none."""
     if status == 402 or _NO_BALANCE.search(detail):
-        return fault("model-balance", status, detail)
+        return exhausted(status, detail, retry_after)
     if _FILTERED.search(detail):
         return fault("model-refused", status, detail)
     if status in (401, 403) or _BAD_KEY.search(detail):
@@ -45,6 +53,13 @@ def classify(status: int | None, detail: str, retry_after: float | None = None) 
     if status is None or status >= 500 or _BAD_SAMPLE.search(detail):
         return fault("model-unavailable", status, detail, retry_after)
     return fault("model-not-found" if status == 404 else "model-refused", status, detail)
+
+
+def exhausted(status: int | None, detail: str, retry_after: float | None) -> ModelError:
+    """A quota is used up: for now, or until someone pays."""
+    if status != 402 and _RESETS.search(detail):
+        return fault("model-busy", status, detail, retry_after)
+    return fault("model-balance", status, detail)
 
 
 _ADVICE = {
@@ -73,7 +88,10 @@ def error_in(error: Any, status: int | None = None, retry_after: float | None = 
     code = error.get("status_code") or error.get("code") if isinstance(error, dict) else None
     if not status and str(code).isdecimal() and 400 <= int(str(code)) < 600:
         status = int(str(code))
-    return classify(status, detail_of(error), retry_after)
+    found = classify(status, detail_of(error), retry_after)
+    if isinstance(error, dict) and _BAD_SAMPLE.search(str(error.get("code"))):
+        found.rejected_call = str(error.get("failed_generation") or "")
+    return found
 
 
 def unwrapped(error: Any) -> Any:
@@ -90,7 +108,18 @@ def detail_of(error: Any) -> str:
     if isinstance(metadata := error.get("metadata"), dict) and metadata.get("raw"):
         detail += f": {metadata['raw']}"  # OpenRouter's own message is only "Provider returned error".
     code = error.get("code")
-    return f"{detail} [{code}]" if code and isinstance(code, str) else detail
+    tags = [code] if code and isinstance(code, str) else _quotas_in(error)
+    return " ".join((detail, *(f"[{tag}]" for tag in tags)))
+
+
+def _quotas_in(error: dict[str, Any]) -> list[str]:
+    """Google has one message for every quota, and names the one that ran out among the details."""
+    violations = (each for detail in _objects(error.get("details")) for each in _objects(detail.get("violations")))
+    return [f"{each['quotaId']}: {each.get('quotaValue', '?')}" for each in violations if "quotaId" in each]
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def broken(cause: str) -> ModelError:
@@ -126,7 +155,23 @@ def filtered(explanation: str) -> ModelError:
 
 
 def window_named_in(error: ModelError) -> int | None:
-    named = _WINDOW.search(error.message) if error.code == "context-overflow" else None
+    return _number(_WINDOW, error) if error.code == "context-overflow" else None
+
+
+def tokens_a_minute_in(error: ModelError) -> int | None:
+    return _number(_TOKENS_A_MINUTE, error)
+
+
+def tokens_requested_in(error: ModelError) -> int | None:
+    return _number(_REQUESTED, error)
+
+
+def affordable_output_in(error: ModelError) -> int | None:
+    return _number(_AFFORDABLE, error)
+
+
+def _number(pattern: re.Pattern[str], error: ModelError) -> int | None:
+    named = pattern.search(error.message)
     return int(named[1]) if named else None
 
 

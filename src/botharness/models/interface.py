@@ -1,12 +1,14 @@
 """What the agent loop asks of a model, in terms that belong to no provider."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any, Protocol
 
 import msgspec
 
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.models.surrogates import Joiner
 
 
 class Route(Record, frozen=True):
@@ -46,6 +48,7 @@ class Call(Record, frozen=True):
             for _ in range(2):  # Some servers encode what is already JSON text once more.
                 if arguments.lstrip().startswith('"'):
                     arguments = msgspec.json.decode(arguments, type=str)
+            arguments = Joiner()(arguments.encode()).decode()
             msgspec.json.decode(arguments.strip() or "{}", type=dict[str, Any])
         except (msgspec.DecodeError, RecursionError) as error:
             return cls(id, name, "{}", f"The arguments must be one JSON object: {error}.")
@@ -103,6 +106,11 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     #: Shared by requests whose `messages` only grow. What was made of the earlier ones is kept here, to be made once.
     memo: dict[object, Any] = msgspec.field(default_factory=dict)
 
+    @property
+    def cache_key(self) -> str:
+        """The same for requests that start alike, so that a provider sends them to the machine that has them cached."""
+        return sha256(self.system.encode()).hexdigest()[:32]
+
 
 class PartialCall(msgspec.Struct):
     """A call that is still streaming in."""
@@ -114,7 +122,7 @@ class PartialCall(msgspec.Struct):
 
 class OnProgress(Protocol):
     def __call__(self, calls: Sequence[PartialCall], text: Sequence[str] = (), /) -> None:
-        """All of a response so far, with its text in the pieces that it came in."""
+        """All of a response so far, with its text in the pieces that it came in. Reasoning is left out."""
 
 
 class Model(Protocol):
@@ -129,3 +137,5 @@ class ModelError(Refusal):
         self.retry_after = retry_after
         #: What the failed attempt is known to have used.
         self.usage: Usage | None = None
+        #: What the model wrote, if the server refused to pass it on as a call.
+        self.rejected_call: str | None = None

@@ -31,6 +31,10 @@ class Dialect:
     alternates: bool = False
     #: Call ids must be nine letters and digits.
     short_ids: bool = False
+    #: Nothing is cached without a `prompt_cache_key`.
+    cache_key: bool = False
+    #: Whether the model can be told to reason, and told not to.
+    reasons: Literal["if-asked", "always", "never"] = "if-asked"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,7 +158,7 @@ PROVIDERS = {
             key_variable="MISTRAL_API_KEY",
             default_model="mistral-medium-latest",
             efforts=("none", "high"),
-            dialect=Dialect(stream_options=False, short_ids=True),
+            dialect=Dialect(stream_options=False, short_ids=True, cache_key=True),
         ),
         Provider(
             id="groq",

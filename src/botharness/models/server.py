@@ -3,7 +3,9 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import aiohttp
 import msgspec
@@ -15,9 +17,9 @@ from botharness.models.interface import ModelError
 T = TypeVar("T")
 
 CONNECT_SECONDS = 20
-#: A local model on a CPU can take minutes to read a long prompt before its first byte.
 SILENCE_SECONDS = 300
-_TIMEOUT = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=SILENCE_SECONDS)
+#: A model on a CPU can take this long to read a prompt before its first byte, and would start again if cut off.
+LOCAL_SILENCE_SECONDS = 3600
 _ERROR_BYTES = 16_384
 
 
@@ -33,6 +35,16 @@ class Server:
     key_headers: Callable[[str], dict[str, str]] = bearer
     proxy: str | None = field(default=None, repr=False)
 
+    @property
+    def patience(self) -> float:
+        """For how many seconds it may say nothing."""
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            is_local = not ip_address(host).is_global
+        except ValueError:
+            is_local = "." not in host or host.endswith((".local", ".lan", ".internal", ".ts.net"))
+        return LOCAL_SILENCE_SECONDS if is_local else SILENCE_SECONDS
+
     async def get(self, path: str, shape: type[T]) -> T:
         async with self.open("GET", path) as response:
             try:
@@ -47,9 +59,10 @@ class Server:
         A path that starts with `/` lies beside the API, not under it. A redirect is not followed, as the key would be.
         """
         url = self.base_url.removesuffix("/v1") + path if path.startswith("/") else f"{self.base_url}/{path}"
+        timeout = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=self.patience)
         try:
             async with self.http.request(
-                verb, url, data=body, headers=self._headers, timeout=_TIMEOUT, proxy=self.proxy, allow_redirects=False
+                verb, url, data=body, headers=self._headers, timeout=timeout, proxy=self.proxy, allow_redirects=False
             ) as response:
                 if response.status >= 400:
                     raise await _error_of(response)

@@ -108,9 +108,8 @@ class Models(Lifecycle):
                 self._think_unmarked.add(route.author)
             return markup.separated(reply, [tool.name for tool in request.tools])
         except Refusal as refusal:
-            error = self._presentable(refusal)
-            self.windows.learn_from(route, error)
-            raise error from None
+            error = self.windows.learn_from(route, request, refusal) if isinstance(refusal, ModelError) else refusal
+            raise self._presentable(error) from None
 
     async def offered_by(self, provider: Provider, address: str | None, api_key: str | None) -> list[str]:
         if provider.kind == "builtin" or provider.open:
@@ -138,7 +137,7 @@ class Models(Lifecycle):
             return provider.open(server, route)
         if not (connect := provider.protocol.connect):
             await self.windows.ask(route, provider, server)
-            return ChatCompletions(server, route, provider.dialect, self._dialects)
+            return ChatCompletions(server, route, provider.dialect, self._dialects, self.windows.served_as(route))
         model = await self._vendors.model(connect, server, route)
         await self.windows.record(route, model.context_tokens)
         return model

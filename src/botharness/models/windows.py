@@ -8,7 +8,7 @@ from botharness.core.errors import StorageUnavailable
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
 from botharness.core.settings import Setting
-from botharness.models import catalogue, faults
+from botharness.models import catalogue, faults, ollama
 from botharness.models.interface import ModelError, Reply, Request, Route, ToolMessage
 from botharness.models.local.server import DEFAULT_CONTEXT_TOKENS
 from botharness.models.providers import PROVIDERS, Provider
@@ -30,12 +30,16 @@ class Windows:
         self._named_in_errors: dict[str, int] = {}
         self._ask_again_at: dict[str, float] = {}
         self._truncating: set[str] = set()
+        self._copies: dict[str, str | None] = {}
+        #: A request that is larger than a minute's allowance is never accepted, so that is a window too.
+        self._tokens_a_minute: dict[str, int] = {}
 
     def size(self, route: Route) -> int:
         known = (self._configured or self._named_in_errors.get(_name(route)), self.told(route))
         provider = PROVIDERS.get(route.provider, PROVIDERS["compatible"])
         assumed = DEFAULT_CONTEXT_TOKENS if provider.kind == "builtin" else provider.context_tokens
-        return min(filter(None, known), default=assumed)
+        window = min(filter(None, known), default=assumed)
+        return min(window, self._tokens_a_minute.get(_name(route), window))
 
     def told(self, route: Route) -> int | None:
         return self._db.read(_TOLD.get).get(_name(route))
@@ -46,9 +50,24 @@ class Windows:
             with suppress(StorageUnavailable):
                 await self._db.write(lambda tx: _TOLD.set(tx, _TOLD.get(tx) | {_name(route): tokens}))
 
-    def learn_from(self, route: Route, error: ModelError) -> None:
+    def served_as(self, route: Route) -> str | None:
+        """The copy of an Ollama model that has the window which was recorded."""
+        return self._copies.get(_name(route))
+
+    def learn_from(self, route: Route, request: Request, error: ModelError) -> ModelError:
+        """Returns `error`, or an overflow if it is a rate limit that no wait would get this request past."""
         if tokens := faults.window_named_in(error):
             self._named_in_errors[_name(route)] = tokens
+        if limit := faults.tokens_a_minute_in(error):
+            self._tokens_a_minute[_name(route)] = limit
+            if (faults.tokens_requested_in(error) or _tokens_in(request)) > limit:
+                message = Sentence(
+                    "Your plan allows this model {limit:,} tokens a minute, and one request needs more. {reason}",
+                    limit=limit,
+                    reason=error.sentence,
+                )
+                return ModelError("context-overflow", message)
+        return error
 
     async def ask(self, route: Route, provider: Provider, server: Server) -> None:
         """A server that will not tell is no fault. If it is down, the request that follows says so."""
@@ -58,13 +77,19 @@ class Windows:
         window, fresh_for = catalogue.Window(None), _FRESH_SECONDS[provider.kind]
         try:
             window = await catalogue.window(provider, server, route.model)
+            if window.is_ollama:
+                had_copy = bool(self.served_as(route))
+                tokens, self._copies[name] = await ollama.load(
+                    server, route.model, wanted=self._configured, had_copy=had_copy
+                )
+                window = catalogue.Window(tokens, is_ollama=True)
         except TimeoutError:
             fresh_for = _AFTER_TIMEOUT_SECONDS
         except ModelError as error:
             if error.transient and provider.id == "ollama":
                 raise  # Going ahead without its size could lose part of the prompt.
             fresh_for = _FRESH_SECONDS["server"]
-        if window.truncates or provider.id == "ollama":
+        if window.is_ollama or provider.id == "ollama":
             self._truncating.add(name)
         await self.record(route, window.tokens)
         self._ask_again_at[name] = now + fresh_for

@@ -5,6 +5,7 @@ from botharness.core.method import method
 from botharness.core.records import Empty
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.hooks import RetryAsked
 
 
 @method
@@ -20,6 +21,8 @@ def turn_stop(tx: Transaction, /, slug: Slug) -> Empty:
 
 @method
 def turn_retry(tx: Transaction, /, slug: Slug) -> Empty:
-    """Has a Bot carry on after a failure row. Does nothing if it already has."""
-    wakes.retry(tx, bots.get(tx, slug).orchestrator_id)
+    """Has a Bot carry on after a failure row, or ask a silent model again. Otherwise does nothing."""
+    session_id = bots.get(tx, slug).orchestrator_id
+    wakes.retry(tx, session_id)
+    tx.emit(RetryAsked(session_id))
     return Empty()

@@ -1,7 +1,7 @@
 """Getting one Turn its responses, with a compaction first when the history is too long."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,18 +17,21 @@ from botharness.core.services import Services
 from botharness.engine.sessions import compaction
 from botharness.engine.sessions.budget import Budget
 from botharness.engine.sessions.compaction import Compaction
-from botharness.engine.sessions.hooks import Attempted, FellBack, PinnedContext, Router
+from botharness.engine.sessions.hooks import Attempted, FellBack, PinnedContext, RequestGate, Router
 from botharness.engine.sessions.log import Prompt, Response, TurnEnded
 from botharness.engine.sessions.recent import RecentHistories
 from botharness.engine.sessions.recovery import Recovery, Retry
+from botharness.engine.sessions.silence import Silence
 from botharness.engine.sessions.status import THINKING, Status, Streamed
 from botharness.engine.sessions.store import MAIN_ROOM
 from botharness.engine.sessions.turn import Outcome, Turn
 from botharness.engine.sessions.withholding import prompts_without_refused
-from botharness.models.interface import ModelError, OnProgress, Reply, Request
+from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.service import Models
 
 _MAX_OVERFLOWS = 3
+#: A model that has said nothing for this long is not waited for, once another has been chosen.
+_GRACE_SECONDS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,7 @@ class Asker:
         self._engine = engine
         self._turn = turn
         self._set_status = set_status
+        self._silence: Silence | None = None
         self.choose_routes()
 
     def choose_routes(self) -> None:
@@ -61,6 +65,13 @@ class Asker:
                 self._start_on_route(self._recovery)
         except Refusal as refusal:
             self._refusal = refusal
+
+    def waits_for_replaced_model(self) -> bool:
+        if not (self._recovery and self._silence and self._silence.seconds > _GRACE_SECONDS):
+            return False
+        with suppress(Refusal):
+            return self._recovery.own not in self._engine.db.read(self._engine.router.routes, self._turn.session)[:1]
+        return False
 
     async def ask(self) -> Outcome:
         """One attempt. None means: look at the database, then ask again."""
@@ -76,6 +87,9 @@ class Asker:
             return prompt  # The upgrade found a call open, which had to get its result first.
         if history.unopened_files:
             return await self._turn.role.open_files(self._turn.session, history.unopened_files, budget)
+        for gate in self._engine.services[list[RequestGate]]:
+            if (verdict := await gate.admit(self._turn.session)) is not True:
+                return verdict or None
         try:
             if self._must_fit or (history.has_new_replies and compaction.size_of(history) > budget.compact_at):
                 return await self._compact(recovery, self._must_fit or budget.window)
@@ -101,13 +115,22 @@ class Asker:
 
     async def _attempt(self, recovery: Recovery, request: Request, on_progress: OnProgress) -> Reply:
         session, route = self._turn.session, recovery.route
+        silence = self._silence = Silence(lambda is_silent: self._set_status(_slow(route) if is_silent else THINKING))
+
+        def heard(calls: Sequence[PartialCall], text: Sequence[str] = ()) -> None:
+            silence.heard()
+            if calls or text:
+                on_progress(calls, text)
+
         try:
-            reply = await self._engine.models.respond(route, request, on_progress)
+            reply = await self._engine.models.respond(route, request, heard)
         except (ModelError, asyncio.CancelledError) as error:
             usage = error.usage if isinstance(error, ModelError) else None
             self.news.append(Attempted(session, route, usage, failed=True))
             raise
         finally:
+            silence.close()
+            self._silence = None
             self._size_budget(recovery)  # An answer, or an overflow error, may have told the real window.
         recovery.start_counting_afresh()
         self.news.append(Attempted(session, route, reply.usage, failed=False))
@@ -175,6 +198,15 @@ class Asker:
 
     def _size_budget(self, recovery: Recovery) -> None:
         self._turn.budget = Budget(self._engine.models.context_window(recovery.route))
+
+
+def _slow(route: Route) -> Status:
+    message = Sentence(
+        "{model} has sent nothing for a while. It may still be loading, reading or thinking. "
+        "You can wait, retry, or choose another model.",
+        model=route.author,
+    )
+    return Status("thinking", code="slow", message=message)
 
 
 def _unwatched(*_: object) -> None:

@@ -6,7 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from botharness.core.events import Event
 from botharness.core.transaction import Reader
-from botharness.engine.sessions.store import Session
+from botharness.engine.sessions.log import TurnEnded
+from botharness.engine.sessions.store import Session, SessionId
 from botharness.models.interface import Route, ToolSpec, Usage
 
 
@@ -20,6 +21,12 @@ class Hold(ABC):
     @abstractmethod
     def holds(self, db: Reader, session: Session) -> bool:
         """While this is true no model request starts. Emit `Woken` when it ends."""
+
+
+class RequestGate(ABC):
+    @abstractmethod
+    async def admit(self, session: Session) -> bool | TurnEnded:
+        """Awaited before each model request. After False the Turn looks at every `Hold`, and then asks again."""
 
 
 class Preparer(ABC):
@@ -102,6 +109,12 @@ class FellBack(Event, frozen=True):
     fallback: Route
     code: str
     message: str
+
+
+class RetryAsked(Event, frozen=True):
+    """A person does not want this Session to wait any longer for its model."""
+
+    session_id: SessionId
 
 
 class OwnerRerouted(Event, frozen=True):

@@ -75,7 +75,12 @@ class Loop:
         return not isinstance(self._waiting_for, CallParked)
 
     def routes_changed(self) -> None:
-        if self._asker and self.status.code in ("no-model", "retrying"):
+        if self._asker and (self.status.code in ("no-model", "retrying") or self._asker.waits_for_replaced_model()):
+            self._asker.choose_routes()
+            self.interrupt()
+
+    def retry_now(self) -> None:
+        if self._asker and self.status.code in ("slow", "retrying"):
             self._asker.choose_routes()
             self.interrupt()
 

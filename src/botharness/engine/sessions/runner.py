@@ -9,7 +9,7 @@ from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.engine.sessions import inputs, store
 from botharness.engine.sessions.asking import Engine
-from botharness.engine.sessions.hooks import OwnerRerouted
+from botharness.engine.sessions.hooks import OwnerRerouted, RetryAsked
 from botharness.engine.sessions.loop import Loop
 from botharness.engine.sessions.role import Role
 from botharness.engine.sessions.status import IDLE, THINKING, AsideChanged, Status
@@ -28,6 +28,7 @@ class Runner(Lifecycle):
         self._tasks = Tasks()
         engine.events.subscribe(Woken, lambda event: self.wake(event.session_id))
         engine.events.subscribe(StopRequested, self._stop)
+        engine.events.subscribe(RetryAsked, self._retry)
         engine.events.subscribe(RouteChosen, lambda _: self._routes_changed())
         engine.events.subscribe(OwnerRerouted, lambda event: self._routes_changed(event.owner))
 
@@ -95,6 +96,10 @@ class Runner(Lifecycle):
             loop.interrupt()
         else:
             self.wake(event.session_id)
+
+    def _retry(self, event: RetryAsked) -> None:
+        if loop := self._loops.get(event.session_id):
+            loop.retry_now()
 
     def _routes_changed(self, owner: str | None = None) -> None:
         for loop in self._loops.values():

@@ -17,7 +17,7 @@ _PRECEDENCE: tuple[ActivityState, ...] = ("blocked", "waiting", "working", "thin
 class Status(Record, frozen=True):
     state: ActivityState
     tool: str | None = None
-    #: `no-model`, `retrying`, `compacting` or `storage-unavailable`.
+    #: `no-model`, `retrying`, `slow`, `compacting` or `storage-unavailable`.
     code: str | None = None
     message: str | None = None
 

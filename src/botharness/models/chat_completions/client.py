@@ -7,18 +7,19 @@ from dataclasses import replace
 import aiohttp
 import msgspec
 
+from botharness.models import faults
 from botharness.models.chat_completions.framing import DONE, payloads
 from botharness.models.chat_completions.request import encode
 from botharness.models.chat_completions.response import Assembler
 from botharness.models.interface import ModelError, OnProgress, Reply, Request, Route
 from botharness.models.providers import Dialect
-from botharness.models.server import SILENCE_SECONDS, Server
+from botharness.models.server import Server
 
 #: What each model's server has taught us by its refusals.
 Dialects = dict[tuple[str, str], Dialect]
 
-#: Keep-alive comments and empty chunks do not count as an answer.
-STALL_SECONDS: float = SILENCE_SECONDS
+#: Credit that buys a shorter answer than this counts as none.
+_LEAST_OUTPUT_TOKENS = 1000
 #: Usage follows the finish reason, and a clean end after `[DONE]` lets the connection be used again.
 _AFTER_FINISH_SECONDS, _AFTER_DONE_SECONDS = 30, 0.25
 _ROLE_ORDER = re.compile(r"must alternate|unexpected role|successive (user|messages)", re.IGNORECASE)
@@ -29,41 +30,53 @@ class ChatCompletions(msgspec.Struct, frozen=True):
     route: Route
     usual_dialect: Dialect
     dialects: Dialects
+    #: The server's name for the model, if it is not the Route's.
+    served_as: str | None = None
 
     async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
         model = (self.server.base_url, self.route.model)
         dialect = self.dialects.get(model, self.usual_dialect)
+        route = msgspec.structs.replace(self.route, model=self.served_as or self.route.model)
+        max_tokens = None  # Not remembered, as the balance changes.
         while True:
             assembler = Assembler(self.route.author)
             try:
-                await self._stream(encode(request, self.route, dialect), assembler, on_progress)
+                await self._stream(encode(request, route, dialect, max_tokens), assembler, on_progress)
                 reply = assembler.reply()
             except ModelError as error:
                 error.usage = assembler.usage
-                if assembler.progress or (adapted := _adapted(dialect, error)) == dialect:
+                if error.rejected_call is not None and request.tools:
+                    return assembler.rejected(error.rejected_call, error.message)
+                adapted = _adapted(dialect, error), _affordable(max_tokens, error)
+                if assembler.progress or adapted == (dialect, max_tokens):
                     raise
-                dialect = adapted
+                dialect, max_tokens = adapted
             else:
                 self.dialects[model] = dialect
                 return reply
 
     async def _stream(self, body: bytes, assembler: Assembler, on_progress: OnProgress) -> None:
-        now = asyncio.get_running_loop().time
+        now, stall = asyncio.get_running_loop().time, self.server.patience
         async with self.server.open("POST", "chat/completions", body) as response:
             try:
-                async with asyncio.timeout(STALL_SECONDS) as deadline:
+                async with asyncio.timeout(stall) as deadline:
                     async for payload in payloads(response.content.iter_any()):
                         before = assembler.progress
-                        if assembler.add(payload):
-                            on_progress(assembler.calls, assembler.text)
+                        assembler.add(payload)
                         if payload == DONE:
                             deadline.reschedule(now() + _AFTER_DONE_SECONDS)
-                        elif assembler.progress != before:
-                            patience = _AFTER_FINISH_SECONDS if assembler.is_finished else STALL_SECONDS
-                            deadline.reschedule(now() + patience)
+                        elif assembler.progress != before:  # Keep-alives and empty chunks are no answer.
+                            on_progress(assembler.calls, assembler.text)
+                            deadline.reschedule(now() + (_AFTER_FINISH_SECONDS if assembler.is_finished else stall))
             except (TimeoutError, aiohttp.ClientError):
                 if not assembler.is_finished:
                     raise
+
+
+def _affordable(max_tokens: int | None, error: ModelError) -> int | None:
+    """OpenRouter wants credit for the longest answer that a request allows. The limit only ever goes down."""
+    fewer = (faults.affordable_output_in(error) or 0) * 9 // 10
+    return min(fewer, max_tokens or fewer) if fewer >= _LEAST_OUTPUT_TOKENS else max_tokens
 
 
 def _adapted(dialect: Dialect, error: ModelError) -> Dialect:
@@ -75,6 +88,12 @@ def _adapted(dialect: Dialect, error: ModelError) -> Dialect:
         return replace(dialect, stream_options=False)
     if dialect.cache_marks and "cache_control" in said:
         return replace(dialect, cache_marks=False)
+    if dialect.cache_key and "prompt_cache_key" in said:
+        return replace(dialect, cache_key=False)
+    if dialect.reasons == "if-asked" and "Reasoning is mandatory" in said:
+        return replace(dialect, reasons="always")
+    if "does not support thinking" in said:
+        return replace(dialect, reasons="never")
     if not dialect.wants_reasoning and "reasoning_content" in said:
         return replace(dialect, wants_reasoning=True)
     if not dialect.alternates and _ROLE_ORDER.search(said):

@@ -4,6 +4,8 @@ from collections.abc import AsyncIterable, AsyncIterator
 
 import msgspec
 
+from botharness.models.surrogates import Joiner
+
 DONE = b"[DONE]"
 _BOM = b"\xef\xbb\xbf"
 #: A longer payload is taken to end at a blank line or with the response, so as not to parse it again for each line.
@@ -14,8 +16,9 @@ _skim = msgspec.json.Decoder(msgspec.Raw).decode
 async def payloads(received: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
     """A payload ends where its JSON does, because not every server puts a blank line between events."""
     pending: list[bytes] = []
+    joined = Joiner()
     async for raw in _lines(received):
-        line = raw.removeprefix(_BOM).strip()
+        line = joined(raw.removeprefix(_BOM).strip())
         if line.startswith(b"error:"):  # Older llama.cpp.
             line = b'{"error":%s}' % line[6:]
         elif line.startswith((b":", b"event:", b"id:", b"retry:")):

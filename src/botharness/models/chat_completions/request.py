@@ -14,14 +14,19 @@ from botharness.models.providers import Dialect
 Json = dict[str, Any]
 
 
-def encode(request: Request, route: Route, dialect: Dialect) -> bytes:
+def encode(request: Request, route: Route, dialect: Dialect, max_tokens: int | None = None) -> bytes:
     """The history must have been `fitted` to the Route."""
-    settled, rest = ([], request.messages) if dialect.alternates else _split(request, dialect)
+    any_model = route.model == "openrouter/auto"
+    settled, rest = ([], request.messages) if dialect.alternates or any_model else _split(request, dialect)
     messages = [{"role": "system", "content": request.system}, *_messages(rest, dialect)]
     if dialect.alternates:
         messages = _alternating(messages, filler=_reply(Reply("Noted."), dialect))
-    if dialect.cache_marks and ("claude" in route.model or route.model == "openrouter/auto"):
-        for message in (messages[0], messages[-1]):  # Claude caches only up to a mark. Other models need none.
+    if dialect.cache_marks and ("claude" in route.model or any_model):
+        # If the router picks Gemini, a mark at the very end has the prompt billed twice, and one on a result is unused.
+        markable = (
+            [each for each in messages[:-1] if each["content"] and each["role"] != "tool"] if any_model else messages
+        )
+        for message in (messages[0], *markable[-1:]):  # Claude caches only up to a mark. Other models need none.
             if message["content"]:
                 message["content"] = _parts(message["content"])
                 message["content"][-1]["cache_control"] = {"type": "ephemeral"}
@@ -29,6 +34,10 @@ def encode(request: Request, route: Route, dialect: Dialect) -> bytes:
     body: Json = {"model": route.model, "stream": True, **_effort(route.effort, dialect)}
     if dialect.stream_options:
         body["stream_options"] = {"include_usage": True}
+    if dialect.cache_key:
+        body["prompt_cache_key"] = request.cache_key
+    if max_tokens:
+        body["max_tokens"] = max_tokens
     if request.tools and request.may_call:
         body["tools"] = [{"type": "function", "function": spec} for spec in request.tools]
     return encode_json(body | {"messages": [messages[0], *settled, *messages[1:]]})
@@ -45,8 +54,10 @@ def _split(request: Request, dialect: Dialect) -> tuple[list[msgspec.Raw], Seque
 
 
 def _effort(effort: str | None, dialect: Dialect) -> Json:
-    if not effort:
+    if not effort or dialect.reasons == "never":
         return {}
+    if effort == "none" and dialect.reasons == "always":
+        effort = "low"
     match dialect.effort_style:
         case "plain":
             return {"reasoning_effort": effort}

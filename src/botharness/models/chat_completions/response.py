@@ -37,11 +37,10 @@ class Assembler:
     def is_finished(self) -> bool:
         return self._finish is not None
 
-    def add(self, payload: bytes) -> bool:
-        """Takes one event, and says whether the text or the calls grew."""
+    def add(self, payload: bytes) -> None:
         if payload == DONE:
             self._finish = self._finish or "stop"
-            return False
+            return
         try:
             chunk = chunks.decode(payload)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -64,7 +63,6 @@ class Assembler:
         calls = delta.tool_calls or ([CallDelta(function=delta.function_call)] if delta.function_call else [])
         calls = [call for call in calls if self._add_to_call(call)]
         self.progress += bool(self._add_text(delta) or calls or finish)
-        return bool(calls or delta.content)
 
     def reply(self) -> Reply:
         if self._refusal or self._finish in _FILTERED:
@@ -86,6 +84,20 @@ class Assembler:
             usage=self.usage,
             opaque=to_json(self._signed) if self._signed != Signed() else None,
         )
+
+    def rejected(self, written: str, complaint: str) -> Reply:
+        """Groq checks calls itself, and fails the request. As a call with a result, the model learns what was wrong."""
+        call_id = short_id(new_id())
+        try:
+            function = msgspec.json.decode(written, type=Function)
+        except (msgspec.DecodeError, RecursionError):
+            function = Function()
+        if function.name:
+            arguments = function.arguments if isinstance(function.arguments, str) else to_json(function.arguments or {})
+            call = Call.checked(call_id, function.name, arguments, cut_off=False)
+        else:
+            call = Call(call_id, "unnamed", "{}", f"That was not a valid tool call. {complaint}")
+        return Reply(calls=(call,), author=self._author, usage=self.usage)
 
     def _add_text(self, delta: Delta) -> bool:
         if isinstance(delta.content, list):

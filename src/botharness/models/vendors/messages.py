@@ -1,5 +1,6 @@
 """Our messages as Pydantic AI's, and its response as our `Reply`."""
 
+import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
@@ -11,6 +12,7 @@ from pydantic_ai.usage import RequestUsage
 
 from botharness.core.records import to_json
 from botharness.models.interface import Call, Image, Message, Reply, ToolMessage, Usage, UserMessage
+from botharness.models.surrogates import whole
 
 #: No request shows it, and asking the clock for each part of a long history takes time.
 _NEVER = datetime.fromtimestamp(0, UTC)
@@ -88,10 +90,10 @@ def reply(response: theirs.ModelResponse, author: str) -> Reply:
     calls: list[Call] = []
     for part in response.parts:
         if isinstance(part, theirs.ThinkingPart):
-            blocks.append(_Block("thinking", part.id, part.provider_details, part.content, part.signature))
+            blocks.append(_Block("thinking", part.id, part.provider_details, whole(part.content), part.signature))
         elif isinstance(part, theirs.TextPart):
-            blocks.append(_Block("text", part.id, part.provider_details, length=len(part.content)))
-            texts.append(part.content)
+            texts.append(whole(part.content))
+            blocks.append(_Block("text", part.id, part.provider_details, length=len(texts[-1])))
         elif isinstance(part, theirs.ToolCallPart):
             blocks.append(_Block("tool-call", part.id, part.provider_details))
             cut_off = response.finish_reason == "length" and part is response.parts[-1]
@@ -108,7 +110,9 @@ def reply(response: theirs.ModelResponse, author: str) -> Reply:
 
 def arguments_of(call: theirs.ToolCallPart) -> str:
     """As written. Pydantic AI's own accessors would fix or wrap what is not JSON."""
-    return call.args if isinstance(call.args, str) else to_json(call.args) if call.args else ""
+    if isinstance(call.args, str) or not call.args:
+        return whole(call.args or "")
+    return whole(json.dumps(call.args, ensure_ascii=False, separators=(",", ":")))
 
 
 def usage_of(usage: RequestUsage) -> Usage | None:

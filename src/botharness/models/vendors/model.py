@@ -12,7 +12,7 @@ from pydantic_ai.settings import ModelSettings, ThinkingLevel
 from pydantic_ai.tools import ToolDefinition
 
 from botharness.core.sentences import Sentence
-from botharness.models import faults
+from botharness.models import faults, surrogates
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.server import SILENCE_SECONDS, Server
 from botharness.models.vendors import messages
@@ -24,7 +24,6 @@ STALL_SECONDS: float = 2 * SILENCE_SECONDS
 
 _CODES: dict[type[Exception], str] = {
     exceptions.ModelContextWindowExceededError: "context-overflow",
-    exceptions.ModelQuotaExceededError: "model-balance",
     exceptions.ModelAuthenticationError: "model-auth",
     exceptions.ModelNotFoundError: "model-not-found",
     exceptions.ModelRateLimitError: "model-busy",
@@ -56,8 +55,8 @@ class VendorModel:
                 text: list[str] = []
                 async for event in stream:
                     deadline.reschedule(asyncio.get_running_loop().time() + STALL_SECONDS)
-                    if _add(event, calls, text):
-                        on_progress(list(calls.values()), text)
+                    _add(event, calls, text)
+                    on_progress(list(calls.values()), text)
             return messages.reply(_whole(stream.get()), self._author)
         except Exception as cause:  # Whatever a vendor's bytes make its SDK raise is that vendor's fault.
             error = self._fault(cause)
@@ -66,6 +65,8 @@ class VendorModel:
 
     def _parameters(self, request: Request) -> tuple[ModelRequestParameters, ModelSettings]:
         settings = self._settings
+        if self._model.system == "openai":
+            settings = settings | cast(ModelSettings, {"openai_prompt_cache_key": request.cache_key})
         parameters = ModelRequestParameters(
             instruction_parts=[theirs.InstructionPart(request.system)] if request.system else [],
             function_tools=[
@@ -107,6 +108,8 @@ def _reported(error: exceptions.ModelAPIError) -> ModelError:
     if isinstance(error, exceptions.ModelHTTPError):
         status, wait = error.status_code, faults.retry_after_in(error.headers or {}) or wait
     detail = faults.detail_of(faults.unwrapped(error.body or error.message))
+    if isinstance(error, exceptions.ModelQuotaExceededError):
+        return faults.exhausted(status, detail, wait)
     if code := next((code for kind, code in _CODES.items() if isinstance(error, kind)), None):
         return faults.fault(code, status, detail, wait)
     if not status or status < 400:
@@ -114,21 +117,17 @@ def _reported(error: exceptions.ModelAPIError) -> ModelError:
     return faults.classify(status, detail, wait)
 
 
-def _add(event: theirs.ModelResponseStreamEvent, calls: dict[int, PartialCall], text: list[str]) -> bool:
+def _add(event: theirs.ModelResponseStreamEvent, calls: dict[int, PartialCall], text: list[str]) -> None:
     match event:
         case (
             theirs.PartStartEvent(part=theirs.TextPart(content=more))
             | theirs.PartDeltaEvent(delta=theirs.TextPartDelta(content_delta=more))
         ):
-            text.append(more)
-            return True
+            text.append(surrogates.whole(more))
         case theirs.PartStartEvent(index=index, part=theirs.ToolCallPart() as part):
             calls[index] = PartialCall(part.tool_call_id, part.tool_name, messages.arguments_of(part))
-            return True
         case theirs.PartDeltaEvent(index=index, delta=theirs.ToolCallPartDelta(args_delta=str(more))) if index in calls:
-            calls[index].arguments += more
-            return True
-    return False
+            calls[index].arguments += surrogates.whole(more)
 
 
 def _whole(response: theirs.ModelResponse) -> theirs.ModelResponse:

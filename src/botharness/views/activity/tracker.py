@@ -34,7 +34,7 @@ _KINDS = {tool: kind for kind, tools in _TOOLS.items() for tool in tools}
 class TurnActivity(Record, frozen=True):
     state: ActivityState
     tool_kind: ToolKind | None = None
-    #: `no-model`, `retrying`, `compacting` or `storage-unavailable`. `sessions` has the message that goes with it.
+    #: `no-model`, `retrying`, `slow`, `compacting` or `storage-unavailable`. `sessions` has its message.
     code: str | None = None
 
 

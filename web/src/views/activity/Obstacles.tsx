@@ -1,4 +1,4 @@
-import { Pause, Sparkles, TriangleAlert } from "lucide-react";
+import { Hourglass, Pause, Sparkles, TriangleAlert } from "lucide-react";
 import { CapNotice } from "../../agent/usage/CapNotice";
 import { openSettings } from "../../app/settings/preferences";
 import { useRead, useWrite } from "../../core/api/queries";
@@ -17,6 +17,8 @@ export function Obstacles({ bot }: { bot: Bot }) {
   const turn = useActivity(bot.slug)?.orchestrator;
   const models = useRead("modelSettings", {}).data;
   const resume = useWrite("resume");
+  const retry = useWrite("turnRetry");
+  const slow = useTurnMessage(bot.slug, turn?.code === "slow" ? turn.code : undefined);
   const noModel = turn?.code === "no-model" || (models && !models.route);
   const blocker = useTurnMessage(bot.slug, turn?.state === "blocked" && !noModel ? turn.code : undefined);
   const chooseButton = (
@@ -28,6 +30,16 @@ export function Obstacles({ bot }: { bot: Bot }) {
     <Button small busy={resume.isPending} onClick={() => resume.mutate({ slug: bot.slug })}>
       {t.resume}
     </Button>
+  );
+  const slowButtons = (
+    <span className="inline">
+      <Button small variant="quiet" onClick={() => openSettings.set("model")}>
+        {t.chooseModel}
+      </Button>
+      <Button small busy={retry.isPending} onClick={() => retry.mutate({ slug: bot.slug })}>
+        {t.retry}
+      </Button>
+    </span>
   );
   return (
     <>
@@ -41,13 +53,18 @@ export function Obstacles({ bot }: { bot: Bot }) {
           <HostWords>{blocker}</HostWords>
         </Notice>
       )}
+      {slow && (
+        <Notice tone="warning" icon={Hourglass} action={slowButtons}>
+          <HostWords>{slow}</HostWords>
+        </Notice>
+      )}
       <CapNotice slug={bot.slug} />
       {bot.paused && (
         <Notice tone="warning" icon={Pause} action={resumeButton}>
           <strong>{t.paused(bot.displayName)}</strong> {t.pausedDetail}
         </Notice>
       )}
-      <Problem error={resume.error} />
+      <Problem error={resume.error ?? retry.error} />
     </>
   );
 }
