@@ -14,7 +14,8 @@ from botharness.testing import Chat, ScriptedModel, call, send, wait_for
 assert Path(str(files("botharness"))).is_relative_to(sys.prefix)
 assert (files("botharness") / "app/setup/docs/README.md").is_file()
 for on_first_use in (
-    *("botharness.models.vendors.model", "botharness.tools.mcp.sdk", "docx2python", "pypdfium2", "python_calamine"),
+    *("botharness.models.vendors.model", "botharness.tools.mcp.sdk", "chardet", "office_oxide"),
+    *(f"botharness.engine.files.converters.{name}" for name in ("old_office", "pdf", "pictures", "rtf", "workbooks")),
     *(f"pydantic_ai.models.{vendor}" for vendor in ("anthropic", "google", "openai")),
 ):
     import_module(on_first_use)

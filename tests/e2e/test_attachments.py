@@ -143,6 +143,15 @@ def test_a_picture_is_previewed_and_its_menu_gives_the_host_path(app, chat, host
     expect(app.log.get_by_text("Moved or deleted on the Host")).to_be_visible()
 
 
+def test_a_picture_that_the_browser_cannot_decode_is_previewed_through_the_host(app, chat):
+    Image.new("RGB", (300, 200), "teal").save(picture := io.BytesIO(), "TIFF")
+    for name in ("scan.tiff", "misnamed.jpg"):
+        share(chat, name, picture.getvalue())
+    app.open(chat)
+    for name in ("scan.tiff", "misnamed.jpg"):
+        expect(app.log.get_by_role("img", name=name)).to_have_js_property("naturalWidth", 300)
+
+
 def test_uploaded_html_and_svg_never_run_in_our_origin(app, chat):
     script = "<script>localStorage.ran = 1</script>"
     share(chat, "page.html", script.encode())

@@ -31,11 +31,13 @@ def test_any_file_is_downloaded_whole_and_nothing_outside_the_working_tree(host,
 
 
 def test_the_tree_and_the_reader_show_the_working_tree(chat, memory):
-    lay_out(chat.memory, {"b/笔记.md": "茶", "a.png": b"\x89PNG\0", "gbk.txt": "茶".encode("gbk"), "~": "x" * 2**21})
+    lay_out(
+        chat.memory, {"b/笔记.md": "茶", "a.png": b"\x89PNG\0", "cut.txt": ("茶" * 9).encode()[:-1], "~": "x" * 2**21}
+    )
     listed = memory("Folder", limit=3)
-    assert ([entry["name"] for entry in listed["entries"]], listed["total"]) == (["b", "a.png", "gbk.txt"], 6)
+    assert ([entry["name"] for entry in listed["entries"]], listed["total"]) == (["b", "a.png", "cut.txt"], 6)
     assert memory("File", path="b/笔记.md")["text"] == "茶"
-    assert [memory("File", path=path)["problem"] for path in ("a.png", "gbk.txt", "~")] == [
+    assert [memory("File", path=path)["problem"] for path in ("a.png", "cut.txt", "~")] == [
         "binary",
         "not-utf8",
         "too-large",

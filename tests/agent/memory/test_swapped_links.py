@@ -21,7 +21,7 @@ NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 def save(memory):
     with repository.opened(memory) as opened:
-        repository.save(opened, places.locate(memory, "notes.md"), "saved", "Edit")
+        repository.save(opened, places.locate(memory, "notes.md"), b"saved", "Edit")
 
 
 def capture(memory):

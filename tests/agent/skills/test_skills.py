@@ -54,7 +54,7 @@ def test_a_broken_head_gives_its_reason(text, reason):
 
 def test_the_index_is_in_the_prompt_and_the_body_loads_on_use(host, home, chat, model, tmp_path):
     lay_out(home, {"skills/brew/SKILL.md": skill("brew", "Shared."), "skills/pack/SKILL.md": skill("pack")})
-    lay_out(chat.memory, {"skills/brew/SKILL.md": CLEAN, "skills/bad/SKILL.md": skill("bad").encode("utf-16")})
+    lay_out(chat.memory, {"skills/brew/SKILL.md": CLEAN, "skills/bad/SKILL.md": b"\x89PNG\r\n\x1a\n\0"})
     lay_out(tmp_path, {"outside/SKILL.md": skill("OUTSIDE")})
     (chat.memory / "skills/link").symlink_to(tmp_path / "outside")
     shared = str(home / "skills/pack/SKILL.md")
@@ -64,7 +64,7 @@ def test_the_index_is_in_the_prompt_and_the_body_loads_on_use(host, home, chat, 
     prompt = model.requests[0].text
     assert "- brew (skills/brew/SKILL.md): Use when" in prompt
     assert f"- pack ({shared})" in prompt
-    assert "Skipped skills/bad/SKILL.md: SKILL.md is not UTF-8" in prompt
+    assert "Skipped skills/bad/SKILL.md: SKILL.md is not a text file" in prompt
     assert not any(hidden in prompt for hidden in ("BODY", "Warm the pot", "Shared.", "OUTSIDE"))
     assert "BODY of pack" in model.requests[1].results[0]
     assert "read-only" in model.requests[1].results[1]

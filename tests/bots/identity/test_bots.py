@@ -35,7 +35,7 @@ def test_memory_is_a_clean_git_repository_and_the_persona_is_committed(host):
     [
         ("Loves 茶.\nAnd maps.".encode(), "# SOUL.md\nLoves 茶.\nAnd maps.\n"),
         ("Loves 茶.\r\nAnd maps.\r\n".encode("utf-8-sig"), "# SOUL.md\nLoves 茶.\nAnd maps.\n"),
-        ("Loves 茶.".encode("utf-16"), "SOUL.md is not UTF-8"),
+        ("Loves 茶.".encode("utf-16"), "# SOUL.md\nLoves 茶.\n"),
         (b"x" * 16_500, "500 more characters are left out"),
     ],
     ids=["plain", "windows", "utf-16", "long"],

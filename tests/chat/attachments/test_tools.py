@@ -176,7 +176,7 @@ def test_a_picture_reaches_the_model_scaled_down(host, model, overheard, use):
             for ids in (text, picture)
         )
     )
-    assert "is not a PNG" in refused
+    assert "is not what its name says" in refused
     request = json.dumps(model.requests[-1].body)
     (data,) = re.findall(r"data:image/png;base64,([^\"]+)", request)
     assert Image.open(io.BytesIO(base64.b64decode(data))).size == (1568, 500)

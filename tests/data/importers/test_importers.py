@@ -238,7 +238,7 @@ def test_nanobot(host, home, tmp_path):
             "config.yaml cannot be read: it is not valid YAML at line 2",
         ),
         ("hermes", {"config.yaml": "", "cron/jobs.json": '{"jobs": [\n{'}, "jobs.json cannot be read: .* line 2"),
-        ("hermes", {"config.yaml": "", "SOUL.md": "Ça".encode("utf-16")}, "SOUL.md: It is not UTF-8"),
+        ("hermes", {"config.yaml": "", "SOUL.md": b"\x89PNG\r\n\x1a\n\0"}, "SOUL.md: It is not a text file"),
         ("hermes", {"openclaw.json": "{}"}, "OpenClaw's folder"),
         ("nanobot", {"photo.png": ""}, "nothing of nanobot's"),
         ("openclaw", {"openclaw.json": "{$include: 'openclaw.json'}"}, "includes it in turn"),

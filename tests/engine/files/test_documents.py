@@ -1,76 +1,25 @@
 import asyncio
 import datetime
-import io
 import os
-import random
+import re
+import struct
 import subprocess
 import sys
+from email.message import EmailMessage
 
 import docx
 import openpyxl
 import psutil
 import pytest
 import uvloop
-from PIL import Image
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from botharness.core.errors import Refusal
 from botharness.engine.files import converters, documents
+from botharness.engine.files.converters import protocol
 from botharness.testing import wait_for
-
-
-def text_of(name, content):
-    return uvloop.run(documents.text_of(name, content))
-
-
-def picture_of(name, content):
-    return uvloop.run(documents.picture_of(name, content))
-
-
-def saved(thing, **options):
-    thing.save(file := io.BytesIO(), **options)
-    return file.getvalue()
-
-
-def pdf(trailer=b""):
-    """One page of text and one without."""
-    page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]%s>>"
-    drawing = b"BT /F 12 Tf 20 100 Td (Total: 42) Tj ET"
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2>>",
-        page % b"/Contents 5 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>",
-        page % b"",
-        b"<</Length %d>>stream\n%s\nendstream" % (len(drawing), drawing),
-    ]
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, start=1))
-    return b"%%PDF-1.4\n%strailer\n<</Root 1 0 R%s>>\n%%%%EOF" % (body, trailer)
-
-
-def test_a_pdf_is_read_by_page_and_a_page_without_text_says_so():
-    assert text_of("Q3.PDF", pdf()) == "[Page 1]\nTotal: 42\n[Page 2]\n[No text: the page is blank, or a scan.]\n"
-
-
-def test_a_word_file_keeps_its_paragraphs_and_tables_in_order():
-    document = docx.Document()
-    document.add_heading("季度报告")
-    for row, texts in zip(document.add_table(2, 2).rows, [("City", "Sales"), ("上海", "12")], strict=True):
-        row.cells[0].text, row.cells[1].text = texts
-    document.add_paragraph("The end.")
-    assert text_of("报告.docx", saved(document)) == "季度报告\nCity | Sales\n上海 | 12\nThe end.\n"
-
-
-def test_a_workbook_is_csv_by_sheet_with_cells_where_they_were():
-    workbook = openpyxl.Workbook()
-    for row in ([], ["007", "a, b", "日期"], [12, 0.1 + 0.2, datetime.date(2026, 2, 1)]):
-        workbook.active.append(row)
-    workbook.create_sheet("空")
-    expected = '[Sheet Sheet]\n,,\n007,"a, b",日期\n12,0.3,2026-02-01\n[Sheet 空]\n'
-    assert text_of("a.xlsx", saved(workbook)) == expected
-
-
-def test_other_files_are_not_documents():
-    assert text_of("notes.txt", b"%PDF") is None
-
+from tests.engine.files.samples import compound, links, pdf, saved, text_of, zipped
 
 LOCK = b"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>" % (b"11" * 32, b"22" * 32)
 
@@ -81,8 +30,11 @@ LOCK = b"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>" % (
         ("cut.pdf", pdf()[:40], "damaged"),
         ("locked.pdf", pdf(LOCK), "password"),
         ("locked.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
-        ("empty.xlsx", b"", "damaged"),
-        ("old.doc", b"\xd0\xcf\x11\xe0", ".docx"),
+        ("empty.xlsx", b"", "empty"),
+        ("old.doc", b"\xd0\xcf\x11\xe0", "damaged"),
+        ("locked.doc", compound({"WordDocument": bytes(11) + b"\1"}), "password"),
+        ("login.pdf", b"<html>Sign in</html>", "a web page"),
+        ("store", b"SQLite format 3\0" + bytes(90), "SQLite database"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -100,7 +52,7 @@ def test_a_small_file_that_unpacks_to_gigabytes_is_refused():
 
 
 def test_a_parser_that_takes_too_long_is_ended(monkeypatch):
-    monkeypatch.setattr(converters, "MAX_SECONDS", 0.001)
+    monkeypatch.setattr(protocol, "MAX_SECONDS", 0.001)
     with pytest.raises(Refusal, match="took over"):
         text_of("slow.pdf", pdf())
 
@@ -132,35 +84,145 @@ def test_no_parser_is_loaded_into_the_host():
     subprocess.run([sys.executable, "-c", program], input=pdf(), check=True)
 
 
-def test_a_photo_is_turned_upright_scaled_down_and_stripped():
-    photo = Image.frombytes("L", (400, 200), random.Random(1).randbytes(80_000)).resize((4000, 2000))
-    exif = Image.Exif()
-    exif[0x0112] = 6  # Taken with the camera on its side.
-    picture = picture_of("IMG.jpg", saved(photo, format="JPEG", exif=exif))
-    shown = Image.open(io.BytesIO(picture.data))
-    assert (picture.media_type, shown.size, dict(shown.getexif())) == ("image/jpeg", (784, 1568), {})
+def test_a_pdf_is_read_by_page_and_a_page_without_text_says_so():
+    assert text_of("Q3.PDF", pdf()) == "[Page 1]\nTotal: 42\n[Page 2]\n[Page 2 has no text: not shown.]\n"
 
 
-def test_a_transparent_picture_is_shown_on_white():
-    picture = picture_of("logo", saved(Image.new("RGBA", (8, 8)), format="PNG"))
-    assert picture.media_type == "image/png"
-    assert Image.open(io.BytesIO(picture.data)).getpixel((0, 0)) == (255, 255, 255)
+@pytest.mark.parametrize("has_list_of_fields", [True, False])
+def test_a_pdf_gives_its_answers_and_comments(has_list_of_fields):
+    marks = [
+        b"/Subtype/Widget/FT/Tx/T(amount)/V(4817.25)",
+        b"/Subtype/Widget/FT/Tx/T(bank)",
+        b"/Subtype/StrikeOut/T(Ann)/Contents(Too low)",
+    ]
+    assert text_of("claim", pdf(marks=marks, is_form=has_list_of_fields)).splitlines()[2:6] == [
+        "[Field amount: 4817.25]",
+        "[Field bank: (empty)]",
+        "[Struck out by Ann: Total: 42]",
+        "[Comment by Ann: Too low]",
+    ]
 
 
-def test_a_merged_cell_gives_its_text_once():
+def test_a_word_file_keeps_its_order_numbers_and_margins():
     document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Draft"
+    document.add_heading("季度报告")
     table = document.add_table(1, 3)
-    table.cell(0, 0).merge(table.cell(0, 1)).text = "100"
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "上海"
     table.cell(0, 2).text = "5"
-    assert text_of("a.docx", saved(document)) == "100 |  | 5\n"
+    for text in ("Pay", "Leave"):
+        document.add_paragraph(text, style="List Number")
+    assert text_of("报告.docx", saved(document)) == "[Header: Draft]\n季度报告\n上海 |  | 5\n1. Pay\n2. Leave\n"
 
 
-def test_a_long_whole_number_keeps_every_digit():
+def test_a_word_files_changes_comments_and_text_boxes_are_marked_where_they_stand():
+    document = docx.Document()
+    paragraph = document.add_paragraph("Pay in ")
+    box = "<w:txbxContent><w:p><w:r><w:t>Net</w:t></w:r></w:p></w:txbxContent>"
+    added = f"""<w:p {nsdecls("w")} xmlns:mc="mc"><w:del w:author="A"><w:r><w:delText>30</w:delText></w:r></w:del>
+        <w:ins w:author="A"><w:r><w:t>90</w:t></w:r></w:ins>
+        <mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:p>"""
+    paragraph._p.extend(parse_xml(added))
+    document.add_comment(paragraph.add_run(" days."), text="No", author="B")
+    notice, line = text_of("terms.docx", saved(document)).splitlines()
+    assert "tracked changes" in notice
+    assert line == "Pay in [Deleted by A: 30][Inserted by A: 90][Text box: Net] days.[Comment by B: No]"
+
+
+def test_a_workbook_is_csv_by_sheet_with_cells_where_they_were():
     workbook = openpyxl.Workbook()
-    workbook.active.append([6222021234567891, 1e30])
-    assert text_of("a.xlsx", saved(workbook)) == "[Sheet Sheet]\n6222021234567891,1e+30\n"
+    for row in ([], ["007", "a, b", "日期"], [12, 0.1 + 0.2, datetime.date(2026, 2, 1)], [6222021234567891, 1e30]):
+        workbook.active.append(row)
+    workbook.create_sheet("空").sheet_state = "hidden"
+    rows = ',,\n007,"a, b",日期\n12,0.3,2026-02-01\n6222021234567891,1e+30,\n'
+    assert text_of("a.xlsx", saved(workbook)) == f"[Sheet Sheet]\n{rows}[Sheet 空, hidden]\n"
 
 
-def test_a_16_bit_picture_keeps_its_greys():
-    picture = picture_of("scan.png", saved(Image.new("I;16", (8, 8), 0x8000), format="PNG"))
-    assert Image.open(io.BytesIO(picture.data)).getpixel((0, 0)) == (128, 128, 128)
+def test_a_sheet_says_what_its_values_do_not():
+    sheet = openpyxl.Workbook().active
+    for row in ([1, "#DIV/0!"], [2], ["=SUM(A1:A2)", '=IF(A1<2,"a")']):
+        sheet.append(row)
+    sheet.row_dimensions[2].hidden = sheet.column_dimensions["B"].hidden = True
+    sheet.merge_cells("A2:B2")
+    sheet["A1"].comment = openpyxl.comments.Comment("Check", "C")
+    _, notice, *lines = text_of("a.xlsx", saved(sheet.parent)).splitlines()
+    assert "not been calculated" in notice
+    assert lines == [
+        "[Hidden rows, included below: 2]",
+        "[Hidden columns, included below: B]",
+        "[Merged, with the value in the first cell: A2:B2]",
+        "[Comment on A1 by C: Check]",
+        *("1,#DIV/0!", "2,", '=SUM(A1:A2),"=IF(A1<2,""a"")"'),
+    ]
+
+
+def test_slides_come_in_their_shown_order_with_their_notes():
+    def slide(text, more=""):
+        return f"<sld {more}><sp><p><r><t>{text}</t></r></p></sp></sld>"
+
+    order = '<sldId id="9" r:id="1"/><sldId id="8" r:id="0"/>'
+    deck = {
+        "[Content_Types].xml": "",
+        "_rels/.rels": links(("officeDocument", "ppt/p.xml")),
+        "ppt/p.xml": f'<p xmlns:r="x/relationships"><sldIdLst>{order}</sldIdLst></p>',
+        "ppt/_rels/p.xml.rels": links(("slide", "a.xml"), ("slide", "/ppt/b.xml")),
+        "ppt/_rels/b.xml.rels": links(("notesSlide", "n.xml")),
+        "ppt/a.xml": slide("Costs", 'show="0"'),
+        "ppt/b.xml": slide("Plan"),
+        "ppt/n.xml": slide("Slowly"),
+    }
+    assert text_of("a.pptx", zipped(deck)) == "[Slide 1]\nPlan\n[Notes]\nSlowly\n[Slide 2, hidden]\nCosts\n"
+
+
+def test_an_open_document_text_keeps_its_changes_and_notes():
+    content = """<document><body><text><tracked-changes><changed-region id="1"><deletion>
+        <change-info><creator>A</creator></change-info><p>30</p></deletion></changed-region></tracked-changes>
+        <p>In<s/><change change-id="1"/> days<annotation><creator>B</creator><date>2026</date><p>No</p></annotation></p>
+        </text></body></document>"""
+    file = zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+    assert text_of("a.odt", file).splitlines()[1:] == ["In [Deleted by A: 30] days[Comment by B: No]"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("bank.xls", "<table><tr><td>Café</td><td>3</td></tr></table>".encode("cp1252"), "| Café | 3 |"),
+        ("bank.xls", "日期\t金额\r\n".encode("utf-16"), "日期\t金额\n"),
+        ("a.doc", rb"{\rtf1\ansi Caf\'e9 {\deleted 30}{\revised 90}}", "Café [Deleted: 30][Inserted: 90]"),
+        (
+            "a.zip",
+            zipped({"1234567890.txt": "abc"}).replace(b"1234567890", "合同的附件".encode("gbk")),
+            "合同的附件.txt (3",
+        ),
+    ],
+    ids=["html", "tabs", "rtf", "zip"],
+)
+def test_a_file_is_read_as_what_it_holds(name, content, said):
+    assert said in text_of(name, content)
+
+
+def test_an_email_gives_its_forwarded_messages_and_attachments():
+    inner, outer = EmailMessage(), EmailMessage()
+    inner["Subject"] = "发票"
+    inner.set_content("请付款", charset="gb2312")
+    inner.add_attachment(pdf(), "application", "octet-stream", filename="bill.pdf")
+    outer.set_content("View this in a browser")
+    outer.add_alternative("<p>See below</p>", subtype="html")
+    outer.add_attachment(inner)
+    outer.add_attachment(b"%PDF-cut", "application", "pdf", filename="cut.pdf")
+    text = text_of("a.eml", "From: 张三的公司 <a@example.com>\n".encode("gbk") + outer.as_bytes())
+    assert re.match(
+        "(?s)From: 张三的公司 <a@example.com>\n\nSee below.*发票\n\n请付款.*Total: 42.*cut.pdf.*damaged", text
+    )
+
+
+def test_an_outlook_message_reads_as_an_email_does():
+    def text(number, value):
+        return {f"__substg1.0_{number}001F": value.encode("utf-16-le")}
+
+    attached = text("3707", "a.txt") | {"__substg1.0_37010102": b"Inside"}
+    properties = {"__properties_version1.0": bytes(32) + struct.pack("<IIQ", 0x00390040, 0, 116444736000000000)}
+    file = compound(properties | text("0037", "发票") | text("1000", "Hello") | {"__attach_version1.0_#0": attached})
+    assert text_of("a.msg", file) == (
+        "Date: 1970-01-01 00:00:00+00:00\nSubject: 发票\n\nHello\n[Attachment a.txt, 6 bytes]\nInside\n[End of a.txt]\n"
+    )

@@ -93,12 +93,16 @@ def test_a_workbook_is_read_as_text(chat, use):
 
 
 def test_what_cannot_be_read_names_the_cause(chat, use):
-    (chat.memory / "gbk.txt").write_bytes("中文".encode("gbk"))
+    (chat.memory / "voice").write_bytes(b"OggS\0\2" + bytes(40))
+    with (chat.memory / "film").open("wb") as film:
+        film.write(b"\0\0\0\x18ftypmp42")
+        film.truncate(2**30)
     os.mkfifo(chat.memory / "pipe")
     with (chat.memory / "huge").open("wb") as huge:
         huge.truncate(2**30)
     causes = {
-        "gbk.txt": "UTF-8",
+        "voice": "is an audio recording",
+        "film": "is a video",
         "pipe": "regular file",
         "huge": "16 MiB",
         "none": "not exist",

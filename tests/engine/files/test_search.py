@@ -33,7 +33,7 @@ def place(tmp_path):
 
 def candidates(place, pattern):
     profile = place.path / PROFILE
-    return ripgrep.candidates(place, pattern, only=None, not_utf8_too=False, profile=profile, seconds=10)
+    return ripgrep.candidates(place, pattern, only=None, profile=profile, seconds=10)
 
 
 def test_search_follows_gitignore_alone_and_skips_binaries(either_way, chat, use):
@@ -92,11 +92,11 @@ def test_a_large_or_utf16_file_is_searched_and_one_that_cannot_be_is_named(eithe
             "blob": b"needle\0",
         },
     )
-    found = "big.log:1300001:café needle\nwindows.txt:2:café needle"
-    assert use("grep", pattern="café") == f"{found}\n[Skipped 1 file not in UTF-8: latin.txt]"
-    assert use("grep", pattern="needle$", glob="*.txt") == "latin.txt:1:caf\ufffd needle\nwindows.txt:2:café needle"
+    found = "big.log:1300001:café needle\nlatin.txt:1:café needle\nwindows.txt:2:café needle"
+    assert use("grep", pattern="café") == found
+    assert use("grep", pattern="needle$", glob="*.txt") == "latin.txt:1:café needle\nwindows.txt:2:café needle"
     assert use("grep", pattern="needle", path="big.log") == "big.log:1300001:café needle"
-    assert "not UTF-8" in json.loads(use("grep", pattern="café", path="latin.txt"))["message"]
+    assert use("grep", pattern="café", path="latin.txt") == "latin.txt:1:café needle"
     assert "binary" in json.loads(use("grep", pattern="needle", path="blob"))["message"]
     assert json.loads(use("grep", pattern="needle", path="none"))["error"] == "not-found"
 

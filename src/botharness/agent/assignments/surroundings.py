@@ -46,8 +46,7 @@ class Surroundings(PromptPart):
                 if refusal.code == "not-found":
                     continue
                 return f"The folder's {name} could not be read: {refusal.message}"
-            if isinstance(rules, str):
-                rest = f"\n[Read {name} for the rest.]" * (len(rules) > _LONGEST_RULES)
-                heading = f"# {name}\nThe project's own rules. Follow them where your brief does not say otherwise."
-                return f"{heading}\n\n{defused(shorten(rules, _LONGEST_RULES))}{rest}"
+            rest = f"\n[Read {name} for the rest.]" * (len(rules) > _LONGEST_RULES)
+            heading = f"# {name}\nThe project's own rules. Follow them where your brief does not say otherwise."
+            return f"{heading}\n\n{defused(shorten(rules, _LONGEST_RULES))}{rest}"
         return None

@@ -8,11 +8,10 @@ from botharness.agent.memory.scan import version_of
 from botharness.bots.soul import places
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.text import MAX_BODY_BYTES
-from botharness.engine.files import files
+from botharness.engine.files import changes, files
+from botharness.engine.files.decoding import Decoded, NotText, decode
 from botharness.engine.files.files import load
 from botharness.engine.files.roots import Place
-
-_BOM = "\ufeff"
 
 
 def list_folder(memory: Path, path: str, limit: int) -> MemoryFolder:
@@ -43,13 +42,12 @@ def read(memory: Path, path: str) -> File:
         return File(size, head, None, problem="too-large")
     content = load(place)
     try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        is_text = b"\0" not in content or content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return File(size, head, version_of(content), problem="not-utf8" if is_text else "binary")
-    if "\0" in text:
+        stored = decode(content, place.path.name)
+    except NotText:
         return File(size, head, version_of(content), problem="binary")
-    return File(size, head, version_of(content), text.replace("\r\n", "\n"))
+    if stored.is_damaged:  # Saving it would lose the bytes that mean nothing.
+        return File(size, head, version_of(content), problem="not-utf8")
+    return File(size, head, version_of(content), changes.as_shown(stored.text))
 
 
 def save(memory: Path, path: str, body: str, expected_head: str | None, expected_version: str | None) -> str:
@@ -64,16 +62,16 @@ def save(memory: Path, path: str, body: str, expected_head: str | None, expected
     real_path = place.path.relative_to(memory).as_posix()
     with repository.opened(memory) as git:
         old = _content(place)
-        text = _in_style_of(old or b"", body)
+        new = _in_style_of(old or b"", body, place.path.name)
         # The same text again is a retry, or the same edit made twice: either way it overwrites nothing.
-        if old != text.encode():
+        if old != new:
             if old is not None and expected_version is None:
                 raise Refusal("duplicate", "{path} exists already.", path=path)
             if (None if old is None else version_of(old)) != expected_version:
                 raise Refusal("memory-changed", "{path} has changed since you opened it. Nothing was saved.", path=path)
             if old is not None and repository.head_id(git) != expected_head:
                 raise Refusal("memory-changed", "The Memory has moved to another commit since. Nothing was saved.")
-        repository.save(git, place, text, f"{'Add' if old is None else 'Edit'} {real_path}")
+        repository.save(git, place, new, f"{'Add' if old is None else 'Edit'} {real_path}")
     return real_path
 
 
@@ -91,8 +89,10 @@ def _content(place: Place) -> bytes | None:
         raise
 
 
-def _in_style_of(old: bytes, body: str) -> str:
-    """A browser drops the byte order mark and the carriage returns, which would make every line a change."""
-    if old.partition(b"\n")[0].endswith(b"\r"):
-        body = body.replace("\r\n", "\n").replace("\n", "\r\n")
-    return _BOM + body.removeprefix(_BOM) if old.startswith(_BOM.encode()) else body
+def _in_style_of(old: bytes, body: str, name: str) -> bytes:
+    """A browser drops the encoding, its mark and the carriage returns, which would make every line a change."""
+    try:
+        stored = decode(old, name)
+    except NotText:
+        stored = Decoded("")
+    return stored.holding(changes.restyled(stored.text, body), name).encoded()

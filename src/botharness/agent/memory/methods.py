@@ -58,7 +58,7 @@ async def memory_folder(memories: Memories, /, slug: Slug, path: MemoryPath = ""
 
 @method
 async def memory_file(memories: Memories, /, slug: Slug, path: MemoryPath) -> File:
-    """One file, with its text if it is UTF-8 and within 1 MiB. `.git` and links that lead out are refused."""
+    """One file, with its text if it is text within 1 MiB. `.git` and links that lead out are refused."""
     return await asyncio.to_thread(browsing.read, memories.open(slug), path)
 
 

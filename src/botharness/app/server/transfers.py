@@ -1,4 +1,4 @@
-"""Uploads and downloads. Both are streamed, so a file is never in memory."""
+"""Uploads and downloads. Both are streamed, so a file is in memory only to make its preview."""
 
 import asyncio
 from typing import BinaryIO
@@ -10,7 +10,7 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import places
 from botharness.chat.attachments import store
-from botharness.chat.attachments.intake import Intake, require_within_limit
+from botharness.chat.attachments.intake import MAX_BYTES, Intake, require_within_limit
 from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging import attached, timeline
 from botharness.chat.messaging.records import ChannelId, EventId
@@ -20,6 +20,7 @@ from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.transfers import download_headers, send_file, uploaded
+from botharness.engine.files import documents
 from botharness.engine.files.files import open_any
 
 DOWNLOAD_PATH = f"{PREFIX}/attachment"
@@ -27,6 +28,8 @@ UPLOAD_PATH = f"{DOWNLOAD_PATH}/upload"
 
 #: Pictures that cannot hold a script. All else is served as bytes of no type, which no browser shows or runs.
 _SHOWN = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp"})
+#: Each takes a process, and a conversation may scroll past dozens.
+_PREVIEWS_AT_ONCE = 2
 
 
 class Uploaded(Record, frozen=True):
@@ -38,6 +41,7 @@ class Transfers(Endpoints):
         self._db = db
         self._profile = profile
         self._intake = intake
+        self._previewing = asyncio.Semaphore(_PREVIEWS_AT_ONCE)
 
     def endpoints(self) -> list[Endpoint]:
         return [
@@ -57,6 +61,14 @@ class Transfers(Endpoints):
                 about="The present bytes of a file that this message in this Channel carries.",
                 query=("channelId", "messageId", "fileId"),
                 gives=", ".join([BYTES, *sorted(_SHOWN)]),
+            ),
+            Endpoint(
+                "GET",
+                f"{DOWNLOAD_PATH}/preview",
+                self._preview,
+                about="A picture that a message carries, in a format and at a size that any browser shows.",
+                query=("channelId", "messageId", "fileId"),
+                gives="image/jpeg, image/png",
             ),
             Endpoint(
                 "GET",
@@ -80,14 +92,28 @@ class Transfers(Endpoints):
         return success(Uploaded(attachment))
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
-        channel_id, message_id, file_id = (request.query.get(key, "") for key in ("channelId", "messageId", "fileId"))
         try:
-            message = self._db.read(timeline.get, ChannelId(channel_id), EventId(message_id))
-            attachment = attached.of_message(message, FileId(file_id))
+            attachment = self._asked_for(request)
             file = await asyncio.to_thread(store.open_file, self._profile, attachment)
         except Refusal as refusal:
             return failure(refusal, status=404 if refusal.code == "not-found" else 503)
         return await _stream(request, file, attachment.name, attachment.mime)
+
+    async def _preview(self, request: web.Request) -> web.StreamResponse:
+        try:
+            attachment = self._asked_for(request)
+            async with self._previewing:
+                content = await asyncio.to_thread(store.load, self._profile, attachment, MAX_BYTES + 1)
+                picture = await documents.preview_of(attachment.name, content)
+        except Refusal as refusal:
+            return failure(refusal, status={"not-found": 404, "storage-unavailable": 503}.get(refusal.code, 415))
+        name = f"{attachment.name}.{picture.media_type.removeprefix('image/')}"
+        return web.Response(body=picture.data, headers=download_headers(name, picture.media_type, inline=True))
+
+    def _asked_for(self, request: web.Request) -> Attachment:
+        channel_id, message_id, file_id = (request.query.get(key, "") for key in ("channelId", "messageId", "fileId"))
+        message = self._db.read(timeline.get, ChannelId(channel_id), EventId(message_id))
+        return attached.of_message(message, FileId(file_id))
 
     async def _download_memory(self, request: web.Request) -> web.StreamResponse:
         try:

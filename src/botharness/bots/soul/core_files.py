@@ -10,6 +10,7 @@ from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.text import one_line, shorten
 from botharness.engine.files import changes, files
+from botharness.engine.files.decoding import Decoded
 
 SOUL, PERSONA, MEMORY = "SOUL.md", "PERSONA.md", "MEMORY.md"
 #: How many characters of each file the prompt takes.
@@ -51,7 +52,7 @@ def set_persona(memory: Path, text: str) -> str:
 
     name = soul_name(memory)
     with repository.opened(memory) as git:
-        repository.save(git, places.locate(memory, name), _as_file(text), "Change the persona")
+        repository.save(git, places.locate(memory, name), _as_file(text).encode(), "Change the persona")
     return name
 
 
@@ -59,9 +60,11 @@ def add_fact(memory: Path, fact: str) -> CoreFile:
     """As a list item at the end of MEMORY.md, unless it is there already."""
     place, line = places.locate(memory, MEMORY), f"- {one_line(fact)}"
     with files.lock(place):
-        stored = files.stored_text(place, replacing=False) if os.path.lexists(place.path) else ""
-        if line not in (text := changes.as_shown(stored)).splitlines():
-            files.write(place, changes.rewritten(stored, f"{_as_lines(text)}{line}\n"))
+        stored = files.stored_text(place, replacing=False) if os.path.lexists(place.path) else Decoded("")
+        if line not in (text := changes.as_shown(stored.text)).splitlines():
+            stored.require_whole(MEMORY)
+            longer = changes.rewritten(stored.text, f"{_as_lines(text)}{line}\n")
+            files.write(place, stored.holding(longer, MEMORY).encoded())
     return _fitted(memory, MEMORY)[1]
 
 

@@ -116,17 +116,17 @@ def require_readable_rules(git: Repository) -> None:
                 )
 
 
-def save(git: Repository, place: Place, text: str, message: str) -> None:
+def save(git: Repository, place: Place, content: bytes, message: str) -> None:
     """Writes one file and commits it, with nothing else that happens to be staged. An ignored file is only written."""
     require_settled(git)
     require_readable_rules(git)
     path = place.path.relative_to(place.root.path).as_posix()
     with writing.changed_index(git) as index:
-        files.write(place, text)
+        files.write(place, content)
         if path not in index and git.path_is_ignored(path):
             return
         mode = FileMode.BLOB_EXECUTABLE if os.access(place.path, os.X_OK) else FileMode.BLOB
-        index.add(entry := IndexEntry(path, git.create_blob(text.encode()), mode))
+        index.add(entry := IndexEntry(path, git.create_blob(content), mode))
     parent, alone = head(git), Index()
     alone.read_tree(head_tree(git))
     alone.add(entry)

@@ -11,7 +11,10 @@ _MOST_BYTES_ON_DISK = 255
 _UNSHOWABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 #: Python's own table lacks these in some of the versions that we support.
 _TYPES = {
+    ".avif": "image/avif",
     ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    ".heic": "image/heic",
+    ".jfif": "image/jpeg",
     ".md": "text/markdown",
     ".pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     ".webp": "image/webp",

@@ -81,5 +81,11 @@ def open_file(profile: Profile, attachment: Attachment) -> BinaryIO:
         raise _gone(attachment) from error
 
 
+def load(profile: Profile, attachment: Attachment, most: int) -> bytes:
+    """Blocks."""
+    with open_file(profile, attachment) as file:
+        return file.read(most)
+
+
 def _gone(attachment: Attachment) -> NotFound:
     return NotFound("{name} was moved or deleted on the Host. It has to be attached again.", name=attachment.name)

@@ -13,6 +13,7 @@ from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging import attached, by_path, loans
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
+from botharness.core.errors import InvalidInput
 from botharness.core.guest_use import AboutMessage
 from botharness.core.profile import Profile
 from botharness.core.records import Record
@@ -46,13 +47,12 @@ async def channel_read_image(
 ) -> WithImages:
     """Look at a picture that a message carries. `attachment_id` is its file id."""
     attachment = db.read(attached.seen_by, Slug(call.session.owner), message_id, attachment_id, channel_id)
-
-    def load() -> bytes:
-        with store.open_file(profile, attachment) as file:
-            return file.read(MAX_BYTES + 1)
-
-    picture = await documents.picture_of(attachment.name, await asyncio.to_thread(load))
-    return WithImages(attachment.name, (picture,))
+    content = await asyncio.to_thread(store.load, profile, attachment, MAX_BYTES + 1)
+    seen = await documents.read(attachment.name, content, documents.window_for(call.room))
+    if not seen.pictures:
+        raise InvalidInput(f"{attachment.name} is not a picture. Open it with channel_attachment_open, then read.")
+    more = "\n[There is more. Open it with channel_attachment_open, then read.]" * bool(seen.lines)
+    return WithImages(attachment.name + more, seen.pictures)
 
 
 @tool(family="attachments", guests=lambda message_id, access: AboutMessage(message_id) if access == "read" else None)

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from botharness.core.errors import Refusal
-from botharness.core.text import decode
 from botharness.engine.files import files
+from botharness.engine.files.decoding import decode
 from botharness.engine.files.roots import Place, Root
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def text(file: Path) -> str:
     if not os.path.lexists(file):
         return ""
     try:
-        return re.sub(r"\r\n?", "\n", decode(read(file), "It").removeprefix("\ufeff"))
+        return re.sub(r"\r\n?", "\n", decode(read(file), "It").text.removeprefix("\ufeff"))
     except Refusal as refusal:
         raise Refusal(refusal.code, "{file}: {reason}", file=file, reason=refusal.sentence) from refusal
 

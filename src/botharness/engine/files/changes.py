@@ -7,15 +7,19 @@ from pathlib import Path
 
 from botharness.core.errors import Refusal
 from botharness.core.text import normalized
+from botharness.engine.files.decoding import BOM
 from botharness.engine.sessions import markup
 
-_BOM = "\ufeff"
 _MARKER = "[redacted]"
 
 
 def rewritten(text: str, content: str) -> str:
-    mark = _BOM * (text.startswith(_BOM) and not content.startswith(_BOM))
-    return mark + _with_endings_of(text, markup.restored(content, text))
+    return restyled(text, markup.restored(content, text))
+
+
+def restyled(text: str, content: str) -> str:
+    """With the byte order mark and line endings of `text`."""
+    return BOM * (text.startswith(BOM) and not content.startswith(BOM)) + _with_endings_of(text, content)
 
 
 def edited(text: str, old: str, new: str, *, everywhere: bool) -> tuple[str, int]:
@@ -61,7 +65,7 @@ def diff(path: Path, before: str, after: str) -> str:
 
 
 def as_shown(text: str) -> str:
-    text = text.removeprefix(_BOM)
+    text = text.removeprefix(BOM)
     return text.replace("\r" if _has_cr_endings(text) else "\r\n", "\n")
 
 

@@ -1,4 +1,4 @@
-"""Documents and web pages as text, and pictures at a size that a model can take.
+"""Documents, mail and web pages as text, and pictures at a size that a model can take.
 
 Such files come from strangers and their parsers are large, so each is parsed in a short-lived child process.
 """
@@ -7,65 +7,83 @@ import asyncio
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
-from pathlib import PurePath
+
+import msgspec
 
 from botharness.core.errors import Refusal
-from botharness.engine.files import converters
+from botharness.engine.files import converters, kinds
+from botharness.engine.files.converters import protocol
+from botharness.engine.files.converters.protocol import Converted, Job, Window
 from botharness.models.interface import Image
 
 MAX_DOCUMENT_BYTES = 100 * 1024 * 1024
 
-_KINDS = {".pdf": "pdf", ".docx": "word", ".docm": "word"} | dict.fromkeys(
-    (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"
-)
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
+_MOST_PICTURES = 8
+#: A picture takes about as much of a model's window as this many characters.
+_PICTURE_CHARACTERS = 3000
 
 
-def is_document(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _KINDS
+class Document(msgspec.Struct, frozen=True):
+    #: All of it. Each picture has a line that says whether it is shown.
+    text: str
+    #: Those in the window that was asked for.
+    pictures: tuple[Image, ...] = ()
+    #: How many lines to show, if the window ends early at a picture that did not fit.
+    lines: int | None = None
 
 
-def is_picture(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _PICTURES
+def window_for(room: int, first_line: int = 1, lines: int | None = None) -> Window:
+    """For a tool's result of `room` characters."""
+    return Window(max(1, min(_MOST_PICTURES, room // _PICTURE_CHARACTERS)), first_line, lines, room)
 
 
-async def text_of(name: str, content: bytes) -> str | None:
-    """The text of a PDF, Word or Excel file, and None for any other."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix == ".doc":
-        raise Refusal("unreadable-document", f"{name} is in Word's old format. Have it saved as .docx or PDF.")
-    return (await _convert(_KINDS[suffix], name, content)).decode() if suffix in _KINDS else None
+def has_unseen_pictures(text: str) -> bool:
+    return protocol.HOW_TO_SEE in text
+
+
+async def read(name: str, content: bytes, window: Window) -> Document:
+    """Any file, by what it holds. One that cannot be read is refused with what it is."""
+    converted = await _convert(Job("file", kinds.suffix_of(name), window), name, content)
+    return Document(converted.text, tuple(map(_image, converted.pictures)), converted.lines)
+
+
+async def text_of(name: str, content: bytes) -> str:
+    """Without pictures. For an email's bytes, give a name that ends in `.eml`."""
+    return (await read(name, content, Window())).text
 
 
 async def markdown_of(url: str, html: str) -> str:
     """A page's content, without the site around it."""
-    return (await _convert("page", "The page", f"{url}\n{html}".encode())).decode()
+    return (await _convert(Job("page"), "The page", f"{url}\n{html}".encode())).text
 
 
-async def picture_of(name: str, content: bytes) -> Image:
-    """Upright, without its metadata, and scaled down: the Session log keeps it for good."""
-    scaled = await _convert("picture", name, content)
-    return Image("image/png" if scaled.startswith(b"\x89PNG") else "image/jpeg", scaled)
+async def preview_of(name: str, content: bytes) -> Image:
+    """A picture in a format and at a size that any browser shows."""
+    return _image((await _convert(Job("preview"), name, content)).pictures[0])
 
 
-async def _convert(kind: str, name: str, content: bytes) -> bytes:
+def _image(data: bytes) -> Image:
+    return Image("image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data)
+
+
+async def _convert(job: Job, name: str, content: bytes) -> Converted:
     """Cancelling it ends the child."""
     if len(content) > MAX_DOCUMENT_BYTES:
         raise Refusal("too-large", f"{name} is over the limit of 100 MiB.")
     # -I keeps the working directory, where a Bot may have written, off the import path.
-    command = (sys.executable, "-I", "-m", converters.__name__, kind)
+    command = (sys.executable, "-I", "-m", converters.__name__, msgspec.json.encode(job))
     child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env={})
     try:
-        async with asyncio.timeout(converters.MAX_SECONDS):
+        async with asyncio.timeout(protocol.MAX_SECONDS):
             output, _ = await child.communicate(content)
     except TimeoutError as error:
-        raise Refusal("too-large", f"{name} took over {converters.MAX_SECONDS} seconds to read.") from error
+        raise Refusal("too-large", f"{name} took over {protocol.MAX_SECONDS} seconds to read.") from error
     finally:
         if child.returncode is None:
             with suppress(ProcessLookupError):
                 child.kill()
             await child.wait()
     if child.returncode == 0:
-        return output
-    cause = output.decode() if child.returncode == converters.REFUSED else "is damaged, or too large to read."
+        return msgspec.msgpack.decode(output, type=Converted)
+    cause = output.decode() if child.returncode == protocol.REFUSED else "is damaged, or too large to read."
     raise Refusal("unreadable-document", f"{name} {cause}")

@@ -10,12 +10,13 @@ from typing import BinaryIO
 
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
-from botharness.core.text import decode
-from botharness.engine.files import documents
+from botharness.engine.files import documents, kinds
 from botharness.engine.files.changes import as_shown
+from botharness.engine.files.converters.protocol import Window
+from botharness.engine.files.decoding import Decoded, NotText, decode
+from botharness.engine.files.documents import Document
 from botharness.engine.files.opening import NotRegular, open_regular
 from botharness.engine.files.roots import Place
-from botharness.models.interface import Image
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 PAGE_CHARACTERS = 24_000
@@ -25,18 +26,30 @@ _LOCKS = [threading.Lock() for _ in range(32)]
 
 
 def read_text(place: Place) -> str:
-    return as_shown(decode(load(place), place.path.name))
+    return as_shown(decode(load(place), place.path.name).text)
 
 
-async def read_any(place: Place) -> str | Image:
-    """Also a PDF, Word or Excel file, or a picture."""
-    name = place.path.name
-    is_converted = documents.is_document(name) or documents.is_picture(name)
-    content = await asyncio.to_thread(load, place, documents.MAX_DOCUMENT_BYTES if is_converted else MAX_FILE_BYTES)
-    if documents.is_picture(name):
-        return await documents.picture_of(name, content)
-    text = await documents.text_of(name, content)
-    return await asyncio.to_thread(lambda: as_shown(decode(content, name) if text is None else text))
+async def read_any(place: Place, window: Window) -> Document:
+    """Also a document or a picture. Any other file is refused with what it is."""
+    found = await asyncio.to_thread(_text_or_bytes, place)
+    return Document(found) if isinstance(found, str) else await documents.read(place.path.name, found, window)
+
+
+def _text_or_bytes(place: Place) -> str | bytes:
+    if kinds.is_converted(name := place.path.name):
+        return load(place, documents.MAX_DOCUMENT_BYTES)
+    try:
+        content = load(place)
+    except Refusal as refusal:
+        if refusal.code == "too-large":
+            with open_any(place) as file:
+                if kinds.media_type_of(start := file.read(kinds.SIGNATURE_BYTES)):
+                    raise Refusal("too-large", f"{refusal.message} It {kinds.described('', start)}") from refusal
+        raise
+    with suppress(NotText):
+        if not content.startswith(kinds.SIGNATURES):
+            return as_shown(decode(content, name).text)
+    return content
 
 
 def page(text: str, first_line: int, first_column: int, limit: int | None, room: int) -> str:
@@ -60,13 +73,13 @@ def page(text: str, first_line: int, first_column: int, limit: int | None, room:
     return shown + "\n" * text.endswith("\n")
 
 
-def stored_text(place: Place, *, replacing: bool) -> str:
+def stored_text(place: Place, *, replacing: bool) -> Decoded:
     """As it is on disk. What is about to be replaced may be missing, or not text."""
     try:
         return decode(load(place), place.path.name)
     except Refusal as refusal:
         if replacing and refusal.code in ("not-found", "not-text", "too-large"):
-            return ""
+            return Decoded("")
         raise
 
 
@@ -74,7 +87,7 @@ def lock(place: Place) -> threading.Lock:
     return _LOCKS[hash(str(place.path).casefold()) % len(_LOCKS)]
 
 
-def write(place: Place, text: str) -> None:
+def write(place: Place, content: str | bytes) -> None:
     """Replaces the file in one step, keeping its mode: a crash leaves the old content or the new."""
     name, draft = place.path.name, f".botharness-{new_id()}"
     with as_refusal(place), place.open_folder(place.path.parent, create=True) as folder:
@@ -91,7 +104,7 @@ def write(place: Place, text: str) -> None:
             with os.fdopen(descriptor, "wb") as file:
                 if existing:
                     os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
-                file.write(text.encode())
+                file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(descriptor)
             os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)

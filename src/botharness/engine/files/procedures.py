@@ -12,6 +12,7 @@ import msgspec
 from botharness.core.errors import Refusal
 from botharness.core.services import Services
 from botharness.engine.files import changes, files, naming
+from botharness.engine.files.converters.protocol import Window
 from botharness.engine.files.matches import NOTHING, Matches
 from botharness.engine.files.roots import Place, Roots
 from botharness.engine.files.sites import Procedure
@@ -23,14 +24,18 @@ _SMALL_FOLDER = 40
 
 class Contents(msgspec.Struct, frozen=True):
     #: Of a folder, what is in it.
-    content: str | Image
+    content: str
     #: The full path, if the file was not where the given one led.
     found_at: str | None = None
+    #: These two are as in `Document`.
+    pictures: tuple[Image, ...] = ()
+    lines: int | None = None
 
 
 class Read(Procedure[Contents], frozen=True):
     #: The files that the Human named.
     named: tuple[str, ...] = ()
+    window: Window = Window()
 
     async def run(self, roots: Roots, here: Services) -> Contents:
         try:
@@ -38,7 +43,8 @@ class Read(Procedure[Contents], frozen=True):
             place = await asyncio.to_thread(roots.locate, path)
             if await asyncio.to_thread(os.path.isdir, place.path):
                 return Contents(await asyncio.to_thread(_listing, place))
-            return Contents(await files.read_any(place), path if path != self.path else None)
+            document = await files.read_any(place, self.window)
+            return Contents(document.text, path if path != self.path else None, document.pictures, document.lines)
         except Refusal as refusal:
             raise await asyncio.to_thread(naming.with_suggestions, roots, self.path, refusal) from None
 
@@ -47,6 +53,12 @@ class Changed(msgspec.Struct, frozen=True, tag=True):
     #: As it was given, if that is where it led.
     path: str
     places: int
+    #: The encoding that the file had, if it could not hold the new text.
+    lost_encoding: str | None = None
+
+    def note(self) -> str:
+        lost = self.lost_encoding
+        return f" It is now UTF-8, because {lost} lacks some of the new characters." if lost else ""
 
 
 class Proposal(msgspec.Struct, frozen=True, tag=True):
@@ -82,16 +94,19 @@ class Change(Procedure[Changed | Proposal], frozen=True):
             place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
-            before = files.stored_text(place, replacing=self.old is None)
+            stored = files.stored_text(place, replacing=self.old is None)
+            before = stored.text
             if self.old is None:
                 after, count = changes.rewritten(before, self.new), 1
             else:
+                stored.require_whole(place.path.name)
                 after, count = changes.edited(before, self.old, self.new, everywhere=self.everywhere)
             proposal = Proposal(str(place.path), before, after, is_git_setting)
             if (is_git_setting or changes.may_lose_secret(after)) and proposal.digest() != self.passed:
                 return proposal
-            files.write(place, after)
-        return Changed(path, count)
+            saved = stored.holding(after, place.path.name)
+            files.write(place, saved.encoded())
+        return Changed(path, count, stored.encoding if saved.encoding != stored.encoding else None)
 
 
 class Glob(Procedure[str], frozen=True):

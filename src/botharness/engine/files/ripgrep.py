@@ -28,6 +28,8 @@ _OPTIONS = (
 _NOT_UTF8 = (
     r"(?-u:[\xC0\xC1\xF5-\xFF]|(?:^|[\x00-\x7F])[\x80-\xBF]|(?:[\xC2-\xF4]|[\xE0-\xF4][\x80-\xBF])(?:[^\x80-\xBF]|$))"
 )
+#: ASCII is the same bytes in the other encodings that people use. Only a pattern that can match more misses them.
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]|(?<!\\)\.|\[:?\^|\\[DSWPpx]")
 
 #: Combining marks, and the vowels of Hangul that is spelt letter by letter: such text matches only once composed.
 _DECOMPOSED = r"[\p{M}\x{1161}-\x{11FF}]"
@@ -49,14 +51,14 @@ _UNTRANSLATABLE = re.compile(r"\\[Az]|(?<!\\)\[\^?\]?(?:\\.|[^]\\]){0,200}?(?:\[
 
 
 def candidates(
-    place: Place, pattern: str, *, only: str | None, not_utf8_too: bool, profile: Path | None, seconds: float
+    place: Place, pattern: str, *, only: str | None, profile: Path | None, seconds: float
 ) -> Iterator[Entry] | None:
     """In the walk's order. None if ripgrep is absent or cannot do this search. Raises `TimeoutError`."""
     program = shutil.which("rg", path=SYSTEM_FOLDERS)
     if not program or _UNTRANSLATABLE.search(pattern) or (profile and _is_fenced(place, profile)):
         return None
     command = [program, *_OPTIONS, f"--regexp={_TOKEN.sub(_translated, pattern)}"]
-    if not_utf8_too:
+    if _BEYOND_ASCII.search(pattern):
         command.append(f"--regexp={_NOT_UTF8}")
     if not unicodedata.is_normalized("NFD", pattern):
         command.append(f"--regexp={_DECOMPOSED}")

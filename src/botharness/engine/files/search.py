@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from botharness.core.errors import Refusal
 from botharness.core.text import normalized
-from botharness.engine.files import ripgrep, walk
+from botharness.engine.files import decoding, ripgrep, walk
 from botharness.engine.files.files import PAGE_CHARACTERS
 from botharness.engine.files.matches import NOTHING, Match, Matches
 from botharness.engine.files.opening import open_regular
@@ -26,10 +26,6 @@ _LONGEST_LINE_BYTES = 16 * 1024 * 1024
 
 
 class _Binary(Exception):
-    pass
-
-
-class _NotUtf8(Exception):
     pass
 
 
@@ -58,15 +54,10 @@ def grep(place: Place, pattern: str, only: str | None, shown_as: Path, profile: 
     pattern = normalized(pattern)
     regex, deadline = line_regex(pattern), time.monotonic() + _MAX_SECONDS
     wanted = glob_matcher(only if only and "/" in only else f"**/{only or '*'}")
-    # ASCII is the same bytes in the other encodings that people use, so only other characters can be missed.
-    strict = not pattern.isascii()
-    skipped: list[Path] = []
 
     def hits() -> Iterator[Match]:
         try:
-            files = ripgrep.candidates(
-                place, pattern, only=only, not_utf8_too=strict, profile=profile, seconds=_MAX_SECONDS
-            )
+            files = ripgrep.candidates(place, pattern, only=only, profile=profile, seconds=_MAX_SECONDS)
         except TimeoutError as error:
             raise _OutOfTime from error
         for entry in files or walk.entries(place):
@@ -75,59 +66,57 @@ def grep(place: Place, pattern: str, only: str | None, shown_as: Path, profile: 
                 continue
             try:
                 with open_regular(entry.name, entry.parent) as file:
-                    for number, line, column in _matching_lines(regex, _blocks(file, deadline, strict=strict)):
+                    blocks = _blocks(file, deadline, composed=not pattern.isascii(), was_named=not entry.path)
+                    for number, line, column in _matching_lines(regex, blocks):
                         yield Match.at(f"{shown_as / entry.path}:{number}:", line, column)
-            except (OSError, _Binary, _NotUtf8) as error:
+            except (OSError, _Binary) as error:
                 if not entry.path:
                     raise _why_not_searched(place, error) from error
-                if isinstance(error, _NotUtf8):
-                    skipped.append(shown_as / entry.path)
 
-    found, notes = _first_page(hits(), Match.width)
-    if skipped:
-        names = ", ".join(map(str, skipped[:5])) + ", …" * (len(skipped) > 5)
-        notes.append(f"[Skipped {len(skipped)} file{'s' * (len(skipped) > 1)} not in UTF-8: {names}]")
-    return Matches(found, notes)
+    return Matches(*_first_page(hits(), Match.width))
 
 
 def _why_not_searched(place: Place, error: Exception) -> Refusal:
     if isinstance(error, OSError):
         return Refusal("file-error", f"{place.path}: {error.strerror}.")
-    if isinstance(error, _Binary):
-        return Refusal("not-text", f"{place.path.name} is a binary file. If it is a document, use read.")
-    return Refusal("not-text", f"{place.path.name} is not UTF-8 text, so only ASCII can be searched for in it.")
+    return Refusal("not-text", f"{place.path.name} is a binary file. If it is a document, use read.")
 
 
-def _blocks(file: BinaryIO, deadline: float, *, strict: bool) -> Iterator[bytes]:
-    """Whole lines. Like ripgrep, it obeys a byte order mark."""
+def _blocks(file: BinaryIO, deadline: float, *, composed: bool, was_named: bool) -> Iterator[bytes]:
+    """Whole lines, in UTF-8. As for ripgrep, UTF-16 in a folder needs its byte order mark."""
     block = file.read(_BLOCK_BYTES)
-    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        file.seek(0)
-        blocks = _from_utf16(file)
+    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (was_named and b"\0" in block):
+        blocks = _from_wide(file, decoding.encoding_of(block))
     else:
-        blocks = _from_utf8(file, block.removeprefix(codecs.BOM_UTF8))
+        blocks = _from_narrow(file, block)
     ending = None
     for block in blocks:
         _check(deadline)
         if b"\0" in block:
             raise _Binary
-        try:
-            if strict:  # A Mac may keep a letter and its accent apart.
-                block = normalized(block.decode()).encode()
-        except UnicodeDecodeError as error:
-            raise _NotUtf8 from error
+        if not (block := block.removeprefix(b"" if ending else codecs.BOM_UTF8)):
+            continue
+        if composed:  # A Mac may keep a letter and its accent apart.
+            block = normalized(block.decode()).encode()
         ending = ending or (b"\r\n" if b"\n" in block else b"\r")
         yield block.replace(ending, b"\n")
 
 
-def _from_utf8(file: BinaryIO, block: bytes) -> Iterator[bytes]:
+def _from_narrow(file: BinaryIO, block: bytes) -> Iterator[bytes]:
     while block:
-        yield block + file.readline(_LONGEST_LINE_BYTES)
+        block += file.readline(_LONGEST_LINE_BYTES)
+        try:
+            yield block if block.isascii() or b"\0" in block else decoding.decode(block, "It").text.encode()
+        except decoding.NotText as error:
+            raise _Binary from error
         block = file.read(_BLOCK_BYTES)
 
 
-def _from_utf16(file: BinaryIO) -> Iterator[bytes]:
-    with io.TextIOWrapper(file, "utf-16", "replace", newline="\n") as text:
+def _from_wide(file: BinaryIO, encoding: str | None) -> Iterator[bytes]:
+    if not encoding:
+        raise _Binary
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding, "replace", newline="\n") as text:
         while block := text.read(_BLOCK_BYTES):
             yield (block + text.readline(_LONGEST_LINE_BYTES)).encode()
 

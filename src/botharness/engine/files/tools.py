@@ -11,13 +11,12 @@ from botharness.core.guest_use import ReadsFile
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
-from botharness.engine.files import files, naming
+from botharness.engine.files import documents, files, naming
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.editor import Editor
 from botharness.engine.files.procedures import Change, Glob, Grep, Read
 from botharness.engine.files.sites import Sites
 from botharness.engine.sessions.toolbox import ToolCall, WithImages
-from botharness.models.interface import Image
 
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -35,17 +34,17 @@ async def read(
 ) -> str | WithImages:
     """Read a file.
 
-    It may be text, a PDF, a Word or Excel file, a picture, or a folder to list. `offset` and `limit` count lines.
+    It may be text, a PDF, an Office file, an email, a picture, or a folder to list. `offset` and `limit` count lines.
     """
-    opened = await sites.run(call.session, Read(path, tuple(naming.files_named_in(call.request))))
-    if isinstance(content := opened.content, Image):
-        return WithImages(opened.found_at or path, (content,))
+    window = documents.window_for(call.room, offset, limit)
+    opened = await sites.run(call.session, Read(path, tuple(naming.files_named_in(call.request)), window))
     # Redacted before it is cut into pages, since half of a secret would not be recognised.
-    whole = await asyncio.to_thread(secrets.redact, content)
-    page = await asyncio.to_thread(files.page, whole, offset, column or 1, limit, call.room)
-    if len(whole) > call.room:
+    whole = await asyncio.to_thread(secrets.redact, opened.content)
+    page = await asyncio.to_thread(files.page, whole, offset, column or 1, opened.lines or limit, call.room)
+    if len(whole) > call.room or opened.lines or documents.has_unseen_pictures(page):
         call.declare_in_full()
-    return f"[{opened.found_at}]\n{page}" if opened.found_at else page
+    page = f"[{opened.found_at}]\n{page}" if opened.found_at else page
+    return WithImages(page, opened.pictures) if opened.pictures else page
 
 
 @tool(effects=True)
@@ -56,7 +55,7 @@ async def write(call: ToolCall, editor: Editor, /, path: str, content: str) -> s
     """
     named = naming.files_named_in(call.request, bare=False)
     changed = await editor.change(call, Change(path, content, name=named[0] if len(named) == 1 else None))
-    return f"Wrote {changed.path}."
+    return f"Wrote {changed.path}.{changed.note()}"
 
 
 @tool(effects=True, rare=("replace_all",))
@@ -66,7 +65,7 @@ async def edit(call: ToolCall, editor: Editor, /, path: str, old: NonEmpty, new:
     `old` must occur exactly once, unless `replace_all` is set.
     """
     changed = await editor.change(call, Change(path, new, old, replace_all))
-    return f"Edited {changed.path} in {changed.places} place{'s' * (changed.places > 1)}."
+    return f"Edited {changed.path} in {changed.places} place{'s' * (changed.places > 1)}.{changed.note()}"
 
 
 @tool(family="files")

@@ -16,7 +16,7 @@ _TEXT = re.compile(r"text/.+|application/(.+[+-])?(json|ndjson|xml|javascript|ya
 async def text_of(download: Download) -> str:
     media_type = download.content_type.partition(";")[0].strip().lower()
     if media_type == "application/pdf" and download.whole:
-        return await documents.text_of("download.pdf", download.body) or ""
+        return await documents.text_of("download.pdf", download.body)
     if not _TEXT.fullmatch(media_type):
         what = shorten(media_type, 80) + ("" if download.whole else f" of over {MAX_BYTES >> 20} MiB")
         raise Refusal("not-text", f"That is {what}, which web_fetch cannot read. Download it with bash instead.")

@@ -15,7 +15,7 @@ export const text = defineText(
     emptyFile: "This file is empty.",
     problems: {
       binary: "This is not a text file.",
-      "not-utf8": "This file is not UTF-8 text. Save it as UTF-8 to read it here.",
+      "not-utf8": "This file has damaged characters that saving would lose. Open it in another editor.",
       "too-large": "This is too large to show in full here.",
     },
     edit: "Edit",
@@ -64,7 +64,7 @@ export const text = defineText(
     emptyFile: "此文件是空的。",
     problems: {
       binary: "这不是文本文件。",
-      "not-utf8": "此文件不是 UTF-8 文本。请另存为 UTF-8 后再查看。",
+      "not-utf8": "此文件含有损坏的字符，保存会使其丢失。请用其他编辑器打开。",
       "too-large": "内容过大，无法在这里完整显示。",
     },
     edit: "编辑",

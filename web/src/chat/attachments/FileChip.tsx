@@ -2,18 +2,23 @@ import "./attachments.css";
 import { File, FileArchive, FileImage, FileSpreadsheet, FileText, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
-const PICTURE = /\.(png|jpe?g|gif|webp|avif|bmp)$/i;
-/** A larger picture is not fetched just because it scrolled by. */
+const PICTURE = /\.(png|jpe?g|jpe|jfif|gif|webp|avif|bmp|tiff?|hei[cf]|hif|ico|jp2|psd)$/i;
+const FOR_BROWSERS = /\.(png|jpe?g|gif|webp|avif|bmp)$/i;
+/** A larger picture is not fetched whole just because it scrolled by. */
 const LARGEST_PREVIEW_BYTES = 16 * 1024 * 1024;
 const ICONS: [RegExp, LucideIcon][] = [
   [PICTURE, FileImage],
   [/\.(zip|gz|tgz|tar|7z|rar|xz)$/i, FileArchive],
   [/\.(csv|tsv|xlsx?|ods)$/i, FileSpreadsheet],
-  [/\.(pdf|docx?|txt|md)$/i, FileText],
+  [/\.(pdf|docx?|odt|rtf|pptx?|odp|eml|msg|txt|md)$/i, FileText],
 ];
 
-export function hasPreview({ name, size }: { name: string; size: number }): boolean {
-  return PICTURE.test(name) && size <= LARGEST_PREVIEW_BYTES;
+export function isPicture(name: string): boolean {
+  return PICTURE.test(name);
+}
+
+export function showsAsItIs({ name, size }: { name: string; size: number }): boolean {
+  return FOR_BROWSERS.test(name) && size <= LARGEST_PREVIEW_BYTES;
 }
 
 export function sizeOf(bytes: number): string {

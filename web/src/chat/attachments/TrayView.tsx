@@ -4,7 +4,7 @@ import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
 import { ErrorText } from "../../core/ui/Feedback";
 import { useStore } from "../../core/ui/store";
-import { FileChip, hasPreview, sizeOf } from "./FileChip";
+import { FileChip, showsAsItIs, sizeOf } from "./FileChip";
 import { text } from "./text";
 import type { Tray, Upload } from "./tray";
 
@@ -21,7 +21,7 @@ export function TrayView({ tray }: { tray: Tray }) {
         {ready.map((attachment) => {
           const { fileId, name, size } = attachment;
           const source = tray.sources.get(attachment);
-          const thumbnail = source && hasPreview(source) ? <Thumbnail file={source} /> : undefined;
+          const thumbnail = source && showsAsItIs(source) ? <Thumbnail file={source} /> : undefined;
           return (
             <li key={fileId}>
               <FileChip name={name} detail={sizeOf(size)} thumbnail={thumbnail}>

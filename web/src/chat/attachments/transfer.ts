@@ -8,6 +8,11 @@ export function downloadAddress(channelId: string, messageId: string, fileId: st
   return `${BRIDGE}/attachment?${new URLSearchParams({ channelId, messageId, fileId })}`;
 }
 
+/** The picture as the Host converts it, for a format or size that a browser cannot take. */
+export function previewAddress(channelId: string, messageId: string, fileId: string): string {
+  return `${BRIDGE}/attachment/preview?${new URLSearchParams({ channelId, messageId, fileId })}`;
+}
+
 export function memoryFileAddress(slug: string, path: string): string {
   return `${BRIDGE}/memory/file?${new URLSearchParams({ slug, path })}`;
 }

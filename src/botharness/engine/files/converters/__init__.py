@@ -1,0 +1,1 @@
+"""The child process of `documents`, with one module for each format. The Host imports `protocol` alone."""
