@@ -3,7 +3,8 @@
 import json
 
 from botharness.core.errors import NotFound, Refusal
-from botharness.core.sentences import Sentence, Wording, encode_with_sentences
+from botharness.core.sentence_json import encode_with_sentences
+from botharness.core.sentences import Sentence, Wording
 from botharness.core.text import shorten
 
 
@@ -15,7 +16,7 @@ def test_a_message_without_parameters_is_taken_literally():
 def test_parameters_are_formatted_once_and_are_never_templates():
     refusal = NotFound("{name!r} is not among {count:,}.", name="{count}", count=1200)
     assert refusal.message == "'{count}' is not among 1,200."
-    assert refusal.sentence.wording.params == {"name": "'{count}'", "count": "1,200"}
+    assert refusal.sentence.wording["params"] == {"name": "'{count}'", "count": "1,200"}
 
 
 def test_json_gains_a_key_only_for_sentences_with_parameters():
@@ -29,4 +30,4 @@ def test_json_gains_a_key_only_for_sentences_with_parameters():
 
 def test_a_shortened_sentence_has_short_parameters():
     short = shorten(Sentence("Said: {words}", words="a" * 100), 10)
-    assert (short, short.wording) == ("Said: aaa…", Wording("Said: {words}", {"words": "a" * 9 + "…"}))
+    assert (short, short.wording) == ("Said: aaa…", Wording(id="Said: {words}", params={"words": "a" * 9 + "…"}))

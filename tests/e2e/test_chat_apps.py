@@ -75,7 +75,7 @@ def test_a_bridged_message_shows_its_source_and_an_unknown_send_is_settled(app, 
         app.row("Ops").click()
         expect(app.log).to_contain_text("Did <b>it</b> ship?")
         expect(app.bodies.locator("strong")).to_have_text("ship")
-        expect(app.section("Channel Bridges")).to_contain_text("Slack · general")
+        expect(app.section("Linked chats")).to_contain_text("Slack · general")
         app.log.get_by_role("article").last.hover()
         app.button("Source details").click()
         expect(app.dialog).to_contain_text(said.id)

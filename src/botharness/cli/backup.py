@@ -103,7 +103,7 @@ def _progress(as_json: bool) -> Iterator["OnProgress"]:
 
 
 def _print_json(**line: object) -> None:
-    from botharness.core.sentences import encode_with_sentences
+    from botharness.core.sentence_json import encode_with_sentences
 
     click.echo(encode_with_sentences(line))
 

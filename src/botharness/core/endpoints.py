@@ -8,7 +8,7 @@ from typing import Literal
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from botharness.core.sentences import encode_with_sentences
+from botharness.core.sentence_json import encode_with_sentences
 
 WEBSOCKET, REDIRECT = "websocket", "redirect"
 BYTES = "application/octet-stream"

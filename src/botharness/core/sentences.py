@@ -3,16 +3,12 @@
 from collections.abc import Iterable
 from functools import reduce
 from string import Formatter
-from typing import Any, Self, TypeVar
-
-import msgspec
-
-T = TypeVar("T")
+from typing import Self, TypedDict
 
 _FORMATTER = Formatter()
 
 
-class Wording(msgspec.Struct, frozen=True):
+class Wording(TypedDict):
     """How a sentence was made. `id` is its English template, and `params` fill the `{names}` in it."""
 
     id: str
@@ -31,7 +27,7 @@ class Sentence(str):
     def __new__(cls, template: str, /, **params: object) -> Self:
         if not params:
             return cls.made_from(
-                template, template.wording if isinstance(template, Sentence) else Wording(template, {})
+                template, template.wording if isinstance(template, Sentence) else Wording(id=template, params={})
             )
         english, filled = "", dict[str, str | Wording]()
         for literal, name, spec, conversion in _FORMATTER.parse(template):
@@ -41,19 +37,13 @@ class Sentence(str):
                 shown = encodable(format(_FORMATTER.convert_field(value, conversion), spec or ""))
                 english += shown
                 filled[name] = value.wording if isinstance(value, Sentence) else shown
-        return cls.made_from(english, Wording(template, filled))
+        return cls.made_from(english, Wording(id=template, params=filled))
 
     @classmethod
     def made_from(cls, english: str, wording: Wording) -> Self:
         sentence = str.__new__(cls, english)
         sentence.wording = wording
         return sentence
-
-
-class Worded(msgspec.Struct, frozen=True):
-    """The key that `encode_with_sentences` adds: each wording, by its English."""
-
-    sentences: dict[str, Wording] = {}
 
 
 def joined(sentences: Iterable[str]) -> str:
@@ -72,29 +62,3 @@ def plain(value: object) -> str:
     if not isinstance(value, Sentence):
         raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")
     return str(value)
-
-
-def encode_with_sentences(value: object) -> bytes:
-    """A JSON object, which gains the key `sentences` if it holds one that is not its own id."""
-    found: dict[str, Wording] = {}
-
-    def collect(text: object) -> str:
-        if isinstance(text, Sentence) and text.wording.id != text:
-            found[str(text)] = text.wording
-        return plain(text)
-
-    encoded = msgspec.json.encode(value, enc_hook=collect)
-    return b'%s,"sentences":%s}' % (encoded[:-1], msgspec.json.encode(found)) if found else encoded
-
-
-def restore_sentences(value: T, stored: str | bytes) -> T:
-    """`value` was decoded from what `encode_with_sentences` gave. Makes its sentences remember their wording again."""
-    wordings = msgspec.json.decode(stored, type=Worded).sentences
-
-    def restore(part: Any) -> Any:
-        if isinstance(part, msgspec.Struct):
-            fields = msgspec.structs.asdict(part)
-            return msgspec.structs.replace(part, **{name: restore(each) for name, each in fields.items()})
-        return Sentence.made_from(part, wordings[part]) if isinstance(part, str) and part in wordings else part
-
-    return restore(value) if wordings else value

@@ -58,9 +58,9 @@ def shorten(text: str, limit: int) -> str:
 def _shorten_params(wording: Wording, limit: int) -> Wording:
     params = {
         name: shorten(value, limit) if isinstance(value, str) else _shorten_params(value, limit)
-        for name, value in wording.params.items()
+        for name, value in wording["params"].items()
     }
-    return Wording(wording.id, params)
+    return Wording(id=wording["id"], params=params)
 
 
 def fence_for(text: str, shortest: int = 3) -> str:

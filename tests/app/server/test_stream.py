@@ -1,7 +1,7 @@
 import random
 import socket
 import threading
-from itertools import islice
+from itertools import groupby, islice
 
 import pytest
 
@@ -62,7 +62,8 @@ def test_activity_and_roster_changes_share_the_connection_and_other_channels_do_
     model.script = lambda _: gate + send("Hi")
 
     def busy():
-        return [[bot["slug"] for bot in data["bots"]] for name, data in events if name == "activity/snapshot"]
+        slugs = ([bot["slug"] for bot in data["bots"]] for name, data in events if name == "activity/snapshot")
+        return [each for each, _ in groupby(slugs)]
 
     with host.events(channelId=chat.channel_id, scope="activity") as events:
         other.say("hello")

@@ -8,7 +8,7 @@ from botharness.core.errors import NotFound
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id, new_id
 from botharness.core.records import Record
-from botharness.core.sentences import encode_with_sentences, restore_sentences
+from botharness.core.sentence_json import encode_with_sentences, restore_sentences
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.waits import Approval
 

@@ -65,5 +65,5 @@ class BridgeError(Record, frozen=True):
 
 def failure(refusal: Refusal, status: int = 200) -> web.Response:
     wording = refusal.sentence.wording
-    error = BridgeError(refusal.code, encodable(refusal.message), wording if wording.params else None)
+    error = BridgeError(refusal.code, encodable(refusal.message), wording if wording["params"] else None)
     return json_response({"ok": False, "error": error}, status)

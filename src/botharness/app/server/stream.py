@@ -13,7 +13,7 @@ from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.database import Database, RecoveryStarted
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Broadcast, Events
-from botharness.core.sentences import encode_with_sentences
+from botharness.core.sentence_json import encode_with_sentences
 from botharness.views.activity.tracker import Tracker
 
 #: A reader this far behind is disconnected. It loses nothing: reconnecting replays from the database.

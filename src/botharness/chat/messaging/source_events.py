@@ -7,7 +7,8 @@ import msgspec
 from botharness.chat.messaging.cards import Card
 from botharness.chat.messaging.records import Author, EventId, Mention, Notice
 from botharness.core.records import Record, to_json
-from botharness.core.sentences import Sentence, Wording, encode_with_sentences, restore_sentences
+from botharness.core.sentence_json import encode_with_sentences, restore_sentences
+from botharness.core.sentences import Sentence, Wording
 from botharness.core.transaction import Transaction
 
 
@@ -39,7 +40,7 @@ def record(
     sql = """
         INSERT INTO source_events (id, at, author, body, reply_to, card, notice, mentions, labels)
         VALUES (?, ?, ?, ?, (SELECT seq FROM source_events WHERE id = ?), ?, ?, ?, ?) RETURNING seq"""
-    wording = _BodyWording(body.wording) if isinstance(body, Sentence) and body.wording.params else None
+    wording = _BodyWording(body.wording) if isinstance(body, Sentence) and body.wording["params"] else None
     stored_card = encode_with_sentences(card).decode() if card else None
     optional = (to_json(part) if part else None for part in (notice or wording, mentions, labels))
     return int(tx.value(sql, (event_id, tx.now, to_json(author), body, reply_to, stored_card, *optional)))

@@ -15,7 +15,8 @@ from botharness.core.events import Broadcast, Events
 from botharness.core.files import sweep
 from botharness.core.profile import Profile
 from botharness.core.records import Record
-from botharness.core.sentences import Sentence, restore_sentences
+from botharness.core.sentence_json import restore_sentences
+from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.data.backup.manifest import BackupSummary, Progress

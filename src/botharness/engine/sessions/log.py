@@ -7,7 +7,7 @@ import msgspec
 
 from botharness.core.events import Event
 from botharness.core.records import Record
-from botharness.core.sentences import encode_with_sentences
+from botharness.core.sentence_json import encode_with_sentences
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.markup import tagged
 from botharness.engine.sessions.store import Session, SessionId

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from botharness.core.records import Record, to_json
-from botharness.core.sentences import restore_sentences
+from botharness.core.sentence_json import restore_sentences
 from botharness.core.text import shorten_middle
 from botharness.engine.sessions import log
 from botharness.engine.sessions.store import SessionId

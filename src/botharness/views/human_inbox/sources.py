@@ -4,7 +4,8 @@ from botharness.agent.assignments import store as assignments
 from botharness.agent.decisions.actions import Action, ActionSource
 from botharness.agent.usage.days import day_of
 from botharness.core.clock import Clock
-from botharness.core.sentences import Sentence, restore_sentences
+from botharness.core.sentence_json import restore_sentences
+from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 
