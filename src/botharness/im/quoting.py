@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from botharness.agent.memory import about_human
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels
 from botharness.core.profile import Profile
@@ -38,7 +39,7 @@ def repeats_private(db: Reader, profile: Profile, slug: Slug, text: str) -> bool
 
 
 def _private_texts(db: Reader, profile: Profile, slug: Slug) -> list[str]:
-    texts = []
+    texts = [about_human.get(db)]
     with suppress(OSError), open_regular(profile.memory(slug) / "MEMORY.md") as file:
         texts.append(file.read(_MEMORY_BYTES).decode(errors="ignore"))
     owners = [threads.channel_id(grant, None) for grant in grants.of_bot(db, slug) if grant.is_owners_own]

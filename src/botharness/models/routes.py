@@ -93,11 +93,9 @@ def route_implied_by(environment: Mapping[str, str]) -> Route | None:
     return None
 
 
-def context_tokens_in(environment: Mapping[str, str]) -> int | None:
-    if not (typed := environment.get("BOTHARNESS_CONTEXT_TOKENS", "").strip()):
+def tokens_in(environment: Mapping[str, str], name: str) -> int | None:
+    if not (typed := environment.get(name, "").strip()):
         return None
     if not typed.isdecimal() or int(typed) == 0:
-        raise InvalidInput(
-            "BOTHARNESS_CONTEXT_TOKENS={typed}: give a whole number of tokens, such as 32768.", typed=typed
-        )
+        raise InvalidInput("{name}={typed}: give a whole number of tokens, such as 32768.", name=name, typed=typed)
     return int(typed)

@@ -28,6 +28,8 @@ _SAVED_ROUTE = Setting[Route | None]("model", Route, None)
 _SAVED_ADDRESSES = Setting[dict[str, str]]("model-addresses", dict[str, str], {})
 _LONGEST_ERROR = 700
 
+_WORKING_TOKENS = 128_000
+
 
 class ModelsChanged(Broadcast, frozen=True):
     """`modelSettings` has a new answer."""
@@ -42,7 +44,8 @@ class RouteChosen(Event, frozen=True):
 class Models(Lifecycle):
     def __init__(self, db: Database, events: Events, secrets: Secrets, environment: Environment) -> None:
         add_from_plugins()
-        context_tokens = routes.context_tokens_in(environment)
+        context_tokens = routes.tokens_in(environment, "BOTHARNESS_CONTEXT_TOKENS")
+        self._working_tokens = routes.tokens_in(environment, "BOTHARNESS_WORKING_TOKENS") or _WORKING_TOKENS
         self.fixed_route = routes.route_in(environment)
         self.credentials = Credentials(secrets, environment, self.fixed_route)
         self.local = LocalServer(lambda: events.publish(ModelsChanged()), context_tokens=context_tokens)
@@ -64,6 +67,10 @@ class Models(Lifecycle):
     def context_window(self, route: Route) -> int:
         """In tokens, as well as is known without waiting. Any `respond` may teach better."""
         return self.windows.size(route)
+
+    def working_window(self, route: Route) -> int:
+        """As much of the window as a conversation fills. Every request pays for all that it holds."""
+        return min(self.context_window(route), self._working_tokens)
 
     def usual_address(self, provider: Provider) -> str | None:
         if (route := self.fixed_route) and route.provider == provider.id:

@@ -29,7 +29,7 @@ KEPT = """
     im_pairing_codes im_receipts im_seen_chats im_sources im_threads inbox_dismissals memory_files model_plans
     model_presets permission_snapshots placements read_positions schedule_firings schedule_outputs schedules
     session_events session_grants session_inputs session_origins session_routes sessions settings shell_jobs
-    skill_indexes source_events spend_caps standing_instructions stopped_chains suspensions usage_days usage_to_price
+    skill_indexes source_events spend_caps stopped_chains suspensions unreviewed_messages usage_days usage_to_price
     held_outcomes upgrade_notices wake_policies webhook_deliveries worker_commands
 """
 #: Each is in a row that goes with its Bot by another key.

@@ -24,7 +24,7 @@ def test_compaction_starts_before_the_window_is_full_and_the_log_keeps_everythin
     chat.ask("FIRST " + FILLER)
     (chat.memory / "MEMORY.md").write_text("Likes oolong.")
     fill(chat, model, 1)
-    *_, last_full, _, fresh = model.requests
+    *_, last_full, _, _, fresh = model.requests
     assert WINDOW * 2.4 < last_full.size < WINDOW * 4
     assert fresh.size < last_full.size * 0.6
     assert "THE-SUMMARY" in fresh.text
@@ -39,7 +39,7 @@ def test_compaction_starts_before_the_window_is_full_and_the_log_keeps_everythin
     assert model.requests[-1].messages[: len(fresh.messages)] == fresh.messages
 
 
-@pytest.mark.parametrize("summary", [text("Nothing much."), fail(400), fail(503), text("")])
+@pytest.mark.parametrize("summary", [text("Nothing much."), fail(400), text("")])
 def test_rules_and_open_work_outlive_any_summariser(chat, model, summary):
     rules = ["Never delete files in src, because Kim reviews them.", "以后回复都用中文。"]
     model.script = lambda request: (
@@ -48,9 +48,9 @@ def test_rules_and_open_work_outlive_any_summariser(chat, model, summary):
     chat.say("audit please")
     wait_for(lambda: len(model.requests) == 2)
     chat.wait_until_idle = lambda: wait_out_retries(chat)
-    model.script = answering(summary)
+    model.script = answering(summary, review=text("\n".join(f"NOTE: {rule}" for rule in rules)))
     chat.ask(rules[0])
-    chat.ask(f"{FILLER}. {rules[1]}{FILLER}")
+    chat.ask(f"{FILLER}{FILLER}. {rules[1]}")
     fill(chat, model, 2)
     for kept in (*rules, "(working): AUDIT"):
         assert kept in model.requests[-1].text
@@ -76,11 +76,11 @@ def test_a_rule_after_a_long_paste_and_a_loaded_skill_outlive_two_useless_summar
     skill.write_text("---\nname: deploy\ndescription: How to deploy\n---\nTHE-STEPS")
     model.play(call("read", path="skills/deploy/SKILL.md") + call("skill_read", name="other"), send("OK"))
     chat.ask(f"{FILLER * 10}. Never deploy on Fridays.")
-    model.script = answering(text("Nothing much."))
+    model.script = answering(text("Nothing much."), review=text("NOTE: Never deploy on Fridays."))
     fill(chat, model, 2)
     recap = model.requests[-1].messages[1]["content"]
     assert "THE-STEPS" not in model.requests[-1].text
-    assert "Never deploy on Fridays." in recap
+    assert "Never deploy on Fridays." in model.requests[-1].messages[0]["content"]
     assert "skills/deploy/SKILL.md" in recap
     assert "skill_read" in recap
 

@@ -51,13 +51,15 @@ def test_a_fallback_writes_the_summary_too(chat, model):
     assert "THE-SUMMARY" in model.requests[-1].text
 
 
-def test_a_fallback_that_cannot_write_the_summary_trims_as_the_own_route_would(chat, model):
-    give_plan(chat, route(model, "own"), fallbacks=[route(model, "spare")])
-    working = answering(fail(504))
-    model.script = lambda request: fail(402) if request.body["model"] == "own" else working(request)
+def test_an_outage_at_a_compaction_cuts_nothing(chat, model):
+    model.script = answering(fail(503))
+    chat.ask("THE-FIRST")
     fill_until_a_summary_is_asked_for(chat, model)
-    assert "could not be summarised" in chat.messages("system")[-1]["body"]
-    assert chat.messages()[-1]["body"] == "OK"
+    assert codes(chat) == ["model-unavailable"]
+    model.script = answering(text("THE-SUMMARY"))
+    chat.ask("back again")
+    assert "THE-FIRST" in model.requests[-2].text
+    assert "THE-SUMMARY" in model.requests[-1].text
 
 
 def test_a_broken_fallback_does_not_turn_a_rate_limit_into_a_failure(chat, model, clock):

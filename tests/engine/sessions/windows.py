@@ -1,10 +1,11 @@
 """A Host whose model has a small window, and ways to fill it."""
 
-from botharness.testing import fail, send, wait_for
+from botharness.testing import fail, send, text, wait_for
 from tests.hosts import HostThread
 
 WINDOW = 16_000
 FILLER = "lorem ipsum " * 250
+NOTHING = text("NONE")
 
 
 def small_host(home, model, clock):
@@ -12,13 +13,19 @@ def small_host(home, model, clock):
 
 
 def is_summary(request):
-    return not request.tools
+    return not request.tools and not is_review(request)
 
 
-def answering(summary, limit=WINDOW * 4, otherwise=lambda _: send("OK")):
+def is_review(request):
+    return not request.tools and "long-term notes" in request.text
+
+
+def answering(summary, limit=WINDOW * 4, otherwise=lambda _: send("OK"), review=NOTHING):
     def script(request):
         if request.size > limit:
             return fail(400, "This model's maximum context length is exceeded.")
+        if is_review(request):
+            return review
         return summary if is_summary(request) else otherwise(request)
 
     return script

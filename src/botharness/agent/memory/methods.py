@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from botharness.agent.memory import browsing, renewal
+from botharness.agent.memory import about_human, browsing, renewal
 from botharness.agent.memory.records import (
     Checkpoints,
     CommitId,
@@ -23,12 +23,21 @@ from botharness.bots.identity.registry import MemoryWritten
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.core.database import Database
+from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.method import method
 from botharness.core.profile import Profile
+from botharness.core.records import Record
+from botharness.core.transaction import Reader, Transaction
 
 MemoryPath = Annotated[str, Meta(max_length=1000)]
 Limit = Annotated[int, Meta(ge=1, le=20_000)]
+
+
+class AboutHuman(Record, frozen=True):
+    text: str
+    #: In characters.
+    limit: int
 
 
 class Memories:
@@ -158,3 +167,20 @@ async def memory_restore(
     """
     memories.open(slug)
     return await recovery.restore(slug, checkpoint_id, expected_current_id)
+
+
+@method
+def about_human_get(db: Reader, /) -> AboutHuman:
+    """What every Bot is told of the Human. Guests are not, and it is exported with no Bot."""
+    return AboutHuman(about_human.get(db), about_human.LONGEST)
+
+
+@method
+def about_human_set(tx: Transaction, /, text: str, expected: str | None = None) -> AboutHuman:
+    """Replaces it. With `expected`, refused with `memory-changed` unless that is the text now."""
+    if expected not in (None, about_human.get(tx)):
+        raise Refusal(
+            "memory-changed", "A Bot has changed the notes about you meanwhile. Look at them again before you save."
+        )
+    about_human.put(tx, text)
+    return AboutHuman(about_human.get(tx), about_human.LONGEST)

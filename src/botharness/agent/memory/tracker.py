@@ -5,7 +5,8 @@ A change is the Bot's own if it came while one of its Orchestrator's tools was r
 
 import asyncio
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 import msgspec
 
@@ -92,6 +93,15 @@ class Tracker(Preparer, Lifecycle):
         """While it is held, no Turn of this Bot's Orchestrator starts."""
         return self._memory(slug).lock
 
+    @contextmanager
+    def writing_for_bot(self, slug: Slug) -> Iterator[None]:
+        """For a change that the Host makes in the Bot's Turn, and that is no news to it."""
+        self._set_writing(slug, True)
+        try:
+            yield
+        finally:
+            self._set_writing(slug, False)
+
     def is_in_turn(self, slug: Slug) -> bool:
         return self._memory(slug).in_turn
 
@@ -119,12 +129,16 @@ class Tracker(Preparer, Lifecycle):
         if event.session.role != ORCHESTRATOR:
             return
         slug = Slug(event.session.owner)
-        memory, tool_running = self._memory(slug), event.status.tool in self._writers
+        self._set_writing(slug, event.status.tool in self._writers)
+        self._memory(slug).in_turn = event.status.state != "idle"
+
+    def _set_writing(self, slug: Slug, tool_running: bool) -> None:
+        memory = self._memory(slug)
         if tool_running != memory.tool_running:
             self._take_notices()
             if memory.tool_running and not memory.watched:
                 self._suspect(slug, _EVERYTHING, by_bot=True)
-        memory.tool_running, memory.in_turn = tool_running, event.status.state != "idle"
+        memory.tool_running = tool_running
 
     def _take_notices(self) -> None:
         for notice in self._notices.take() if self._notices else ():

@@ -4,6 +4,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.method import method
 from botharness.core.records import Empty
 from botharness.core.transaction import Transaction
+from botharness.engine.sessions import compaction
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.hooks import RetryAsked
 
@@ -25,4 +26,24 @@ def turn_retry(tx: Transaction, /, slug: Slug) -> Empty:
     session_id = bots.get(tx, slug).orchestrator_id
     wakes.retry(tx, session_id)
     tx.emit(RetryAsked(session_id))
+    return Empty()
+
+
+@method
+def conversation_compact(tx: Transaction, /, slug: Slug) -> Empty:
+    """Has a Bot save what should last to its Memory, and summarise all but its latest messages.
+
+    Returns at once. A system row in the Bot's DM says when it is done.
+    """
+    compaction.request(tx, bots.require_open(tx, slug).orchestrator_id, "older")
+    return Empty()
+
+
+@method
+def conversation_restart(tx: Transaction, /, slug: Slug) -> Empty:
+    """Has a Bot save what should last to its Memory, and start afresh. It can still `recall` every earlier message.
+
+    Returns at once. A system row in the Bot's DM says when it is done.
+    """
+    compaction.request(tx, bots.require_open(tx, slug).orchestrator_id, "all")
     return Empty()

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from botharness.agent.orchestrator import answers, attached_files, pinned, prompt
+from botharness.agent.orchestrator import answers, attached_files, prompt, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.chat.attachments import store as attachments
 from botharness.chat.messaging import admissions, attached, channels, destinations, hops, inbox, loans, sending
-from botharness.chat.messaging.audiences import SideRooms
+from botharness.chat.messaging.audiences import Audience, SideRooms
 from botharness.chat.messaging.cards import FailureCard
 from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import SYSTEM, ChannelId
@@ -25,7 +25,7 @@ from botharness.engine.sessions import inputs
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.budget import Budget
 from botharness.engine.sessions.history import History
-from botharness.engine.sessions.log import Input, Note, Prompt, TurnEnded
+from botharness.engine.sessions.log import Cut, Input, Note, Prompt, TurnEnded
 from botharness.engine.sessions.role import Role
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import MAIN_ROOM, Session, Woken
@@ -35,6 +35,10 @@ _TRIMMED = Sentence(
     "The Bot had to set older messages aside, and they could not be summarised. "
     "It keeps its Memory. Tell it again if it has lost something that matters."
 )
+_DONE_AS_ASKED = {
+    "older": Sentence("Older messages were summarised. The Bot can still look them up."),
+    "all": Sentence("A new conversation starts here. The Bot keeps its Memory, and can look up earlier messages."),
+}
 NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "needs-repair")
 #: These pass by themselves, so each wake tries again, and one row serves until something else is said.
 _OUTAGES = ("model-unavailable", "model-busy")
@@ -69,21 +73,32 @@ class Orchestrator(Role):
 
     def room(self, db: Reader, session: Session) -> str:
         slug = Slug(session.owner)
-        if inbox.current_audience(db, slug) or not (audience := inbox.next_audience(db, slug)):
+        if inbox.current_audience(db, slug):
             return sessions.room(db, session.id)
+        if audience := inbox.next_audience(db, slug):
+            return self._room_of(db, audience)
+        return MAIN_ROOM if inputs.asks_for_compaction(db, session.id) else sessions.room(db, session.id)
+
+    def _room_of(self, db: Reader, audience: Audience) -> str:
         return self._rooms.room_of(db, audience) or MAIN_ROOM
 
     def has_messages(self, db: Reader, session: Session) -> bool:
         # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
         needs_person = sessions.progress(db, session.id).failure in NEEDS_A_PERSON
-        return inbox.is_ready(db, Slug(session.owner), only_from_human=needs_person)
+        is_ready = inbox.is_ready(db, Slug(session.owner), only_from_human=needs_person)
+        return is_ready or inputs.asks_for_compaction(db, session.id)
+
+    def has_work_in_hand(self, db: Reader, session: Session) -> bool:
+        return inbox.current_audience(db, Slug(session.owner)) is not None
 
     def harvest(self, tx: Transaction, session: Session, budget: Budget) -> list[Input | Note]:
         slug = Slug(session.owner)
-        audience, set_aside = inbox.choose_audience(tx, slug)
+        audience, set_aside = inbox.choose_audience(
+            tx, slug, is_here=lambda failed: self._room_of(tx, failed) == sessions.room(tx, session.id)
+        )
         if not (items := inbox.harvest(tx, slug, audience, budget.inbox_characters)):
             return []
-        pinned.note_rules(tx, slug, items)
+        unreviewed.add(tx, slug, items)
         hops.follow(tx, slug, items)
         *shown, last = prompt.inputs_for(tx, items, budget.inbox_characters)
         shown.append(replace(last, files=self._lend_files(tx, session, items)))
@@ -101,9 +116,12 @@ class Orchestrator(Role):
         present = (file for file in files if not attachments.as_it_is_now(self._profile, file).missing)
         return tuple(str(loans.lend(tx, self._profile, session, file, writable=False)) for file in present)
 
-    def compacted(self, tx: Transaction, session: Session, fresh: Prompt) -> None:
+    def compacted(self, tx: Transaction, session: Session, fresh: Prompt, asked: Cut | None) -> None:
+        slug = Slug(session.owner)
         if fresh.trimmed:
-            sending.send(tx, SYSTEM, _row_channel(tx, Slug(session.owner)), _TRIMMED)
+            sending.send(tx, SYSTEM, _row_channel(tx, slug), _TRIMMED)
+        elif asked:
+            sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), _DONE_AS_ASKED[asked])
 
     async def open_files(self, session: Session, paths: Sequence[str], budget: Budget) -> Input:
         return await attached_files.shown(self._sites, session, paths, budget)

@@ -21,5 +21,18 @@ MIGRATIONS = [
             PRIMARY KEY (bot_slug, route)
         ) STRICT;
         """,
-    )
+    ),
+    Migration(
+        3,
+        """
+        CREATE TABLE unreviewed_messages (
+            bot_slug TEXT NOT NULL REFERENCES bots,
+            event_id TEXT NOT NULL REFERENCES source_events (id),
+            PRIMARY KEY (bot_slug, event_id)
+        ) STRICT;
+        CREATE INDEX unreviewed_messages_by_event ON unreviewed_messages (event_id);
+        INSERT INTO unreviewed_messages SELECT DISTINCT bot_slug, event_id FROM standing_instructions;
+        DROP TABLE standing_instructions;
+        """,
+    ),
 ]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from botharness.bots.soul import places
@@ -56,7 +57,7 @@ def set_persona(memory: Path, text: str) -> str:
     return name
 
 
-def add_fact(memory: Path, fact: str) -> CoreFile:
+def add_fact(memory: Path, fact: str) -> None:
     """As a list item at the end of MEMORY.md, unless it is there already."""
     place, line = places.locate(memory, MEMORY), f"- {one_line(fact)}"
     with files.lock(place):
@@ -65,7 +66,26 @@ def add_fact(memory: Path, fact: str) -> CoreFile:
             stored.require_whole(MEMORY)
             longer = changes.rewritten(stored.text, f"{_as_lines(text)}{line}\n")
             files.write(place, stored.holding(longer, MEMORY).encoded())
-    return _fitted(memory, MEMORY)[1]
+
+
+def commit_change(memory: Path, path: str, change: Callable[[str], str], message: str) -> None:
+    """Earlier edits to the file get a commit of their own, so that reverting this one loses nothing else."""
+    from botharness.bots.soul import repository
+
+    place = places.locate(memory, path)
+    with repository.opened(memory) as git:
+        stored = files.stored_text(place, replacing=False) if os.path.lexists(place.path) else Decoded("")
+        if (text := change(before := changes.as_shown(stored.text))) == before:
+            return
+        stored.require_whole(path)
+        if stored.text:
+            repository.save(git, place, stored.encoded(), f"Update {path}", by_human=False)
+        changed = stored.holding(changes.rewritten(stored.text, text), path)
+        repository.save(git, place, changed.encoded(), message, by_human=False)
+
+
+def lines_in_prompt(memory: Path) -> list[str]:
+    return _fitted(memory, MEMORY)[0].splitlines()
 
 
 def soul_name(memory: Path) -> str:

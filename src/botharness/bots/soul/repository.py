@@ -116,7 +116,7 @@ def require_readable_rules(git: Repository) -> None:
                 )
 
 
-def save(git: Repository, place: Place, content: bytes, message: str) -> None:
+def save(git: Repository, place: Place, content: bytes, message: str, *, by_human: bool = True) -> None:
     """Writes one file and commits it, with nothing else that happens to be staged. An ignored file is only written."""
     require_settled(git)
     require_readable_rules(git)
@@ -132,7 +132,7 @@ def save(git: Repository, place: Place, content: bytes, message: str) -> None:
     alone.add(entry)
     tree = alone.write_tree(git)
     if parent is None or parent.tree_id != tree:
-        author = Signature("Human", "human@botharness.invalid")
+        author = Signature("Human", "human@botharness.invalid") if by_human else Signature(NAME, EMAIL)
         old, host, name = parent.id if parent else None, Signature(NAME, EMAIL), branch(git)
         commit = git.create_commit(None, author, host, message, tree, [old] if old else [])
         name = f"refs/heads/{name}" if name else "HEAD"

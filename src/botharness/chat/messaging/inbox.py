@@ -1,6 +1,6 @@
 """A Bot's Inbox: the Source Events admitted to it. `admissions` has their states, and makes every change."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import msgspec
 
@@ -110,11 +110,16 @@ def next_audience(db: Reader, slug: Slug) -> Audience | None:
     return _first_audience(db, slug, f"{_PENDING} AND bot_slug = ? AND wakes ORDER BY rank, event_seq")
 
 
-def choose_audience(tx: Transaction, slug: Slug) -> tuple[Audience, bool]:
-    """The running Turn's, and whether a failed Turn's messages from another were set aside for it just now."""
+def choose_audience(tx: Transaction, slug: Slug, is_here: Callable[[Audience], bool]) -> tuple[Audience, bool]:
+    """The running Turn's, and whether a failed Turn's messages from another were set aside for it just now.
+
+    With nothing new, it is the failed Turn's, if that `is_here`: in the room that this Turn is in.
+    """
     if audience := current_audience(tx, slug):
         return audience, False
-    audience = next_audience(tx, slug) or _first_audience(tx, slug, _OBSERVED) or Audience()
+    if not (audience := next_audience(tx, slug)):
+        failed = _first_audience(tx, slug, _OBSERVED)
+        audience = failed if failed and is_here(failed) else Audience()
     set_aside = admissions.set_aside(tx, slug, but_for=audience)
     admissions.resume(tx, slug)
     return audience, set_aside

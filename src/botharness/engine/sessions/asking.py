@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,19 +12,17 @@ from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Event, Events
-from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.engine.sessions import compaction
 from botharness.engine.sessions.budget import Budget
-from botharness.engine.sessions.compaction import Compaction
-from botharness.engine.sessions.hooks import Attempted, FellBack, PinnedContext, RequestGate, Router
+from botharness.engine.sessions.hooks import Attempted, FellBack, RequestGate, Router
+from botharness.engine.sessions.compactor import Compactor
 from botharness.engine.sessions.log import Prompt, Response, TurnEnded
 from botharness.engine.sessions.recent import RecentHistories
 from botharness.engine.sessions.recovery import Recovery, Retry
 from botharness.engine.sessions.silence import Silence
 from botharness.engine.sessions.status import THINKING, Status, Streamed
-from botharness.engine.sessions.store import MAIN_ROOM
 from botharness.engine.sessions.turn import Outcome, Turn
 from botharness.engine.sessions.withholding import prompts_without_refused
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
@@ -32,6 +31,8 @@ from botharness.models.service import Models
 _MAX_OVERFLOWS = 3
 #: A model that has said nothing for this long is not waited for, once another has been chosen.
 _GRACE_SECONDS = 2
+#: The same request would meet these again.
+_REFUSALS = ("model-refused", "context-overflow")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +54,7 @@ class Asker:
         self._turn = turn
         self._set_status = set_status
         self._silence: Silence | None = None
+        self._compactor = Compactor(engine.services, engine.clock, turn, set_status)
         self.choose_routes()
 
     def choose_routes(self) -> None:
@@ -91,9 +93,7 @@ class Asker:
             if (verdict := await gate.admit(self._turn.session)) is not True:
                 return verdict or None
         try:
-            if self._must_fit or (history.has_new_replies and compaction.size_of(history) > budget.compact_at):
-                return await self._compact(recovery, self._must_fit or budget.window)
-            return await self._respond(recovery)
+            return await self._compact(recovery) or await self._respond(recovery)
         except ModelError as error:
             return await self._recover_from(recovery, error)
 
@@ -113,7 +113,9 @@ class Asker:
         self._overflows = 0
         return Response(reply if request.may_call else replace(reply, calls=()))
 
-    async def _attempt(self, recovery: Recovery, request: Request, on_progress: OnProgress) -> Reply:
+    async def _attempt(
+        self, recovery: Recovery, request: Request, on_progress: OnProgress, *, for_compaction: bool = False
+    ) -> Reply:
         session, route = self._turn.session, recovery.route
         silence = self._silence = Silence(lambda is_silent: self._set_status(_slow(route) if is_silent else THINKING))
 
@@ -122,18 +124,19 @@ class Asker:
             if calls or text:
                 on_progress(calls, text)
 
+        attempted = partial(Attempted, session, route, room=self._turn.history.room, for_compaction=for_compaction)
         try:
             reply = await self._engine.models.respond(route, request, heard)
         except (ModelError, asyncio.CancelledError) as error:
             usage = error.usage if isinstance(error, ModelError) else None
-            self.news.append(Attempted(session, route, usage, failed=True))
+            self.news.append(attempted(usage, failed=True))
             raise
         finally:
             silence.close()
             self._silence = None
             self._size_budget(recovery)  # An answer, or an overflow error, may have told the real window.
         recovery.start_counting_afresh()
-        self.news.append(Attempted(session, route, reply.usage, failed=False))
+        self.news.append(attempted(reply.usage, failed=False))
         if (fault := recovery.own_fault) and route != recovery.own:
             self.news.append(FellBack(session, recovery.own, route, fault.code, fault.sentence))
         return reply
@@ -167,26 +170,19 @@ class Asker:
                 return prompt
         return None
 
-    async def _compact(self, recovery: Recovery, window: int) -> Prompt:
-        turn, engine = self._turn, self._engine
-        self._set_status(Status("thinking", code="compacting", message="Summarising older messages to make room."))
-        plan = Compaction.of(turn.history, window)
-        summary = plan.earlier_summary or "(Nothing.)"
-        if plan.dropped:
+    async def _compact(self, recovery: Recovery) -> Prompt | None:
+        """None if no compaction is due."""
+
+        async def ask(request: Request) -> str:
             try:
-                summary = (await self._attempt(recovery, plan.summary_request(), _unwatched)).text.strip()
+                return (await self._attempt(recovery, request, _unwatched, for_compaction=True)).text.strip()
             except ModelError as error:
-                if not recovery.is_hopeless_for_a_summary(error):
+                if error.code not in _REFUSALS:  # A cut cannot be undone, so any other fault is met as for an answer.
                     raise
-                recovery.start_counting_afresh()
-                summary = ""
-        pinned = (
-            engine.db.read(each.pinned, turn.session, plan.pinned_characters)
-            for each in engine.services[list[PinnedContext]]
-            if turn.history.room == MAIN_ROOM
-        )
-        redact = engine.services[Secrets].redact
-        prompt = plan.prompt(await turn.fresh_prompt(plan.kept), redact(summary), list(filter(None, pinned)))
+                return ""
+
+        readable = self._engine.models.context_window(recovery.route)
+        prompt = await self._compactor.compact_if_due(ask, readable=readable, must_fit=self._must_fit)
         self._must_fit = 0
         return prompt
 
@@ -197,7 +193,7 @@ class Asker:
         self._size_budget(recovery)
 
     def _size_budget(self, recovery: Recovery) -> None:
-        self._turn.budget = Budget(self._engine.models.context_window(recovery.route))
+        self._turn.budget = Budget(self._engine.models.working_window(recovery.route))
 
 
 def _slow(route: Route) -> Status:

@@ -14,6 +14,7 @@ _MESSAGE_TOKENS = 8
 
 
 class Budget(msgspec.Struct, frozen=True):
+    #: The working window: the model's, or less where filling that would make every request expensive.
     window: int = 128_000
 
     @property

@@ -18,7 +18,7 @@ from botharness.core.text import shorten_middle
 from botharness.core.tool import Tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.approval import Approver, Guard
-from botharness.engine.sessions.hooks import ToolSource
+from botharness.engine.sessions.hooks import Inspector, ToolSource
 from botharness.engine.sessions.log import Result
 from botharness.engine.sessions.store import Session
 from botharness.engine.sessions.toolbox import Outside, Toolboxes, ToolCall, WithImages, render, render_refusal
@@ -88,7 +88,12 @@ class PreparedCall(msgspec.Struct, frozen=True):
             return deferred
         except Exception as error:
             return self._failure(error)
-        return result if self._fits(result) else await asyncio.to_thread(self._spilled, result)
+        return await self._inspected(result if self._fits(result) else await asyncio.to_thread(self._spilled, result))
+
+    async def _inspected(self, result: Result) -> Result:
+        inspectors = self.services[list[Inspector]] if self.tool.effects else []
+        remarks = [f"\n[{remark}]" for each in inspectors if (remark := await each.remark(self.context.session))]
+        return msgspec.structs.replace(result, content=result.content + "".join(remarks))
 
     def _pass_guards(self, db: Reader) -> None:
         """A call that a person has allowed passed them before it was put to that person."""

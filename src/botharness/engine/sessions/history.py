@@ -9,7 +9,7 @@ from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import log
 from botharness.engine.sessions.budget import tokens_in, tokens_of
-from botharness.engine.sessions.log import Input, LogEvent, Note, Prompt, Response, Result, TurnEnded
+from botharness.engine.sessions.log import Cut, Input, LogEvent, Note, Prompt, Response, Result, TurnEnded
 from botharness.engine.sessions.markup import defused, tagged
 from botharness.engine.sessions.store import MAIN_ROOM, Session
 from botharness.models.interface import Call, Message, Reply, ToolMessage, ToolSpec, UserMessage
@@ -40,6 +40,8 @@ class History:
         self.last: LogEvent | None = None
         #: Until the model has answered under this prompt, compacting again would free nothing.
         self.has_new_replies = False
+        #: The compaction that the Human has asked for, until it is done.
+        self.cut: Cut | None = None
         #: How many of `messages` were in a request that the provider refused, if it has accepted none since.
         self.refused = 0
         #: The next response may call no tool, or the latest could not.
@@ -109,12 +111,16 @@ class History:
         elif isinstance(event, Result):
             self.messages.append(ToolMessage(event.call_id, defused(event.content), event.images))
             self.steps[-1].results.append(event)
+        elif isinstance(event, Note) and event.cut:
+            self.cut = "all" if self.cut == "all" else event.cut
         elif isinstance(event, Note):
             self.messages.append(UserMessage(tagged("host-note", event.text)))
             self.text_only |= event.text_only
         elif isinstance(event, TurnEnded):
             if event.code == "model-refused":
                 self.refused = len(self.messages)
+            if event.outcome == "stopped":
+                self.cut = None
             self.steps, self.text_only, self.request = [], False, ""
         elif isinstance(event, Prompt):
             self.prompt, self.tools = event, event.tools
@@ -122,5 +128,6 @@ class History:
             self.memo = {}
             self._tokens = self._counted = 0
             self.refused = 0
+            self.cut = None
             self.steps = self.steps[-_STEPS_THROUGH_COMPACTION:]
             self.has_new_replies = False

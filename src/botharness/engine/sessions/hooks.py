@@ -1,14 +1,14 @@
 """How features above the engine take part in a Turn. Each is a base class for a service."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from botharness.core.events import Event
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.log import TurnEnded
-from botharness.engine.sessions.store import Session, SessionId
-from botharness.models.interface import Route, ToolSpec, Usage
+from botharness.engine.sessions.store import MAIN_ROOM, Session, SessionId
+from botharness.models.interface import Request, Route, ToolSpec, Usage
 
 
 class Router(ABC):
@@ -59,6 +59,21 @@ class PinnedContext(ABC):
         """What must come through a compaction word for word, however poor the summary. Not asked in a side room."""
 
 
+class Keeper(ABC):
+    @abstractmethod
+    async def keep(self, session: Session, tokens: int, ask: Callable[[Request], Awaitable[str]]) -> None:
+        """Saves what should outlast the main room's history, before a compaction. Runs again if that is retried.
+
+        `ask` takes a request of at most `tokens`, and gives the model's text: none if the provider refused it.
+        """
+
+
+class Inspector(ABC):
+    @abstractmethod
+    async def remark(self, session: Session) -> str | None:
+        """Asked after each call with an outside effect. What it says is added to that call's result."""
+
+
 class Family(NamedTuple):
     """Tools that are declared together."""
 
@@ -99,6 +114,8 @@ class Attempted(Event, frozen=True):
     route: Route
     usage: Usage | None
     failed: bool
+    room: str = MAIN_ROOM
+    for_compaction: bool = False
 
 
 class FellBack(Event, frozen=True):

@@ -33,6 +33,11 @@ def would_steer(db: Reader, session_id: SessionId) -> bool:
     return db.value(sql, (session_id,)) is not None
 
 
+def asks_for_compaction(db: Reader, session_id: SessionId) -> bool:
+    sql = "SELECT 1 FROM session_inputs WHERE session_id = ? AND event ->> 'cut' NOT NULL LIMIT 1"
+    return db.value(sql, (session_id,)) is not None
+
+
 def sessions_to_wake(db: Reader) -> list[SessionId]:
     return db.column("SELECT DISTINCT session_id FROM session_inputs WHERE mode != 'context-update'")
 

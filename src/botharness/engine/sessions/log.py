@@ -1,6 +1,7 @@
 """The append-only Session log. Every model request can be rebuilt from it."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal
 
 import msgspec
@@ -50,6 +51,10 @@ class Input(_Event, frozen=True):
     said_at: str | None = None
 
 
+#: What a compaction takes out of the prompt: the older messages, or all of them and their summary too.
+Cut = Literal["older", "all"]
+
+
 class Note(_Event, frozen=True):
     """The Host speaking to the model."""
 
@@ -57,6 +62,8 @@ class Note(_Event, frozen=True):
     #: The next response may call no tool.
     text_only: bool = False
     declares: tuple[ToolSpec, ...] = ()
+    #: Asks for a compaction. The text is then only for those who read the log.
+    cut: Cut | None = None
 
 
 class Response(_Event, frozen=True):
@@ -122,6 +129,12 @@ def append(tx: Transaction, session: Session, room: str, event: LogEvent) -> int
 
 def last_seq(db: Reader, session_id: SessionId, room: str) -> int:
     return db.value("SELECT max(seq) FROM session_events WHERE session_id = ? AND room = ?", (session_id, room)) or 0
+
+
+def last_response_at(db: Reader, session_id: SessionId, room: str) -> datetime | None:
+    sql = "SELECT at FROM session_events WHERE session_id = ? AND room = ? AND kind = 'Response' ORDER BY seq DESC"
+    at = db.value(f"{sql} LIMIT 1", (session_id, room))
+    return datetime.fromisoformat(at) if at else None
 
 
 def since_latest_prompt(db: Reader, session_id: SessionId, room: str) -> list[LogEvent]:

@@ -37,12 +37,6 @@ class Recovery:
     def start_counting_afresh(self) -> None:
         self._retries = 0
 
-    def is_hopeless_for_a_summary(self, error: ModelError) -> bool:
-        """A trim cannot be undone, so a fault that says nothing about the summary, such as a bad key, is no reason."""
-        if error.code == "model-unavailable":
-            return not self._routes[1:] and self._retries >= _FEW_RETRIES
-        return error.code in ("model-refused", "context-overflow")
-
     def after(self, error: ModelError) -> Retry | TurnEnded | None:
         """None: ask the new `route` at once."""
         soon_over = error.transient and self._retries < _FEW_RETRIES and (error.retry_after or 0) <= _SHORT_WAIT

@@ -7,7 +7,7 @@ from typing import ClassVar
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.budget import Budget
 from botharness.engine.sessions.history import History
-from botharness.engine.sessions.log import Input, Note, Prompt, TurnEnded
+from botharness.engine.sessions.log import Cut, Input, Note, Prompt, TurnEnded
 from botharness.engine.sessions.store import MAIN_ROOM, Session
 from botharness.engine.sessions.toolbox import Toolboxes
 
@@ -57,8 +57,12 @@ class Role(ABC):
         """For a role whose `harvest` gives an `Input` with files: what the model is shown of them."""
         raise NotImplementedError
 
-    def compacted(self, tx: Transaction, session: Session, fresh: Prompt) -> None:  # noqa: B027 (optional)
+    def compacted(self, tx: Transaction, session: Session, fresh: Prompt, asked: Cut | None) -> None:  # noqa: B027
         """Runs in the transaction that records the new prompt."""
+
+    def has_work_in_hand(self, db: Reader, session: Session) -> bool:
+        """Whether a Turn goes on after a compaction that the Human asked for."""
+        return True
 
     def has_messages(self, db: Reader, session: Session) -> bool:
         """Whether something besides the Session's own input queue should start a Turn."""

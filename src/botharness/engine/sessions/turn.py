@@ -158,8 +158,11 @@ def begin(tx: Transaction, turn: Turn, prompt: Prompt | None) -> Next:
 def advance(tx: Transaction, turn: Turn, outcome: Outcome) -> Next:
     history = turn.history
     if isinstance(outcome, Prompt):
+        asked = history.cut
         _set_prompt(tx, turn, outcome)
-        turn.role.compacted(tx, turn.session, outcome)
+        turn.role.compacted(tx, turn.session, outcome, asked)
+        if asked and not turn.role.has_work_in_hand(tx, turn.session):
+            outcome = TurnEnded("done")
     elif isinstance(outcome, Response | Input):
         history.append(tx, turn.services[Secrets].redact_in(outcome))
     elif isinstance(outcome, Result):

@@ -1,0 +1,44 @@
+"""What is true of the Human. Every Bot is told, and it is in no Bot's Memory, so it is never exported with one."""
+
+from botharness.agent.orchestrator.role import Orchestrator
+from botharness.core.errors import InvalidInput
+from botharness.core.events import Broadcast
+from botharness.core.settings import Setting
+from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.hooks import Briefer
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.turn import room_to_open
+
+#: In characters. It is in every request of every Bot.
+LONGEST = 2_000
+
+_ABOUT_HUMAN = Setting[str]("about-human", str, "")
+
+
+class AboutHumanChanged(Broadcast, frozen=True):
+    """`aboutHumanGet` has a new answer."""
+
+    topic = "about-human/changed"
+
+
+def get(db: Reader) -> str:
+    return _ABOUT_HUMAN.get(db)
+
+
+def put(tx: Transaction, text: str) -> None:
+    if len(text := text.strip()) > LONGEST:
+        raise InvalidInput("The notes about you can be at most {limit:,} characters long.", limit=LONGEST)
+    _ABOUT_HUMAN.set(tx, text)
+    tx.emit(AboutHumanChanged())
+
+
+class AboutHumanBriefer(Briefer):
+    def __init__(self, role: Orchestrator) -> None:
+        self._role = role
+
+    def briefing(self, db: Reader, session: Session) -> str | None:
+        """Not for an Assignment, whose report may go to a guest."""
+        if session.role != ORCHESTRATOR or not (text := get(db)):
+            return None
+        return f"About the Human:\n{text}" if room_to_open(db, session, self._role) == MAIN_ROOM else None
