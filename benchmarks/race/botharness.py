@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import botharness
-from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Contestant
+from benchmarks.race.contestant import KEY, Contestant
 
 
 class BotHarness(Contestant):
@@ -31,7 +31,7 @@ class BotHarness(Contestant):
             "anthropic": {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY},
         }[self.route]
         command = [Path(sys.executable).with_name("botharness"), "serve", "--port", str(self.port)]
-        return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": CONTEXT_TOKENS}
+        return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": self.context_tokens}
 
     async def connect(self):
         async with self.http.get("/healthz", raise_for_status=True):

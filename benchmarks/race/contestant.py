@@ -19,7 +19,6 @@ from benchmarks.race import isolation
 
 #: Guards a server that only this race can reach. Some peers refuse a shorter one.
 KEY = "race-0123456789abcdef0123456789abcdef"
-CONTEXT_TOKENS = 200_000
 PATIENCE_SECONDS, STOP_SECONDS = 180, 15
 
 
@@ -27,6 +26,7 @@ class Contestant(ABC):
     name: str
     is_peer = False
     model_name = "mock"
+    context_tokens = 200_000
     #: Set by `open`, if the contestant tells its client that a crash cut a turn short.
     reports_interruption = False
 
@@ -53,12 +53,12 @@ class Contestant(ABC):
     def turn(self, conversation, question):
         """An async generator of the answer's text, which ends when the contestant says that the turn is over."""
 
-    def move_in(self, home, model_url, port=None):
+    def move_in(self, home, model_url, port=None, extra_variables=None):
         self.home, self.port = home, port or free_port()
         (home / "tmp").mkdir(parents=True)
         self._command, variables = self.configure(model_url)
         fresh = {"HOME": home, "TMPDIR": home / "tmp", "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "DO_NOT_TRACK": 1}
-        self._environment = {name: str(value) for name, value in (fresh | variables).items()}
+        self._environment = {name: str(value) for name, value in (fresh | variables | (extra_variables or {})).items()}
 
     @asynccontextmanager
     async def running(self):

@@ -4,7 +4,7 @@ import json
 import subprocess
 from uuid import uuid4
 
-from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Peer, write_json
+from benchmarks.race.contestant import KEY, Peer, write_json
 
 
 class DeepSeek(Peer):
@@ -16,7 +16,7 @@ class DeepSeek(Peer):
             "apiKeyEnv": "MOCK_API_KEY",
             "api": "openai-completions",
             "baseURL": f"{model_url}/text/v1",
-            "models": [{"id": "mock", "contextWindow": CONTEXT_TOKENS, "maxTokens": 8192}],
+            "models": [{"id": "mock", "contextWindow": self.context_tokens, "maxTokens": 8192}],
         }
         patch = write_json(self.home / "patch.yml", [{"id": "llm-pi-ai", "config": {"providers": {"mock": provider}}}])
         (self.home / "work").mkdir()

@@ -3,7 +3,7 @@
 import json
 from uuid import uuid4
 
-from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Peer, write_json
+from benchmarks.race.contestant import KEY, Peer, write_json
 
 
 class Hermes(Peer):
@@ -14,7 +14,7 @@ class Hermes(Peer):
     def settings(self, model_url):
         model = {"provider": "custom", "default": self.model_name, "base_url": f"{model_url}/text/v1", "api_key": KEY}
         return {
-            "model": model | {"context_length": CONTEXT_TOKENS},
+            "model": model | {"context_length": self.context_tokens},
             # Each of these would download something while it runs.
             "model_catalog": {"enabled": False},
             "security": {"allow_lazy_installs": False, "tirith_enabled": False},

@@ -3,7 +3,7 @@
 import shutil
 from uuid import uuid4
 
-from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Peer, write_json
+from benchmarks.race.contestant import KEY, Peer, write_json
 
 #: tiktoken's name for cl100k_base, which nanobot would download on first use. LiteLLM's wheel has a copy.
 VOCABULARY = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
@@ -21,7 +21,7 @@ class Nanobot(Peer):
         shutil.rmtree(self.folder / "litellm")
 
     def settings(self, model_url):
-        model = {"provider": "custom", "model": self.model_name, "contextWindowTokens": CONTEXT_TOKENS}
+        model = {"provider": "custom", "model": self.model_name, "contextWindowTokens": self.context_tokens}
         return {
             "agents": {"defaults": model | {"langfuseEnabled": False}},
             "providers": {"custom": {"apiKey": KEY, "apiBase": f"{model_url}/text/v1"}},

@@ -14,7 +14,7 @@ import aiohttp
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from benchmarks.race import isolation
-from benchmarks.race.contestant import CONTEXT_TOKENS, KEY, Peer, write_json
+from benchmarks.race.contestant import KEY, Peer, write_json
 
 SCOPES = ["operator.read", "operator.write"]
 QUIET = {"OPENCLAW_NO_AUTO_UPDATE": "1", "OPENCLAW_DISABLE_BONJOUR": "1", "DO_NOT_TRACK": "1"}
@@ -47,7 +47,7 @@ class OpenClaw(Peer):
             "baseUrl": f"{model_url}/text/v1",
             "apiKey": KEY,
             "api": "openai-completions",
-            "models": [{"id": "mock", "name": "mock", "contextWindow": CONTEXT_TOKENS, "maxTokens": 8192}],
+            "models": [{"id": "mock", "name": "mock", "contextWindow": self.context_tokens, "maxTokens": 8192}],
         }
         settings = {
             "gateway": {
