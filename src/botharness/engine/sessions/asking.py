@@ -16,8 +16,8 @@ from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.engine.sessions import compaction
 from botharness.engine.sessions.budget import Budget
-from botharness.engine.sessions.hooks import Attempted, FellBack, RequestGate, Router
 from botharness.engine.sessions.compactor import Compactor
+from botharness.engine.sessions.hooks import Attempted, FellBack, RequestGate, Router
 from botharness.engine.sessions.log import Prompt, Response, TurnEnded
 from botharness.engine.sessions.recent import RecentHistories
 from botharness.engine.sessions.recovery import Recovery, Retry
