@@ -106,6 +106,13 @@ def test_a_full_disk_refuses_what_does_not_fit_and_all_goes_on_when_there_is_roo
     assert done.returncode == 0, done.stderr
 
 
+def test_a_command_that_fills_the_disk_is_ended_and_stop_needs_no_room(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    mounts = ["--size", str(64 * 2**20), "--tmpfs", disk]
+    done = with_mounts(mounts, sys.executable, "-m", "tests.faults.runaway_command", disk)
+    assert done.returncode == 0, done.stderr
+
+
 def test_a_read_only_profile_is_refused_with_the_cause_and_can_still_be_backed_up(host, chat, home, tmp_path):
     chat.ask("kept")
     host.stop()

@@ -6,8 +6,9 @@ A reaction is for a feature that the emitter cannot import. A step that the emit
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from botharness.agent.assignments import commands as assignments
 from botharness.agent.assignments import subagents
-from botharness.agent.decisions import approver, delivery, grant_requests
+from botharness.agent.decisions import approver, delivery, grant_requests, lapses
 from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.goals import owner as goals
 from botharness.agent.orchestrator import fallback_notices, wakes
@@ -15,7 +16,7 @@ from botharness.agent.recall import index
 from botharness.agent.schedules import owner as schedules
 from botharness.agent.usage import ledger
 from botharness.app.completions import store as completions
-from botharness.bots.access.grants import FolderGranted
+from botharness.bots.access.grants import FolderGranted, GrantsEdited
 from botharness.bots.identity.lifecycle import BotClosed, BotReopened
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import admissions
@@ -34,6 +35,8 @@ from botharness.im.grants import GrantRevoked
 from botharness.im.outbox import IntentMiscarried, IntentRescued
 from botharness.models.service import RouteChosen
 from botharness.tools.gui import guard
+from botharness.tools.mcp.lapses import after_servers_changed
+from botharness.tools.mcp.store import ServersChanged
 
 
 def _on(
@@ -60,6 +63,8 @@ REACTIONS: Reactions = {
     **_on(OwnerRerouted, wakes.retry_rerouted),
     # Cards
     **_on(FolderGranted, grant_requests.answer_those_met),
+    **_on(GrantsEdited, lapses.after_grants_edited, assignments.after_grants_edited),
+    **_on(ServersChanged, after_servers_changed),
     **_on(DecisionChanged, relay.follow_card),
     # Chat apps
     **_on(IntentMiscarried, relay.tell_of_miscarriage),

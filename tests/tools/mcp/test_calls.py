@@ -64,7 +64,7 @@ def test_an_assignment_waits_for_its_approval_and_goes_on(chat, model, kitchen_u
     wait_for(lambda: "Sum 11" in model.requests[-1].text)
 
 
-def test_only_an_enabled_bot_may_call_even_once_approved(chat, model, host, kitchen_url):
+def test_only_an_enabled_bot_may_call_and_disabling_cancels_its_cards(chat, model, host, kitchen_url):
     install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
     other = Chat(host, "Nova")
     assert error_of(run(other, model, "mcp__kitchen__add", a=1, b=1)) == "mcp-not-enabled"
@@ -72,8 +72,8 @@ def test_only_an_enabled_bot_may_call_even_once_approved(chat, model, host, kitc
 
     assert "pending" in run(chat, model, "mcp__kitchen__add", a=1, b=1)
     host.call("mcpServerEnable", slug=chat.slug, name="kitchen", enabled=False)
-    decide(chat, "allowed-once")
-    wait_for(lambda: "mcp-not-enabled" in model.requests[-1].input)
+    assert not host.call("decisionsPending", slug=chat.slug)["decisions"]
+    wait_for(lambda: "card was cancelled" in model.requests[-1].input)
 
 
 def test_a_changed_definition_loses_the_rules_of_the_old_one(chat, model, kitchen_url):
@@ -83,6 +83,7 @@ def test_a_changed_definition_loses_the_rules_of_the_old_one(chat, model, kitche
     install(chat, kitchen=definition)
     assert run(chat, model, "mcp__kitchen__add", a=1, b=1) == "2"
     install(chat, kitchen=definition | {"headers": HEADERS | {"X-Team": "other"}})
+    assert not chat.host.call("toolApprovalRules", slug=chat.slug)["rules"]
     assert "pending" in run(chat, model, "mcp__kitchen__add", a=1, b=1)
 
 

@@ -1,12 +1,10 @@
 """Every change in an Assignment's life."""
 
-from collections import deque
-
 from botharness.agent.assignments import notifications, store
 from botharness.agent.assignments.store import LIMIT, StoredAssignment
 from botharness.bots.access import full_access, grants
 from botharness.bots.access.authority import require_grant_in_force
-from botharness.bots.access.grants import GrantId
+from botharness.bots.access.grants import GrantId, GrantsEdited
 from botharness.bots.identity.store import Slug
 from botharness.bots.plans.delegation import AssignmentRoutes
 from botharness.chat.messaging import origins
@@ -18,11 +16,12 @@ from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.inputs import Mode
-from botharness.engine.sessions.log import Input, TurnEnded
+from botharness.engine.sessions.log import Input, Note, TurnEnded
 from botharness.engine.sessions.role_names import ASSIGNMENT
 from botharness.engine.sessions.store import SessionId
 
 _RESUMABLE = "send_assignment_request takes it up from here."
+_REVOKED = Note("The Human revoked your folder. Do no more work: report now how far you got.")
 
 
 def create(
@@ -47,7 +46,7 @@ def create(
     full_access.freeze(tx, session)
     routes.assign(tx, session, model, effort)
     inputs.deliver(tx, session.id, Input(purpose), "context-update")
-    _start_if_ready(tx, store.of(tx, session))
+    _start_if_ready(tx, store.of(tx, session), may_queue=bool(after))
     return session.id
 
 
@@ -104,6 +103,18 @@ def stop(tx: Transaction, assignment: StoredAssignment) -> None:
         end_turn(tx, assignment, TurnEnded("stopped"))
 
 
+def after_grants_edited(tx: Transaction, event: GrantsEdited) -> None:
+    """One that loses its folder can never start or be answered. One at work may still say how far it got."""
+    for each in store.still_open(tx, event.slug):
+        if grants.has_lost_its_grant(tx, each.session_id):
+            assignment = store.of(tx, each.session)  # Stopping an earlier one may have settled it.
+            if assignment.activity == "working":
+                store.set_open_ask(tx, assignment, None)
+                inputs.deliver(tx, assignment.session_id, _REVOKED, "context-update")
+            else:
+                stop(tx, assignment)
+
+
 def end_turn(tx: Transaction, assignment: StoredAssignment, ending: TurnEnded) -> None:
     """A Turn ends well only through a Report. Any other ending wakes the Orchestrator with a Lifecycle Notice."""
     if ending.outcome == "done":
@@ -124,27 +135,27 @@ def end_turn(tx: Transaction, assignment: StoredAssignment, ending: TurnEnded) -
         notifications.notice(
             tx, assignment, ending.outcome, f"The Assignment did not finish; {_RESUMABLE} {ending.message}"
         )
-    _release_dependents(tx, assignment.session_id)
+    if assignment.open_ask and grants.has_lost_its_grant(tx, assignment.session_id):
+        store.set_open_ask(tx, assignment, None)
+    start_those_ready(tx)
 
 
-def _release_dependents(tx: Transaction, session_id: SessionId) -> None:
-    settled = deque([session_id])
-    while settled:
-        for dependent in store.waiting_for(tx, settled.popleft()):
-            try:
-                with tx.atomic():
-                    _start_if_ready(tx, dependent)
-            except Refusal as refusal:
-                _hand_over_reports(tx, dependent)
-                store.set_activity(tx, dependent, "error")
-                notifications.notice(
-                    tx, dependent, "not-started", f"The Assignment cannot start. {refusal.message} {_RESUMABLE}"
-                )
-                settled.append(dependent.session_id)
+def start_those_ready(tx: Transaction) -> None:
+    """Oldest first. Each comes only after older ones, so one pass carries a failure down a whole chain."""
+    for waiting in store.waiting(tx):
+        try:
+            with tx.atomic():
+                _start_if_ready(tx, waiting, may_queue=True)
+        except Refusal as refusal:
+            _hand_over_reports(tx, waiting)
+            store.set_activity(tx, waiting, "error")
+            notifications.notice(
+                tx, waiting, "not-started", f"The Assignment cannot start. {refusal.message} {_RESUMABLE}"
+            )
 
 
-def _start_if_ready(tx: Transaction, assignment: StoredAssignment) -> None:
-    """Raises `Refusal` if it never will be, or is but cannot start."""
+def _start_if_ready(tx: Transaction, assignment: StoredAssignment, *, may_queue: bool) -> None:
+    """Raises `Refusal` if it never will be, or is but cannot start. With `may_queue`, it waits for a slot."""
     needed = store.dependencies(tx, assignment.session_id)
     for each in needed:
         if each.activity in ("error", "stopped") or each.ended_as("failed"):
@@ -153,6 +164,8 @@ def _start_if_ready(tx: Transaction, assignment: StoredAssignment) -> None:
                 "It comes after {session_id}, which failed or was stopped.",
                 session_id=each.session_id,
             )
+    if may_queue and store.slots_in_use(tx) >= LIMIT.get(tx):
+        return
     if all(each.ended_as("completed") for each in needed):
         require_grant_in_force(tx, assignment.session)
         _take_slot(tx, assignment)

@@ -10,12 +10,14 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import EventId
 from botharness.core.clock import Timestamp
+from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.profile import Profile
 from botharness.core.records import Empty, Record
 from botharness.core.sentences import Sentence
 from botharness.core.text import require_body
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.store import SessionId
 
 
@@ -100,9 +102,10 @@ def assignment_steer(
 
 
 @method
-def assignment_stop(tx: Transaction, /, slug: Slug, session_id: SessionId) -> Empty:
+async def assignment_stop(db: Database, runner: Runner, /, slug: Slug, session_id: SessionId) -> Empty:
     """Stops an Assignment and its Subagent for good, and tells its Bot."""
-    commands.stop(tx, store.get(tx, slug, session_id))
+    db.read(store.get, slug, session_id)
+    await runner.stop(session_id, lambda tx: commands.stop(tx, store.get(tx, slug, session_id)))
     return Empty()
 
 
@@ -116,6 +119,7 @@ def assignment_limit(db: Reader, /) -> AssignmentLimit:
 def assignment_limit_set(tx: Transaction, /, limit: Annotated[int, Meta(ge=1, le=32)]) -> AssignmentLimit:
     """Changes the limit from now on. Lowering it stops nothing that is working."""
     LIMIT.set(tx, limit)
+    commands.start_those_ready(tx)
     return AssignmentLimit(limit, store.slots_in_use(tx))
 
 

@@ -15,7 +15,7 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.role_names import ASSIGNMENT
 from botharness.engine.sessions.store import Session, SessionId
 
-#: `waiting` is for the Assignments named in `after`, and holds no slot.
+#: `waiting` is for the Assignments named in `after` and then for a slot, and holds none.
 Activity = Literal["waiting", "working", "idle", "error", "stopping", "stopped"]
 ReportState = Literal["progress", "completed", "blocked", "waiting-human", "failed"]
 
@@ -145,6 +145,10 @@ def dependencies(db: Reader, session_id: SessionId) -> list[StoredAssignment]:
 def waiting_for(db: Reader, session_id: SessionId) -> list[StoredAssignment]:
     dependents = "SELECT session_id FROM assignment_dependencies WHERE after_id = ?"
     return _where(db, f"session_id IN ({dependents}) AND activity = 'waiting' ORDER BY rowid", session_id)
+
+
+def waiting(db: Reader) -> list[StoredAssignment]:
+    return _where(db, "activity = 'waiting' ORDER BY rowid")
 
 
 def has_any(db: Reader, slug: Slug) -> bool:

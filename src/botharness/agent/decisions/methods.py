@@ -97,16 +97,28 @@ def tool_approval_decide(
     message_id: EventId,
     outcome: Literal["allowed-once", "allowed-always-exact", "allowed-always-all", "rejected"],
 ) -> Empty:
-    """Answers an approval card. The same answer again does nothing; another is refused as `already-decided`."""
+    """Answers an approval card. The same answer again does nothing; another is refused as `already-decided`.
+
+    An "always" also allows the Bot's other waiting cards that its rule covers.
+    """
     decision = store.get(tx, message_id, channel_id)
     approval = _card(decision, ApprovalCard).approval
     outcome = "allowed-once" if approval.once_only and outcome != "rejected" else outcome
     if store.is_open(decision, Outcome(outcome)):
-        if outcome.startswith("allowed-always"):
-            rules.save(tx, Slug(decision.session.owner), approval, exact=outcome == "allowed-always-exact")
         rejection = Declined("rejected", "The Human rejected this. Do not try to do it another way.")
         store.decide(tx, decision, Outcome(outcome), rejection if outcome == "rejected" else Allowed(approval))
+        if outcome.startswith("allowed-always"):
+            slug = Slug(decision.session.owner)
+            rules.save(tx, slug, approval, exact=outcome == "allowed-always-exact")
+            _allow_those_covered(tx, slug, Outcome(outcome))
     return Empty()
+
+
+def _allow_those_covered(tx: Transaction, slug: Slug, outcome: Outcome) -> None:
+    for each in store.in_state(tx, "pending"):
+        asked = each.card.approval if each.session.owner == slug and isinstance(each.card, ApprovalCard) else None
+        if asked and not asked.once_only and rules.allows(tx, slug, asked):
+            store.decide(tx, each, outcome, Allowed(asked))
 
 
 @method

@@ -1,5 +1,7 @@
 """Saved approvals. Each belongs to one Bot, and covers one exact action or all of one scope."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from botharness.bots.identity.store import Slug
@@ -19,6 +21,8 @@ class ApprovalRule(Record, frozen=True):
     created_at: Timestamp
     #: The one action that it allows. Without it, the rule allows everything in its scope.
     exact: Approval | None = None
+    #: As in the `Approval` that it was saved from.
+    scope: str = ""
 
 
 class RulesChanged(Broadcast, frozen=True):
@@ -34,7 +38,7 @@ def allows(db: Reader, slug: Slug, approval: Approval) -> bool:
 
 
 def save(tx: Transaction, slug: Slug, approval: Approval, *, exact: bool) -> None:
-    rule = ApprovalRule(new_id(), approval.scope_label, tx.now, approval if exact else None)
+    rule = ApprovalRule(new_id(), approval.scope_label, tx.now, approval if exact else None, approval.scope)
     insert(tx, slug, _fingerprint(approval, exact=exact), rule)
 
 
@@ -55,6 +59,14 @@ def revoke(tx: Transaction, slug: Slug, rule_id: str) -> None:
     if not tx.execute("DELETE FROM approval_rules WHERE id = ? AND bot_slug = ?", (rule_id, slug)):
         raise NotFound("The Bot {slug!r} has no rule {rule_id!r}.", slug=slug, rule_id=rule_id)
     tx.emit(RulesChanged(slug))
+
+
+def drop(tx: Transaction, has_lapsed: Callable[[Slug, str], bool]) -> None:
+    """Deletes the rules that can no longer apply, judged by their Bot and scope."""
+    sql = "SELECT id, bot_slug, coalesce(rule ->> 'scope', '') FROM approval_rules"
+    for rule_id, slug, scope in tx.rows(sql):
+        if has_lapsed(slug, scope):
+            revoke(tx, slug, rule_id)
 
 
 def _fingerprint(approval: Approval, *, exact: bool) -> str:

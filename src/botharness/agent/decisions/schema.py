@@ -1,6 +1,7 @@
 import apsw
 import msgspec
 
+from botharness.core.ids import derived_id
 from botharness.core.migrations import Migration
 from botharness.core.records import to_json
 from botharness.engine.sessions.upgrade import unwrap
@@ -11,6 +12,18 @@ def _unwrap_calls(connection: apsw.Connection) -> None:
     for message_id, stored in connection.execute(sql).fetchall():
         call = to_json(unwrap(msgspec.json.decode(str(stored))))
         connection.execute("UPDATE decisions SET call = ? WHERE message_id = ?", (call, message_id))
+
+
+def _record_scopes(connection: apsw.Connection) -> None:
+    """A rule for a whole scope held only a digest of it. The card that it was saved from has the scope itself."""
+    sql = "SELECT DISTINCT card ->> '$.approval.scope' FROM decisions JOIN source_events ON id = message_id"
+    for (scope,) in connection.execute(sql).fetchall():
+        sql = "UPDATE approval_rules SET rule = json_set(rule, '$.scope', ?) WHERE fingerprint = ?"
+        connection.execute(sql, (scope, derived_id(str(scope))))
+    connection.execute(
+        "UPDATE approval_rules SET rule = json_set(rule, '$.scope', rule ->> '$.exact.scope')"
+        " WHERE rule ->> '$.exact.scope' IS NOT NULL"
+    )
 
 
 MIGRATIONS = [
@@ -64,4 +77,5 @@ MIGRATIONS = [
         """,
     ),
     Migration(2, _unwrap_calls),
+    Migration(3, _record_scopes),
 ]

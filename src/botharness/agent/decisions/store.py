@@ -30,7 +30,7 @@ _SELECT = "SELECT message_id, channel_id, origin, session_id, state, outcome, ca
 
 
 class Outcome(Record, frozen=True):
-    """`cancelled` means that the work which asked has ended."""
+    """`cancelled` means that the work which asked has ended, or has lost the access that it asked with."""
 
     status: Literal[
         "pending",
@@ -125,6 +125,15 @@ def is_open(decision: Decision, outcome: Outcome) -> bool:
 
 def decide(tx: Transaction, decision: Decision, outcome: Outcome, resolution: Resolution) -> None:
     tx.execute("UPDATE decisions SET decided_at = ? WHERE message_id = ?", (tx.now, decision.message_id))
+    _settle(tx, decision, outcome, resolution)
+
+
+def cancel(tx: Transaction, decision: Decision, why: Declined) -> None:
+    """For a card that can no longer be answered, though its Session goes on."""
+    _settle(tx, decision, Outcome("cancelled"), why)
+
+
+def _settle(tx: Transaction, decision: Decision, outcome: Outcome, resolution: Resolution) -> None:
     close(tx, decision, outcome)
     if decision.session.role != ORCHESTRATOR:
         waits.resolve(tx, decision.session.id, resolution)

@@ -1,22 +1,28 @@
 from botharness.agent.orchestrator import wakes
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
+from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.records import Empty
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions import compaction
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.hooks import RetryAsked
+from botharness.engine.sessions.runner import Runner
 
 
 @method
-def turn_stop(tx: Transaction, /, slug: Slug) -> Empty:
+async def turn_stop(db: Database, runner: Runner, /, slug: Slug) -> Empty:
     """Ends a Bot's current Turn and its commands at once. Its Assignments go on, and unseen messages wake it."""
-    session_id = bots.get(tx, slug).orchestrator_id
-    if sessions.progress(tx, session_id).state != "idle":
-        sessions.request_stop(tx, session_id)
-    else:
-        tx.emit(sessions.StopRequested(session_id))  # Its jobs and approved commands run while it sleeps.
+    session_id = db.read(bots.get, slug).orchestrator_id
+
+    def stop(tx: Transaction) -> None:
+        if sessions.progress(tx, session_id).state != "idle":
+            sessions.request_stop(tx, session_id)
+        else:
+            tx.emit(sessions.StopRequested(session_id))  # Its jobs and approved commands run while it sleeps.
+
+    await runner.stop(session_id, stop)
     return Empty()
 
 

@@ -187,7 +187,10 @@ def _deliver(
     targets = (each.bot_slug or each.human_id for each in spans)
     content = body, *attached.fingerprints(tx, files), *targets
     event_id = message_ids.for_send(tx, call.session, own_id, channel_id, reply_to, *content)
-    files = attached.as_first_sent(tx, event_id, files)
+    files, reply_to = (
+        attached.as_first_sent(tx, event_id, files),
+        message_ids.quoted(tx, channel_id, event_id, reply_to),
+    )
     sent = sending.send(
         tx, BotAuthor(slug), channel_id, body, message_id=event_id, reply_to=reply_to, attachments=files, mentions=spans
     )

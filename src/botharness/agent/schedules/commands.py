@@ -6,7 +6,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from botharness.agent.schedules import findings, firing, store
+from botharness.agent.schedules import findings, firing, history, store
 from botharness.agent.schedules.cadence import Cadence, settle, times
 from botharness.agent.schedules.store import Actor, Run, Schedule, ScheduleCheck, ScheduleId
 from botharness.bots.identity.store import Slug
@@ -82,7 +82,7 @@ def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> S
     require_body(new.title, Sentence("The title"))
     require_body(new.prompt, Sentence("The prompt"))
     turned_on, turned_off = new.enabled and not old.enabled, old.enabled and not new.enabled
-    if turned_on or new.cadence != old.cadence:
+    if new.cadence != old.cadence or (turned_on and not _has_had_its_time(tx, new)):
         new = replace(new, next_at=first_time(tx, new.cadence, tx.moment))
     if not new.enabled:
         new = replace(new, next_at=None)
@@ -99,6 +99,12 @@ def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> S
         findings.forget(tx, new)
         store.set_open_run(tx, new, Run("setup", tx.now) if new.check and new.enabled else None)
     return new
+
+
+def _has_had_its_time(db: Reader, schedule: Schedule) -> bool:
+    """Whether it is a one-off that has fired."""
+    at = schedule.cadence.at
+    return bool(at and any(each.at >= at and not each.manual for each in history.newest_first(db, schedule)))
 
 
 def _merged(db: Reader, actor: Actor, old: Schedule, changes: Changes) -> Schedule:

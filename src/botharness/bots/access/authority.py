@@ -5,8 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from botharness.bots.access import full_access, grants
-from botharness.bots.access.grants import Grant
+from botharness.bots.access import full_access, grants, scopes
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.events import Events
@@ -56,7 +55,7 @@ def _orchestrator_roots(db: Reader, profile: Profile, session: Session) -> Roots
         others=(Root(profile.scratch(slug), writable=False), *granted.get(None, ())),
         remote={site: folders for site, folders in granted.items() if site},
         profile=profile.home,
-        scope=Scope(f"orchestrator {_revisions(active)}", _label(active)),
+        scope=Scope(scopes.key("orchestrator", active), _label(active)),
     )
 
 
@@ -72,7 +71,7 @@ def _worker_roots(db: Reader, profile: Profile, session: Session) -> Roots:
         grant = grants.require_active(db, Slug(session.owner), bound.grant_id)
         scope, writable = (
             Scope(
-                f"assignment {_revisions([grant])}",
+                scopes.key("assignment", [grant]),
                 Sentence("Assignments in {path}", path=grant.path),
             ),
             grant.writable,
@@ -90,10 +89,6 @@ def _worker_roots(db: Reader, profile: Profile, session: Session) -> Roots:
         scope=scope,
         full_access=unlimited,
     )
-
-
-def _revisions(held: Sequence[Grant]) -> str:
-    return " ".join(f"{grant.id}@{grant.revision}" for grant in held)
 
 
 def folder_of(db: Reader, profile: Profile, session: Session) -> Path:

@@ -55,6 +55,12 @@ class GrantsChanged(Broadcast, frozen=True):
     slug: Slug
 
 
+class GrantsEdited(Event, frozen=True):
+    """The Human made, changed or revoked a Grant. A restore, which gives them back one by one, does not count."""
+
+    slug: Slug
+
+
 class FolderGranted(Event, frozen=True):
     """The Human granted a folder, perhaps not for the first time, or made one writable."""
 
@@ -78,6 +84,7 @@ def revoke(tx: Transaction, slug: Slug, grant_id: GrantId) -> None:
     if not tx.execute(sql, (tx.now, grant_id, slug)):
         raise NotFound("The Bot {slug!r} has no Grant {grant_id!r}.", slug=slug, grant_id=grant_id)
     tx.emit(GrantsChanged(slug))
+    tx.emit(GrantsEdited(slug))
 
 
 def set_writable(tx: Transaction, slug: Slug, grant_id: GrantId, writable: bool) -> Grant:
@@ -94,6 +101,7 @@ def _set_permission(tx: Transaction, slug: Slug, grant_id: GrantId, writable: bo
     tx.execute(sql, (writable, require_active(tx, slug, grant_id).id))
     _require_enforceable(active(tx, slug))
     tx.emit(GrantsChanged(slug))
+    tx.emit(GrantsEdited(slug))
     return require_active(tx, slug, grant_id)
 
 
@@ -149,3 +157,13 @@ def bound_to(db: Reader, session_id: SessionId) -> Binding | None:
     sql = "SELECT id, path, worker FROM session_grants JOIN grants ON id = grant_id WHERE session_id = ?"
     row = db.row(sql, (session_id,))
     return Binding(row[0], Address.parse(row[1]), row[2]) if row else None
+
+
+def has_lost_its_grant(db: Reader, session_id: SessionId) -> bool:
+    sql = "SELECT 1 FROM session_grants JOIN grants ON id = grant_id WHERE session_id = ? AND revoked_at IS NOT NULL"
+    return db.value(sql, (session_id,)) is not None
+
+
+def local_folders(db: Reader) -> list[Path]:
+    """Every Bot's, on the Host."""
+    return [*map(Path, db.column("SELECT DISTINCT path FROM grants WHERE revoked_at IS NULL AND path LIKE '/%'"))]

@@ -46,14 +46,14 @@ async def grant_create(
 
 @method
 def grant_revoke(tx: Transaction, /, slug: Slug, grant_id: GrantId) -> Empty:
-    """Ends a Grant, from the next tool call on. No file is deleted."""
+    """Ends a Grant, and with it the commands, cards and saved rules that used it. No file is deleted."""
     grants.revoke(tx, slug, grant_id)
     return Empty()
 
 
 @method
 def grant_write_set(tx: Transaction, /, slug: Slug, grant_id: GrantId, enabled: bool) -> OneGrant:
-    """Makes a Grant writable, or read-only for every Session of its Bot, from the next tool call on."""
+    """Makes a Grant writable, or read-only for every Session of its Bot, which ends the commands that could write."""
     return OneGrant(grants.set_writable(tx, slug, grant_id, enabled))
 
 

@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import shutil
-import sys
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -15,6 +13,8 @@ import msgspec
 
 from botharness.app.operations.service import environment
 from botharness.app.operations.service.install import manager_for
+from botharness.bots.access import grants
+from botharness.cli.doctor import disk, sandbox
 from botharness.cli.doctor.finding import Finding
 from botharness.cli.status import report_of
 from botharness.client import Client
@@ -28,7 +28,6 @@ from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment
 from botharness.core.transaction import Reader
-from botharness.engine.sandbox.probe import SandboxStatus, probe
 from botharness.im import identities
 from botharness.models.interface import Route
 from botharness.models.providers import provider_named
@@ -38,34 +37,31 @@ from botharness.tools.mcp import store as mcp
 from botharness.tools.workers.store import SERVER
 
 _MODEL_SECONDS = 5
-_LEAST_FREE_BYTES = 200 * 1024 * 1024
-_GET_BUBBLEWRAP = (
-    "Install bubblewrap (apt install bubblewrap, or dnf install bubblewrap), allow it user namespaces, "
-    "unset BOTHARNESS_SANDBOX, and restart the Host."
-)
 
 
 async def examine(profile: Profile) -> dict[str, Finding]:
     client, service = Client.find(profile), manager_for(profile).file
+    db = _Untouched(profile)
+    shortage = await asyncio.to_thread(disk.examine, profile, db.read(grants.local_folders) or [])
+    of_disk = {"Disk": shortage} if shortage else {}
     try:
         if client:
             await asyncio.to_thread(report_of, client)
     except Refusal as refusal:  # Every other check would wait on it.
-        return {"Host": Finding("FAIL", refusal.message, "Restart it.")}
+        return {"Host": Finding("FAIL", refusal.message, "Restart it."), **of_disk}
     if service.exists() and not client:
         environment.adopt(profile)
     checks = {
         "Model": _model(profile, client),
-        "Sandbox": _sandbox(client),
+        "Sandbox": sandbox.examine(client),
         "Database": asyncio.to_thread(_database, profile),
     }
-    findings = dict(zip(checks, await asyncio.gather(*map(_finding_of, checks.values())), strict=True))
+    findings = dict(zip(checks, await asyncio.gather(*map(_finding_of, checks.values())), strict=True)) | of_disk
     if service.exists():
         down = Finding("FAIL", f"{service} is installed, but no Host runs.", "`botharness logs` may say why.")
         findings["Service"] = Finding("ok", f"{service} is installed, and a Host runs.") if client else down
     if findings["Database"].verdict == "FAIL":
         return findings
-    db = _Untouched(profile)
     if bound := db.read(identities.bound):
         from botharness.cli.doctor import chat_apps
 
@@ -133,20 +129,6 @@ async def _judge(route: Route | None, offered: Callable[[Route], Awaitable[list[
     return Finding("ok", f"{name}: its provider answers.")
 
 
-async def _sandbox(client: Client | None) -> Finding:
-    if client:
-        status = msgspec.convert(await asyncio.to_thread(client.call, "sandboxStatus"), SandboxStatus)
-    else:
-        status = (await probe(os.environ)).status
-    why = f" ({'; '.join(status.problems)})" if status.problems else ""
-    if status.name == "none":
-        advice = _GET_BUBBLEWRAP if sys.platform == "linux" else "Start the Host outside any other sandbox."
-        return Finding("FAIL", f"None works, so every command needs approval{why}.", advice)
-    if status.name == "landlock":
-        return Finding("warn", f"Landlock, which is slower and confines less than bubblewrap{why}.", _GET_BUBBLEWRAP)
-    return Finding("ok", f"{status.name} confines commands.")
-
-
 def _mcp(servers: list[mcp.Server]) -> Finding:
     """It starts none of them: a server's command may do anything."""
     if failed := [server.name for server in servers if server.problem]:
@@ -186,8 +168,6 @@ def _database(profile: Profile) -> Finding:
         return Finding("FAIL", f"{path} was written by a newer BotHarness.", "Upgrade BotHarness.")
     if not os.access(path, os.W_OK):
         return Finding("FAIL", f"{path} cannot be written.", "Run the Host as the user who owns the Profile.")
-    if (free := shutil.disk_usage(path).free) < _LEAST_FREE_BYTES:
-        return Finding("warn", f"The disk holding {path} has {free >> 20} MiB left.", "Make room on it.")
     return Finding("ok", f"{path} is sound.")
 
 

@@ -21,7 +21,7 @@ def doctor(home: Path) -> None:
     findings = asyncio.run(examine(Profile(home)))
     for subject, finding in findings.items():
         click.echo(f"{click.style(finding.verdict.ljust(4), fg=_MARKS[finding.verdict])}  {subject:<9} {finding.text}")
-        if finding.advice:
-            click.echo(f"{'':<16}{finding.advice}")
+        for line in finding.advice.splitlines():
+            click.echo(f"{'':<16}{line}")
     if any(finding.verdict == "FAIL" for finding in findings.values()):
         raise SystemExit(1)

@@ -12,7 +12,9 @@ import sys
 import threading
 from contextlib import suppress
 
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 22, 36, 38
+#: Each processor's audit number, and its number for `socket`.
+_SOCKET_CALLS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
 
 
 def main(policy: str, *argv: str) -> None:
@@ -51,10 +53,39 @@ def _run_under_landlock(policy: str, argv: tuple[str, ...], watcher: threading.T
     sys.path.append(settings.pop("library"))
     from sandlock import Sandbox
 
+    if "disable" in settings:
+        _forbid_unix_sockets()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     process = Sandbox(**settings).popen(argv)
     watcher.start()
     return int(process.wait().exit_code)
+
+
+def _forbid_unix_sockets() -> None:
+    """Where Landlock cannot hide abstract sockets, such as the X server's, through which a command could type."""
+    import ctypes
+    import errno
+    import socket
+    import struct
+
+    processor, socket_call = _SOCKET_CALLS[os.uname().machine]
+    load, if_equal, if_at_least, give = 0x20, 0x15, 0x35, 0x06
+    # Classic BPF: an operation, how many to skip if true and if false, and an operand.
+    steps = [
+        (load, 0, 0, 4),
+        (if_equal, 0, 5, processor),
+        (load, 0, 0, 0),
+        (if_at_least, 3, 0, 0x40000000),  # The x32 calls, which have other numbers.
+        (if_equal, 0, 3, socket_call),
+        (load, 0, 0, 16),  # The first argument.
+        (if_equal, 0, 1, socket.AF_UNIX),
+        (give, 0, 0, 0x00050000 | errno.EACCES),
+        (give, 0, 0, 0x7FFF0000),  # Allow.
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    program, prctl = struct.pack("HP", len(steps), ctypes.addressof(code)), ctypes.CDLL(None).prctl
+    if prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(_PR_SET_SECCOMP, 2, program, 0, 0):
+        sys.exit("the kernel refused a seccomp filter")
 
 
 _ending = threading.Lock()

@@ -33,6 +33,8 @@ class Loop:
     def __init__(self, engine: Engine, session: Session, role: Role) -> None:
         self.session = session
         self.status = THINKING
+        #: A Stop that the disk had no room for. The next commit begins with it.
+        self.unrecorded_stop: Callable[[Transaction], None] | None = None
         self._engine = engine
         self._role = role
         self._asker: Asker | None = None
@@ -123,11 +125,14 @@ class Loop:
 
         def command(tx: Transaction) -> Next:
             self._interrupted = self._woken = False  # Whatever caused them, this transaction sees it.
+            if stop:
+                stop(tx)
             for event in news:
                 tx.emit(event)
             return rule(tx, turn, argument)
 
         while True:
+            stop = self.unrecorded_stop
             try:
                 waiting_for = await self._engine.db.write(command)
             except StorageUnavailable as error:
@@ -135,6 +140,7 @@ class Loop:
                 turn.history = self._engine.recent.take(self.session, turn.history.room)
             else:
                 news.clear()
+                self.unrecorded_stop = None if stop else self.unrecorded_stop
                 return waiting_for
 
     async def _wait_for_room(self, error: StorageUnavailable) -> None:

@@ -1,12 +1,14 @@
 """Gives each Session that has work one task. An idle Session has none."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from botharness.core.errors import StorageUnavailable
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
+from botharness.core.transaction import Transaction
 from botharness.engine.sessions import inputs, store
 from botharness.engine.sessions.asking import Engine
 from botharness.engine.sessions.hooks import OwnerRerouted, RetryAsked
@@ -57,6 +59,21 @@ class Runner(Lifecycle):
             self._loops[session_id] = loop
             loop.set_status(THINKING)
             self._tasks.spawn(self._run(loop))
+
+    async def stop(self, session_id: SessionId, command: Callable[[Transaction], None]) -> None:
+        """Runs the command that stops a Session. On a full disk its work ends now, and the record follows."""
+        db = self._engine.db
+        try:
+            await db.write(command)
+        except StorageUnavailable:
+            db.require_healthy()
+            stops = {session_id: command}
+            for child in db.read(store.unfinished_children, session_id):
+                stops[child] = partial(store.request_stop, session_id=child)
+            for each, stop in stops.items():
+                if loop := self._loops.get(each):
+                    loop.unrecorded_stop = stop
+                self._engine.events.publish(StopRequested(each))
 
     def abandon_requests(self) -> bool:
         """For a shutdown, under a `Hold`. Says whether any Session is still in the middle of a step."""

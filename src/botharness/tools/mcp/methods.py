@@ -68,6 +68,6 @@ async def mcp_server_remove(servers: Servers, /, name: str) -> Empty:
 
 @method
 def mcp_server_enable(tx: Transaction, /, slug: Slug, name: str, enabled: bool) -> Empty:
-    """Gives a Bot and its Assignments a server's tools, or takes them away from the next call on."""
+    """Gives a Bot and its Assignments a server's tools, or takes them away, with their calls, cards and saved rules."""
     store.set_enabled(tx, slug, name, enabled)
     return Empty()

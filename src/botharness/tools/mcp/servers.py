@@ -8,12 +8,14 @@ import msgspec
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.events import Events
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.text import shorten, shorten_middle
+from botharness.engine.files.leases import Leases
 from botharness.engine.sessions.toolbox import WithImages
 from botharness.models.interface import ToolSpec
 from botharness.tools.mcp import store
@@ -27,7 +29,9 @@ CALL_SECONDS = 300
 
 
 class Servers(Lifecycle):
-    def __init__(self, db: Database, secrets: Secrets, clock: Clock, environment: Environment) -> None:
+    def __init__(
+        self, db: Database, secrets: Secrets, clock: Clock, environment: Environment, events: Events, leases: Leases
+    ) -> None:
         self._db = db
         self._secrets = secrets
         self._clock = clock
@@ -35,6 +39,7 @@ class Servers(Lifecycle):
         self._editing = asyncio.Lock()
         #: Each with its server's revision, until it has wholly ended.
         self._connections: dict[Connection, str] = {}
+        events.subscribe(store.ServersChanged, lambda _: leases.review())
 
     async def start(self) -> None:
         for server in self._db.read(store.every):

@@ -97,6 +97,11 @@ def enabled_for(db: Reader, slug: Slug) -> list[str]:
     return db.column("SELECT server FROM mcp_enabled WHERE bot_slug = ? ORDER BY server", (slug,))
 
 
+def is_held(db: Reader, slug: Slug, *, revision: str) -> bool:
+    sql = "SELECT 1 FROM mcp_enabled JOIN mcp_servers ON name = server WHERE bot_slug = ? AND revision = ?"
+    return db.value(sql, (slug, revision)) is not None
+
+
 def bots_with(db: Reader, name: str) -> list[Slug]:
     return db.column("SELECT bot_slug FROM mcp_enabled WHERE server = ? ORDER BY bot_slug", (name,))
 

@@ -9,6 +9,7 @@ from botharness.core.errors import Refusal
 from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
+from botharness.engine.files.leases import Leases
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import UNKNOWN_TOOL, ToolCall, WithImages
 from botharness.engine.sessions.waits import Approval
@@ -23,6 +24,7 @@ async def mcp_call(
     db: Database,
     servers: Servers,
     approver: Approver,
+    leases: Leases,
     /,
     server: str,
     tool: str,
@@ -47,7 +49,8 @@ async def mcp_call(
         scope_label=Sentence("{tool} on the MCP server {name}", tool=tool, name=name),
     )
     approver.require(call, approval)
-    return await servers.call(current, tool, arguments)
+    async with leases.holding(lambda: db.read(store.is_held, slug, revision=current.revision)):
+        return await servers.call(current, tool, arguments)
 
 
 def _meant(db: Reader, slug: Slug, name: str) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,6 +13,18 @@ from botharness.engine.sandbox.process import Launch
 from botharness.engine.sandbox.view import View, is_under
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+#: Sandlock's numbers for what Linux 6.7 to 6.11 cannot restrict: device ioctls, signals and abstract sockets.
+_LATER_PROTECTIONS = (3, 4, 5)
+_ABI_WITH_SCOPES = 6
+_CREATE_RULESET, _ASK_VERSION = 444, 1
+
+
+@cache
+def has_scopes() -> bool:
+    """Whether the kernel can keep a command's signals and abstract sockets inside it, as Ubuntu 24.04's cannot."""
+    import ctypes
+
+    return bool(ctypes.CDLL(None).syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_VERSION) >= _ABI_WITH_SCOPES)
 
 
 class Landlock(Sandbox):
@@ -33,6 +46,7 @@ class Landlock(Sandbox):
             "fs_readable": [*allowed("read"), "/proc"],
             "fs_writable": [*allowed("write"), *_DEVICES],
             **({"net_allow": ["*:*", "udp://*:*"], "net_allow_bind": ["*"]} if view.network else {}),
+            **({} if has_scopes() else {"disable": _LATER_PROTECTIONS}),
         }
         return Launch.under_reaper(argv, view.environment, view.cwd, policy)
 
