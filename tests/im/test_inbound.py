@@ -222,6 +222,23 @@ def test_the_same_words_answer_each_of_two_messages_once(office, slack, model):
     assert [(sent.thread, sent.text) for sent in slack.sent] == [(said.id, "Yes.")] * 2
 
 
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (2, 0), (0, 2), (1, 2)])
+def test_the_same_answer_goes_out_once_through_any_two_tools(office, slack, model, order):
+    def answer_twice(request):
+        ways = [
+            call("channel_send", body="At five.", reply_to=ids(request)[0]),
+            call("bridge_reply", source_event_id=ids(request)[0], body="At five."),
+            call("channel_send", body="At five."),
+        ]
+        return ways[order[0]] + ways[order[1]]
+
+    model.play(answer_twice, sleep())
+    office.hear("When?")
+    office.settle()
+    assert [sent.text for sent in slack.sent] == ["At five."]
+    assert "Already sent" in model.requests[-1].results[1]
+
+
 def test_a_bot_shares_a_message_sends_a_file_and_tunes_its_own_wakes(office, slack, model, host):
     group = host.call("channelCreate", name="Ops", members=[office.slug])["channel"]["id"]
     (office.chat.memory / "plan.txt").write_text("Plan")

@@ -114,7 +114,7 @@ def test_a_failure_is_told_once_for_each_assignment_down_the_chain(chat, model, 
     assert "dependency-failed" in of_bot(model)[-1].results[0]
 
 
-def test_a_dependent_that_finds_no_slot_says_so_and_can_be_started_later(host, chat, model):
+def test_a_dependent_that_finds_no_slot_waits_for_one(host, chat, model):
     host.call("assignmentLimitSet", limit=1)
     gate = Gate()
     plan = [create(chat, "a"), create(chat, "b", "a"), create(chat, "c", "a"), send("Planned")]
@@ -123,12 +123,8 @@ def test_a_dependent_that_finds_no_slot_says_so_and_can_be_started_later(host, c
     chat.wait_for_reply("Planned")
     gate.open()
     chat.wait_until_idle()
-    assert activities(chat) == {"a": "idle", "b": "idle", "c": "error"}
-    assert "the limit is 1" in of_bot(model)[-1].text
-    host.call("assignmentSteer", slug=chat.slug, sessionId=ids(chat)["c"], text="Go now")
-    chat.wait_until_idle()
-    assert of_worker(model)[-1].input.count("FROM-A") == 1
-    assert "The Human says:\nGo now" in of_worker(model)[-1].input
+    assert activities(chat) == {"a": "idle", "b": "idle", "c": "idle"}
+    assert [each.input.count("FROM-A") for each in of_worker(model)] == [0, 1, 1]
 
 
 def test_the_limit_covers_all_bots_and_changes_live(host, chat, model):

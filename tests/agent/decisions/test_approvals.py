@@ -104,13 +104,14 @@ def test_an_assignment_waits_through_a_restart_and_gets_the_result_as_its_own(ho
     assert result in of_worker(model)[1].results[0]
 
 
-def test_authority_is_checked_again_when_an_allowed_call_runs(host, chat, model, tmp_path):
+def test_a_call_cannot_be_allowed_once_its_grant_is_revoked(host, chat, model, tmp_path):
     grant = chat.grant(tmp_path / "project")
     play(model, bot=[delegate(grant_id=grant)], worker=[run(), report("blocked")])
     chat.say("go")
     (card,) = wait_for(lambda: cards(chat))
     host.call("grantRevoke", slug=chat.slug, grantId=grant)
-    host.call("toolApprovalDecide", **card, outcome="allowed-once")
+    with pytest.raises(Refusal, match="cancelled"):
+        host.call("toolApprovalDecide", **card, outcome="allowed-once")
     chat.wait_until_idle()
     assert "invalid-grant" in of_worker(model)[1].results[0]
     assert not (tmp_path / "project/runs.txt").exists()

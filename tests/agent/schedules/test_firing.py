@@ -200,3 +200,12 @@ def test_finished_reminders_make_way_and_live_schedules_have_a_limit(host, chat)
     with pytest.raises(Refusal, match="100 schedules"):
         create(chat, {"everyMinutes": 60})
     assert (len(listed(chat)), len(pending(host))) == (110, 30)
+
+
+def test_a_finished_one_off_stays_finished_when_switched_off_and_on(chat, model):
+    schedule = create(chat, {"at": "2027-06-01T00:01Z"})
+    pass_time(chat, 60)
+    for enabled in (False, True):
+        on(chat, "scheduleUpdate", schedule, enabled=enabled)
+    pass_time(chat, 1)
+    assert outcomes(chat, schedule) == ["fired"]

@@ -1,7 +1,11 @@
 """Taking access away ends the commands, cards and saved rules that rested on it."""
 
+from contextlib import closing
+
+import apsw
 import pytest
 
+from botharness.agent.decisions import schema
 from botharness.testing import Gate, call, send, sleep, wait_for
 from tests.agent.assignments.scripts import listed, report
 from tests.agent.shell.conftest import sleepers
@@ -95,3 +99,25 @@ def test_always_settles_the_matching_cards_and_its_rule_goes_with_the_grant(bot,
     make_read_only(bot, grant)
     assert (statuses(bot)[0], rules(bot)) == ("cancelled", [])
     gate.open()
+
+
+def test_full_access_does_not_open_an_assignments_read_only_folder(bot, project):
+    turn(bot, on=True)
+    make_read_only(bot, grant := bot.grant(project))
+    bot.assign(call("bash", command="touch a"), call("write", path="b", content="x"), grant_id=grant)
+    bot.wait_for_reply("Reported")
+    assert [each.name for each in project.iterdir()] == [".git"]
+
+
+@pytest.mark.parametrize("outcome", ["allowed-always-all", "allowed-always-exact"])
+def test_a_rule_from_before_scopes_were_stored_gets_its_own(bot, host, project, outcome):
+    bot.grant(project)
+    bot.use("bash", command="true", unsandboxed=True)
+    bot.decide(outcome)
+    bot.hears("The Human allowed it")
+    before = rules(bot)
+    with closing(apsw.Connection(str(host.home / "botharness.db"))) as db:
+        db.set_busy_timeout(10_000)
+        db.execute("UPDATE approval_rules SET rule = json_remove(rule, '$.scope')")
+        schema._record_scopes(db)
+    assert rules(bot) == before

@@ -28,8 +28,11 @@ def set_mode(tx: Transaction, slug: Slug, mode: AccessMode) -> None:
 
 
 def is_held_by(db: Reader, session: Session) -> bool:
-    """Only under the opt-in that it was created with, so a Session can lose full access but never gain it."""
-    sql = "SELECT 1 FROM permission_snapshots JOIN full_access USING (opt_in) WHERE session_id = ?"
+    """Only under the opt-in that it was created with, and never in a read-only Grant, which needs the sandbox."""
+    sql = """
+        SELECT 1 FROM permission_snapshots JOIN full_access USING (opt_in) WHERE session_id = ?1 AND NOT EXISTS (
+            SELECT 1 FROM session_grants JOIN grants ON id = grant_id WHERE session_id = ?1 AND NOT orchestrator_write
+        )"""
     return db.value(sql, (session.root_id,)) is not None
 
 

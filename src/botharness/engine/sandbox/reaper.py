@@ -55,6 +55,10 @@ def _run_under_landlock(policy: str, argv: tuple[str, ...], watcher: threading.T
 
     if "disable" in settings:
         _forbid_unix_sockets()
+        # Sandlock would complain, in the command's output, that it cannot make a socket that we have no use for.
+        sys.stderr = sys.stdout
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        argv = ("sh", "-c", 'exec "$@" 2>&1', "sh", *argv)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     process = Sandbox(**settings).popen(argv)
     watcher.start()
