@@ -77,5 +77,5 @@ MIGRATIONS = [
         """,
     ),
     Migration(2, _unwrap_calls),
-    Migration(3, _record_scopes),
+    Migration(4, _record_scopes),
 ]
