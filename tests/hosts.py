@@ -19,8 +19,9 @@ COMMAND = [sys.executable, "-m", "botharness"]
 
 
 def bare_environment(**extra):
-    """Leaves out the developer's own keys and Profile."""
-    return {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ} | extra
+    """Leaves out the developer's own keys and Profile, and fetches no model for search."""
+    kept = {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ}
+    return kept | {"BOTHARNESS_RECALL": "words"} | extra
 
 
 class _Host(Client):

@@ -30,6 +30,7 @@ class BotHarness(Contestant):
             },
             "anthropic": {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY},
         }[self.route]
+        variables["BOTHARNESS_RECALL"] = "words"
         command = [Path(sys.executable).with_name("botharness"), "serve", "--port", str(self.port)]
         return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": self.context_tokens}
 

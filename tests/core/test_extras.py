@@ -67,7 +67,7 @@ def test_all_is_every_extra():
 
 
 def test_a_feature_whose_extra_is_missing_names_the_command(host, monkeypatch):
-    monkeypatch.setattr(extras, "_is_installed", lambda module: False)
+    monkeypatch.setattr(extras, "is_installed", lambda module: False)
     monkeypatch.setattr("botharness.core.installation.command_to_add", lambda extra, prefix: f"add {extra}")
     with pytest.raises(Refusal, match=r"run: add workers$"):
         host.call("workerServerSet", address="127.0.0.1:1")

@@ -66,6 +66,14 @@ def test_the_owner_and_trusted_people_need_no_approval(office, model, sender, ac
     assert [sent.text for sent in office.ask("Save it", sender=sender)] == ["Saved."]
 
 
+def test_nothing_is_recalled_unasked_where_guests_read(office, model):
+    (office.chat.memory / "home.md").write_text("The boiler engineer is on 555-0142.")
+    for sender in (ADA, BOB):
+        model.play(send("No idea."))
+        office.ask("Who is the boiler engineer?", sender=sender)
+        assert "555-0142" not in model.requests[-1].text
+
+
 def test_a_chat_can_be_for_the_owner_alone(office, model):
     office.configure("owner")
     assert (office.ask("Hello", sender=BOB), model.requests) == ([], [])

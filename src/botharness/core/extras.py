@@ -10,7 +10,7 @@ from botharness.core.sentences import Sentence
 
 def require_extra(extra: str, module: str, what: str) -> None:
     """Refuses with the command that installs `extra`, unless its `module` is there. The module is not imported."""
-    if not _is_installed(module):
+    if not is_installed(module):
         raise Refusal("extra-missing", how_to_install(extra, what))
 
 
@@ -23,7 +23,7 @@ def how_to_install(extra: str, what: str) -> str:
     )
 
 
-def _is_installed(module: str) -> bool:
+def is_installed(module: str) -> bool:
     try:
         return module in sys.modules or find_spec(module) is not None
     except ModuleNotFoundError:  # The package above it is missing too.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import apsw
@@ -39,6 +40,14 @@ class Reader:
         """The only column of the only row, or None."""
         row = self.row(sql, parameters)
         return row[0] if row else None
+
+    def load_extension(self, path: Path) -> None:
+        """Adds a library's functions to this connection."""
+        self._connection.enable_load_extension(True)
+        try:
+            self._connection.load_extension(str(path))
+        finally:
+            self._connection.enable_load_extension(False)
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, parameters)]

@@ -23,7 +23,8 @@ class Caller(Protocol):
 def running_host(
     home: Path, environment: Mapping[str, str], *, clock: Clock | None = None, port: int = 0
 ) -> Iterator[Client]:
-    """The Host sees only the `environment` given here."""
+    """The Host sees only the `environment` given here. Unless that says otherwise, it fetches no model for search."""
+    environment = {"BOTHARNESS_RECALL": "words", **environment}
     config = HostConfig(profile=Profile(home), port=port, environment=environment, clock=clock or SystemClock())
     with in_background(run_host(config)) as url:
         yield Client(url, config.profile.token())

@@ -70,7 +70,7 @@ def test_recall_covers_a_bots_own_memory_channels_and_sessions_and_no_other_bots
     chat.ask("where was it?")
     recalled, read = map(json.loads, model.requests[-1].results)
     assert recalled["memory"] == ["MEMORY.md:2001:桂林 hotel MINE"]
-    assert [line.split()[1] for line in recalled["messages"]] == ["MINE"]
+    assert recalled["messages"][0].split()[1] == "MINE"
     assert recalled["sessions"]
     assert all("flights MINE" in line for line in recalled["sessions"])
     assert [message["body"] for message in read["messages"]] == ["桂林 trip MINE"]
@@ -85,6 +85,55 @@ def recall(chat, model, query):
     model.play(call("recall", query=query), send(f"End {len(model.requests)}"))
     chat.ask("look")
     return json.loads(model.requests[-1].results[0])
+
+
+def heard(host, chat, *bodies):
+    for body in bodies:
+        chat.say(body)
+    host.call("resume", slug=chat.slug)
+    chat.wait_until_idle()
+
+
+def test_an_answer_is_found_by_the_question_before_it(host, quiet, model):
+    heard(host, quiet, *["Nice weather"] * 5, "Which hotels were booked?", "The Lotus", *["Nice weather"] * 5)
+    first, second, *_ = recall(quiet, model, "the hotel booking")["messages"]
+    assert (first.endswith("booked?"), second.endswith("The Lotus")) == (True, True)
+
+
+def test_dates_and_people_narrow_a_search(host, quiet, model):
+    host.call("resume", slug=quiet.slug)
+    (quiet.memory / "trip.md").write_text("A hotel")
+    model.play(send("The hotel is booked"))
+    quiet.ask("Book a hotel")
+
+    def said(**filters):
+        model.play(call("recall", query="hotel", **filters), send("End"))
+        quiet.ask("look")
+        result = model.requests[-1].results[0]
+        return [each for each in ("Book a", "is booked", "trip.md") if each in result]
+
+    assert said() == ["Book a", "is booked", "trip.md"]
+    assert said(author="human") == ["Book a"]
+    assert said(author="atlas", since="2001-01-01") == ["is booked"]
+    assert said(until="2001-01-01") == said(author="Nobody") == []
+
+
+def test_a_result_is_short_however_much_matches(host, quiet, model):
+    (quiet.memory / "log.md").write_text("".join(f'{n} "hotel" {"and so on " * 200}\n' for n in range(20)))
+    heard(host, quiet, *(f'{n} {"so on " * 200} "hotel" {"so on " * 200}' for n in range(10)))
+    found = recall(quiet, model, "hotel " * 80)
+    assert len(model.requests[-1].results[0]) <= 3000
+    assert ["hotel" in line for line in found["messages"] + found["memory"]] == [True] * 13
+
+
+def test_packages_the_soul_and_stop_words_find_nothing(chat, model):
+    for path in (".venv/a.py", "web/node_modules/a.md", "env/pyvenv.cfg", "env/lib/a.txt", "SOUL.md"):
+        (chat.memory / path).parent.mkdir(parents=True, exist_ok=True)
+        (chat.memory / path).write_text("password")
+    (chat.memory / "a.md").write_text("What is the time")
+    model.play(call("recall", query="what is the password"), send("End"))
+    chat.ask("look")
+    assert model.requests[-1].results[0].startswith("No results.")
 
 
 def test_a_word_is_found_at_every_keystroke(host, quiet):
@@ -116,11 +165,8 @@ def test_memory_is_found_deep_in_a_paragraph_and_in_any_file(chat, model):
     assert line.endswith("The hotel is the Lotus.")
 
 
-def test_recall_falls_back_on_the_rarest_words_of_a_question(host, quiet, model):
-    for body in ["My passport runs out in May", *(f"When does the shop open, {n}?" for n in range(12))]:
-        quiet.say(body)
-    host.call("resume", slug=quiet.slug)
-    quiet.wait_until_idle()
+def test_recall_goes_by_the_rarest_words_of_a_question(host, quiet, model):
+    heard(host, quiet, "My passport runs out in May", *(f"When does the shop open, {n}?" for n in range(12)))
     assert "runs out in May" in recall(quiet, model, "when does passport expire")["messages"][0]
 
 

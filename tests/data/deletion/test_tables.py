@@ -30,6 +30,7 @@ KEPT = """
     model_presets permission_snapshots placements read_positions schedule_firings schedule_outputs schedules
     session_events session_grants session_inputs session_origins session_routes sessions settings shell_jobs
     skill_indexes source_events spend_caps stopped_chains suspensions unreviewed_messages usage_days usage_to_price
+    message_vectors note_vectors session_vectors
     held_outcomes upgrade_notices wake_policies webhook_deliveries worker_commands
 """
 #: Each is in a row that goes with its Bot by another key.
@@ -69,7 +70,8 @@ def test_whatever_names_a_bot_a_channel_a_session_or_a_message_has_a_foreign_key
 
 
 def test_no_text_is_out_of_a_purges_reach(db):
-    """A purge reads TEXT columns, and knows these two indexes."""
+    """A purge reads TEXT columns, and knows these two indexes, and their vectors."""
     assert sorted(tables.full_text(db)) == ["message_index", "session_index"]
     sql = "SELECT name FROM pragma_table_info(?) WHERE type NOT IN ('TEXT', 'INTEGER', 'REAL')"
-    assert [name for table in tables.ordinary(db) for name in db.column(sql, (table,)) if "hash" not in name] == []
+    opaque = {table for table in tables.ordinary(db) for name in db.column(sql, (table,)) if "hash" not in name}
+    assert opaque == {"message_vectors", "note_vectors", "session_vectors"}

@@ -1,1 +1,1 @@
-"""Full-text search over Channels and Session logs, for the Human and for each Bot."""
+"""Search by words and by meaning over Memory, Channels and Session logs, for the Human and for each Bot."""

@@ -5,7 +5,9 @@ import re
 from botharness.agent.recall.words import scope_word, spaced
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.sending import MessagePlaced
-from botharness.core.transaction import Transaction
+from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions import log
+from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.log import Input, LogErasing, LogEvent, Logged, Response, Result
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
@@ -31,6 +33,21 @@ def searchable_text(session: Session, event: LogEvent) -> str:
             return content
         case _:
             return ""
+
+
+def message_text(db: Reader, seq: int) -> tuple[str, str] | None:
+    """Its Channel and its text, if it is still in one."""
+    sql = "SELECT channel_id, body FROM placements JOIN source_events ON seq = event_seq WHERE seq = ? LIMIT 1"
+    row: tuple[str, str] | None = db.row(sql, (seq,))
+    return row
+
+
+def session_text(db: Reader, seq: int) -> tuple[str, str] | None:
+    """The Bot whose event it is, and what is searched of it, if it is still there."""
+    if not (row := db.row("SELECT session_id, event FROM session_events WHERE seq = ?", (seq,))):
+        return None
+    session = sessions.get(db, row[0])
+    return session.owner, searchable_text(session, log.decode(row[1]))[:_INDEXED_CHARACTERS]
 
 
 def add_message(tx: Transaction, event: MessagePlaced) -> None:

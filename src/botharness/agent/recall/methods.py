@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Meta
 
 from botharness.agent.recall import queries
+from botharness.agent.recall.meaning import Meaning, MeaningStatus
 from botharness.chat.messaging import channels
 from botharness.chat.messaging.records import ChannelId, Message
 from botharness.core.database import Database
@@ -36,3 +37,16 @@ async def search(
             for found_in, message, excerpt in hits
         ]
     )
+
+
+@method
+def recall_status(meaning: Meaning, /) -> MeaningStatus:
+    """Where search by meaning stands. Search by words always works."""
+    return meaning.status()
+
+
+@method
+async def recall_set(meaning: Meaning, /, by_meaning: bool) -> MeaningStatus:
+    """Turns search by meaning on or off. Turning it on fetches the model now, even after a failure."""
+    await meaning.switch(by_meaning)
+    return meaning.status()

@@ -5,27 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from botharness.agent.recall import words
-from botharness.agent.recall.index import searchable_text
 from botharness.chat.messaging import timeline
 from botharness.chat.messaging.records import ChannelId, Message
-from botharness.core.clock import Timestamp
 from botharness.core.transaction import Reader
-from botharness.engine.sessions import log
-from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.store import SessionId
 
 
 class MessageHit(NamedTuple):
     channel_id: ChannelId
     message: Message
     excerpt: str
-
-
-class SessionHit(NamedTuple):
-    session_id: SessionId
-    seq: int
-    at: Timestamp
-    text: str
 
 
 def messages_as_typed(db: Reader, query: str, channel_ids: list[str] | None, limit: int) -> list[MessageHit]:
@@ -49,26 +37,6 @@ def messages_as_typed(db: Reader, query: str, channel_ids: list[str] | None, lim
             yield from (seq for seq in past_stem if words.has_begun(body(seq), query))
 
     return [_message(db, seq, query) for seq in _first(found(), limit)] if words.terms(query) else []
-
-
-def messages(db: Reader, query: str, channel_ids: list[str], limit: int) -> list[MessageHit]:
-    return [_message(db, seq, query) for seq in _first(_closest(db, "message_index", channel_ids, query, limit), limit)]
-
-
-def session_events(db: Reader, query: str, owner: str, limit: int) -> list[SessionHit]:
-    hits = []
-    for seq in _first(_closest(db, "session_index", [owner], query, limit), limit):
-        session_id, at, event = db.row("SELECT session_id, at, event FROM session_events WHERE seq = ?", (seq,))
-        hits.append(SessionHit(session_id, seq, at, searchable_text(sessions.get(db, session_id), log.decode(event))))
-    return hits
-
-
-def _closest(db: Reader, table: str, scopes: list[str], query: str, limit: int) -> Iterator[int]:
-    """For a model, which guesses at words that may not all be there."""
-    newest = partial(_newest, db, table, scopes)
-    yield from newest(words.whole(query), limit)
-    yield from newest(words.begun(query), limit)
-    yield from words.by_rarity(query, lambda term: newest(words.whole(term), words.SAMPLE))
 
 
 def _first(found: Iterator[int], limit: int) -> list[int]:

@@ -5,26 +5,24 @@ found with no dictionary. Doing this before SQLite's own tokenizer keeps the dat
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from itertools import islice
 
 from botharness.core.ids import derived_id
 from botharness.core.text import normalized, one_line
 
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]+")
+UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]+")
 _WORD = re.compile(r"[^\W_]")
 _BETWEEN_WORDS = re.compile(r"[\W_]+")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _SHORTEST_PREFIX, _LONGEST_ENDING = 3, 9
-_MOST_WEIGHED = 8
+#: Up to 600 characters, ending with a sentence if it can, or else with a word.
+_PASSAGE = re.compile(r"(?s).{1,600}\Z|.{200,599}(?:[。！？\n]|[.!?]\s)|.{200,599}\s|.{600}")
+_SHORTEST_PASSAGE_BYTES = 12
 SAMPLE = 300
-
-Hit = TypeVar("Hit")
 
 
 def spaced(text: str) -> str:
-    return _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", normalized(text, "NFKC"))
+    return UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", normalized(text, "NFKC"))
 
 
 def scope_word(owner: str) -> str:
@@ -44,13 +42,13 @@ def whole(query: str) -> str:
 def begun(query: str) -> str | None:
     """The same, with the last term as the start of a word."""
     last = terms(query)[-1]
-    return f"{whole(query)}*" if len(last) >= _SHORTEST_PREFIX and not _UNSPACED.match(last[-1]) else None
+    return f"{whole(query)}*" if len(last) >= _SHORTEST_PREFIX and not UNSPACED.match(last[-1]) else None
 
 
 def begun_past_stem(query: str) -> str | None:
     """The index has "meet" for "meeting", which "meeti" does not begin. This matches too much: ask `has_begun`."""
     *before, last = terms(query)
-    if _UNSPACED.match(last[-1]) or not (stems := _stems(last)):
+    if UNSPACED.match(last[-1]) or not (stems := _stems(last)):
         return None
     # These are stemmed in their turn, and "deploy" would become "deploi".
     guesses = [f"{_phrase(stem[:-1])}*" if len(stem) > 3 and stem[-1] in "sy" else _phrase(stem) for stem in stems]
@@ -70,13 +68,26 @@ def within(expression: str, scopes: list[str] | None) -> str:
     return f"words: ({expression})" + (f" AND scope: ({' OR '.join(map(scope_word, scopes))})" if scopes else "")
 
 
-def by_rarity(query: str, find: Callable[[str], Sequence[Hit]]) -> list[Hit]:
-    """What holds any of the terms, with the most and the rarest first. `find` gives up to `SAMPLE` hits for a term."""
-    scores: defaultdict[Hit, float] = defaultdict(float)
-    for term in sorted(dict.fromkeys(terms(query)), key=len, reverse=True)[:_MOST_WEIGHED]:
-        for hit in (hits := find(term)):
-            scores[hit] += 1 / len(hits)
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+def any_of(keywords: list[str], *, as_beginnings: bool = False) -> str:
+    return " OR ".join(_phrase(each) + "*" * (as_beginnings and len(each) > _SHORTEST_PREFIX) for each in keywords)
+
+
+def passages(text: str, most: int = 8) -> list[tuple[int, str]]:
+    """The parts that each get a vector, with where they start. A mere "ok" is near everything, and has none."""
+    parts = ((part.start(), part[0].strip()) for part in islice(_PASSAGE.finditer(text), most))
+    return [(start, part) for start, part in parts if len(part.encode()) >= _SHORTEST_PASSAGE_BYTES]
+
+
+def best_part(text: str, keywords: list[str], otherwise: int) -> str:
+    """The passage with the most keywords, or else the one that starts at `otherwise`."""
+    roots = [_folded(each)[: max(_SHORTEST_PREFIX + 1, len(each) - 3)] for each in keywords]
+
+    def merit(part: re.Match[str]) -> tuple[int, bool]:
+        folded = _folded(part[0])
+        return sum(root in folded for root in roots), part.start() == otherwise
+
+    best = max(_PASSAGE.finditer(text), key=merit, default=None)
+    return "…" * (best.start() > 0) + best[0].strip() + "…" * (best.end() < len(text)) if best else text
 
 
 def excerpt(text: str, query: str, size: int = 198) -> str:

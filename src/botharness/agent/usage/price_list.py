@@ -1,11 +1,9 @@
 """List prices, from the table that comes with `genai-prices`. Run as a program, it prices batches line by line."""
 
-import sys
 from contextlib import suppress
 from datetime import datetime
 
-import msgspec
-
+from botharness.core.child_program import serve
 from botharness.core.records import Record
 from botharness.models.interface import Route, Usage
 
@@ -44,11 +42,5 @@ def dollars(request: Billable) -> float | None:
         return None
 
 
-def main() -> None:
-    for line in sys.stdin.buffer:
-        costs = [dollars(request) for request in msgspec.json.decode(line, type=list[Billable])]
-        print(msgspec.json.encode(costs).decode(), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    serve(list[Billable], lambda requests, _: [dollars(each) for each in requests])

@@ -130,6 +130,14 @@ def _first_audience(db: Reader, slug: Slug, among: str) -> Audience | None:
     return Audience(row[0], bool(row[1])) if row else None
 
 
+def latest_addressed(db: Reader, slug: Slug) -> Item | None:
+    """The newest message to the Bot that the next Turn will take."""
+    if not (audience := next_audience(db, slug)):
+        return None
+    sql = f"SELECT max(event_seq) FROM {_PENDING} AND bot_slug = ? AND {_FOR_AUDIENCE} AND source_class IN {ADDRESSED}"
+    return _item(db, slug, seq) if (seq := db.value(sql, (slug, *audience))) else None
+
+
 def ready_bots(db: Reader) -> list[Slug]:
     return db.column(f"SELECT DISTINCT bot_slug FROM {_PENDING} AND wakes")
 

@@ -1,7 +1,7 @@
 """What is under a checked `Place`, in order of name. Follows no link, and obeys .gitignore. Blocks."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,17 +26,21 @@ class Entry(NamedTuple):
     is_folder: bool = False
 
 
-def entries(place: Place, depth: float = float("inf")) -> Iterator[Entry]:
+_Skips = Callable[[Entry], bool]
+
+
+def entries(place: Place, depth: float = float("inf"), skips: _Skips = lambda _: False) -> Iterator[Entry]:
+    """`skips` is asked of each folder, before it is entered."""
     with as_refusal(place), place.open_folder(place.path.parent) as parent:
         try:
             folder = _enter(parent, place.path.name or ".")
         except NotADirectoryError:
             yield Entry(parent, place.path.name, "")
         else:
-            yield from _walk(place, folder, "", [], depth)
+            yield from _walk(place, folder, "", [], depth, skips)
 
 
-def _walk(place: Place, folder: int, prefix: str, ignores: _Ignores, depth: float) -> Iterator[Entry]:
+def _walk(place: Place, folder: int, prefix: str, ignores: _Ignores, depth: float, skips: _Skips) -> Iterator[Entry]:
     """Takes over the descriptor. A folder other than the first is an entry too."""
     try:
         if place.is_fenced(folder):
@@ -58,7 +62,8 @@ def _walk(place: Place, folder: int, prefix: str, ignores: _Ignores, depth: floa
                 yield Entry(folder, child.name, path)
             elif child.is_dir(follow_symlinks=False) and child.name != ".git" and not _is_ignored(f"{path}/", ignores):
                 with suppress(OSError):
-                    yield from _walk(place, _enter(folder, child.name), f"{path}/", ignores, depth - 1)
+                    if not skips(Entry(folder, child.name, path, is_folder=True)):
+                        yield from _walk(place, _enter(folder, child.name), f"{path}/", ignores, depth - 1, skips)
     finally:
         os.close(folder)
 

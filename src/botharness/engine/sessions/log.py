@@ -1,6 +1,6 @@
 """The append-only Session log. Every model request can be rebuilt from it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -13,6 +13,8 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.markup import tagged
 from botharness.engine.sessions.store import Session, SessionId
 from botharness.models.interface import Image, Message, Reply, ToolSpec, UserMessage
+
+_LATEST_PROMPT = "SELECT max(seq) FROM session_events WHERE session_id = :id AND room = :room AND kind = 'Prompt'"
 
 
 class _Event(Record, frozen=True, tag=True):
@@ -139,13 +141,29 @@ def last_response_at(db: Reader, session_id: SessionId, room: str) -> datetime |
 
 def since_latest_prompt(db: Reader, session_id: SessionId, room: str) -> list[LogEvent]:
     """A Turn waits for this, so the events come as one value, and are decoded in one call."""
-    sql = """
+    sql = f"""
         SELECT CAST(group_concat(event, char(10)) AS BLOB) FROM (
-            SELECT event FROM session_events WHERE session_id = :id AND room = :room AND seq >= coalesce(
-                (SELECT max(seq) FROM session_events WHERE session_id = :id AND room = :room AND kind = 'Prompt'), 0
-            ) ORDER BY seq
+            SELECT event FROM session_events WHERE session_id = :id AND room = :room AND
+            seq >= coalesce(({_LATEST_PROMPT}), 0) ORDER BY seq
         )"""
     return _decoder.decode_lines(db.value(sql, {"id": session_id, "room": room}) or b"")
+
+
+def is_in_prompt(db: Reader, session_id: SessionId, room: str, pieces: Iterable[str]) -> bool:
+    """Whether the next request holds any of these. They must need no escaping in JSON."""
+    sql = f"""
+        SELECT 1 FROM session_events WHERE session_id = :id AND room = :room AND seq >= coalesce(({_LATEST_PROMPT}), 0)
+        AND instr(event, :piece) LIMIT 1"""
+    return any(db.value(sql, {"id": session_id, "room": room, "piece": piece}) for piece in pieces)
+
+
+def time_of_compaction(db: Reader, session_id: SessionId, room: str) -> str | None:
+    """When the latest prompt took the place of another. None while the first one stands."""
+    sql = """
+        SELECT at FROM session_events WHERE session_id = ? AND room = ? AND kind = 'Prompt'
+        ORDER BY seq DESC LIMIT 2"""
+    times: list[str] = db.column(sql, (session_id, room))
+    return times[0] if times[1:] else None
 
 
 def recent(db: Reader, session_id: SessionId, count: int, up_to_seq: int | None = None) -> list[tuple[int, str]]:

@@ -1,21 +1,16 @@
 """Finds a repository's model in the Hugging Face cache, or downloads it there. Runs in the child."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import httpx2
 from huggingface_hub import HfApi, constants, errors
-from huggingface_hub.utils.tqdm import tqdm
 
 from botharness.core.sentences import Sentence
+from botharness.models.downloads import LISTING_TIMEOUT_SECONDS, download
 from botharness.models.local.protocol import Downloading, ModelUnavailable
 from botharness.models.local.spec import Repository, choose
-
-PROGRESS_INTERVAL_SECONDS = 0.25
-LISTING_TIMEOUT_SECONDS = 20
 
 
 def fetch(repository: Repository, report: Callable[[Downloading], None]) -> Path:
@@ -82,32 +77,4 @@ def _download(repository: Repository, report: Callable[[Downloading], None]) -> 
     info = api.model_info(repository.id, files_metadata=True, timeout=LISTING_TIMEOUT_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
     parts = choose(repository, sizes)
-    done, total = 0, sum(sizes[part] for part in parts)
-    report(Downloading(done, total))
-    paths = []
-    for part in parts:
-        bar = _progress_bar(report, before=done, total=total)
-        paths.append(Path(api.hf_hub_download(repository.id, part, tqdm_class=bar)))
-        done += sizes[part]
-    report(Downloading(total, total))
-    return paths[0]
-
-
-def _progress_bar(report: Callable[[Downloading], None], *, before: int, total: int) -> type[tqdm]:
-    """The hub client tells of progress only by driving a tqdm class. This one reports and draws nothing."""
-    furthest, reported_at = 0, time.monotonic()
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
-
-        def update(self, n: int = 1) -> None:
-            nonlocal furthest, reported_at
-            self.n += n
-            # A Xet download drives two bars for one file: bytes received, and bytes written.
-            furthest = max(furthest, self.n)
-            if time.monotonic() - reported_at >= PROGRESS_INTERVAL_SECONDS:
-                reported_at = time.monotonic()
-                report(Downloading(min(before + furthest, total), total))
-
-    return Bar
+    return download(repository.id, {part: sizes[part] for part in parts}, lambda *done: report(Downloading(*done)))[0]

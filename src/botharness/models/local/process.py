@@ -12,17 +12,13 @@ from typing import Self
 
 import msgspec
 
+from botharness.core.child_program import inherited_environment
 from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import Launch, Report
 
 LOG_TAIL_BYTES = 8192
 EXIT_SECONDS = 5
 
-# The child parses files from the internet, so it gets what it needs by name, and no provider's key.
-_INHERITED = re.compile(
-    r"PATH|HOME|TMPDIR|LANG|DO_NOT_TRACK|PYTHON(PATH|HOME|USERBASE)|(DY)?LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR)"
-    r"|(LC|XDG|HF|GGML|G?OMP|VK)_\w+|\w+_VISIBLE_DEVICES|(?i:(http|https|all|no)_proxy)"
-)
 # llama.cpp's threads spin while they wait for each other. At OpenMP's default length of spin, one other
 # busy program starves the awaited thread, and generation becomes hundreds of times slower.
 _DEFAULTS = {"GOMP_SPINCOUNT": "300"}
@@ -47,7 +43,7 @@ class ChildProcess:
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
-            env=_DEFAULTS | {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)},
+            env=_DEFAULTS | inherited_environment(),
             start_new_session=True,
         )
         child = cls(process)
