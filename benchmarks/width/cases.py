@@ -17,6 +17,7 @@ NOT_TIMED = {
     "web_fetch web_search webSearchSet memory_sync createFromGit": "Needs a server outside this machine",
     "fileOpen service?*": "Would change this machine's desktop or services",
     "browserLend": "Needs the extension, in a person's browser",
+    "recallSet": _OWN_BENCHMARK.format("the model", "recall"),
     "serve": "Timed as the start",
     "demo": "Has a Profile of its own",
     "chat": "Needs a terminal; `send --wait` takes the same path",

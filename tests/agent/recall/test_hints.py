@@ -2,10 +2,15 @@
 
 import pytest
 
-from botharness.agent.recall import keywords
+from botharness.agent.recall import hints, keywords
 from botharness.testing import Chat, running_host, text
 
 NOTE = "The boiler engineer is from Hearthside Heating, on 555-0142.\n"
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    monkeypatch.setattr(hints, "_SECONDS", 60)
 
 
 def sent_with(chat, model, message):

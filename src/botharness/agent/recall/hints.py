@@ -42,7 +42,7 @@ _SHARE_OF_KEYWORDS, _COSINE = 0.66, 0.8
 #: Of the message, as a request comes after what was pasted.
 _LAST_CHARACTERS, _LAST_SENTENCES = 400, 3
 #: The reply goes ahead without them after this long.
-_SECONDS, _SECONDS_FOR_MEANING = 2, 0.25
+_SECONDS, _SECONDS_FOR_MEANING = 1, 0.25
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 #: Text that reads the same in a log's JSON, however it was quoted there.
 _PLAIN = re.compile(r'[^"\\<…\x00-\x1f]+')

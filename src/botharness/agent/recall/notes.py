@@ -1,4 +1,4 @@
-"""The lines of a Memory's files, indexed in RAM. Each search first looks for changed files. Blocks."""
+"""The lines of a Memory's files, indexed in RAM. The methods of a `NoteIndex` block."""
 
 import hashlib
 import os
@@ -12,10 +12,13 @@ from typing import NamedTuple
 import apsw
 
 from botharness.agent.memory import scan
+from botharness.agent.memory.tracker import Scanned
 from botharness.agent.recall import words
 from botharness.agent.recall.ranking import CANDIDATES
 from botharness.agent.recall.schema import TOKENIZER
+from botharness.bots.identity.store import Slug
 from botharness.core.errors import Refusal
+from botharness.core.events import Events
 from botharness.core.profile import Profile
 from botharness.core.text import decode
 from botharness.core.transaction import Reader
@@ -57,12 +60,23 @@ class _File(NamedTuple):
 
 
 class Notes:
-    def __init__(self, profile: Profile) -> None:
-        self.of = lru_cache(_BOTS_KEPT)(lambda slug: NoteIndex(profile.memory(slug)))
+    def __init__(self, profile: Profile, events: Events) -> None:
+        self._index = lru_cache(_BOTS_KEPT)(lambda slug: NoteIndex(profile.memory(slug)))
+        self._changed: set[Slug] = set()
+        events.subscribe(Scanned, lambda event: self._changed.add(event.slug))
+
+    def of(self, slug: Slug, *, rescan: bool = False) -> "NoteIndex":
+        """It is as fresh as the Memory's tracker, which looks before each Turn. `rescan` is for the middle of one."""
+        index = self._index(slug)
+        if rescan or slug in self._changed:
+            self._changed.discard(slug)
+            index.is_stale = True
+        return index
 
 
 class NoteIndex:
     def __init__(self, memory: Path) -> None:
+        self.is_stale = True
         self._place = Place(memory, Root(memory, writable=False), None)
         self._files: dict[str, _File] = {}
         self._lines: dict[int, Line] = {}
@@ -93,6 +107,9 @@ class NoteIndex:
             return self._passages
 
     def _refresh(self) -> None:
+        if not self.is_stale:
+            return
+        self.is_stale = False
         gone, room = set(self._files), _MOST_BYTES
         with self._db, suppress(Refusal):  # The Memory itself may be missing.
             for entry in entries(self._place, skips=_is_not_notes):

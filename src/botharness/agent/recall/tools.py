@@ -56,13 +56,14 @@ async def recall(
         raise InvalidInput("Give at least one word to search for.")
     slug, zone = Slug(call.session.owner), db.read(time_zone.of_human)
     period = Filter.typed("", None, None, since, until, zone)
+    memory = memories.of(slug, rescan=True)
     meaning.wake(slug, wanted=True, load=True)
     wanted = keywords.of(query)
     vector = await meaning.vector_of(query, _SECONDS_FOR_MEANING) if wanted else None
     search = Search(slug, wanted, vector, period.since, period.until, author.strip().removeprefix("@"))
     in_hand = [each.id for each in db.read(inbox.observed, slug)]
     notes, messages, events = await asyncio.gather(
-        db.read_on_thread(ranked.notes, search, memories.of(slug), _NOTES),
+        db.read_on_thread(ranked.notes, search, memory, _NOTES),
         db.read_on_thread(ranked.messages, search, _MESSAGES, but_for=in_hand),
         db.read_on_thread(ranked.session_events, search, _SESSION_EVENTS),
     )
