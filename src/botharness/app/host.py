@@ -74,6 +74,8 @@ FEATURES: dict[str, Feature] = {
         "models",
         "bots.plans",
         "agent.usage",
+        "chat.causes",
+        "agent.runaway",
         "data.backup",
         "data.deletion",
         "data.sharing",

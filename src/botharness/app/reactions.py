@@ -11,13 +11,15 @@ from botharness.agent.assignments import subagents
 from botharness.agent.decisions import approver, delivery, grant_requests, lapses
 from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.goals import owner as goals
-from botharness.agent.orchestrator import fallback_notices, wakes
+from botharness.agent.orchestrator import fallback_notices, outages, wakes
 from botharness.agent.recall import index
+from botharness.agent.runaway import cards as runaway
 from botharness.agent.schedules import owner as schedules
 from botharness.agent.usage import ledger
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted, GrantsEdited
 from botharness.bots.identity.lifecycle import BotClosed, BotReopened
+from botharness.chat.causes import store as causes
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
@@ -49,15 +51,19 @@ def _on(
 REACTIONS: Reactions = {
     # Messages
     **_on(MessagePlaced, index.add_message),
-    **_on(MessagePosted, rooms.note_if_missed, relay.carry_answer, relay.note_for_main_room),
+    **_on(MessagePosted, rooms.note_if_missed, relay.carry_answer, relay.note_for_main_room, causes.tie_message),
     # Sessions
     **_on(Logged, index.add_session_event, completions.note_seen),
     **_on(LogErasing, index.remove_session),
     **_on(Woken, lambda tx, event: delivery.release(tx, event.session_id)),
-    **_on(StopRequested, lambda tx, event: delivery.release(tx, event.session_id, quietly=True)),
-    **_on(TurnOver, subagents.stop_children, approver.cancel_cards, relay.tell_of_failure),
+    **_on(
+        StopRequested,
+        lambda tx, event: delivery.release(tx, event.session_id, quietly=True),
+        lambda tx, event: outages.forget(tx, event.session_id),
+    ),
+    **_on(TurnOver, subagents.stop_children, approver.cancel_cards, relay.tell_of_failure, outages.note_ending),
     # Models
-    **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold),
+    **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold, causes.count),
     **_on(FellBack, fallback_notices.tell),
     **_on(RouteChosen, wakes.retry_failed),
     **_on(OwnerRerouted, wakes.retry_rerouted),
@@ -65,7 +71,7 @@ REACTIONS: Reactions = {
     **_on(FolderGranted, grant_requests.answer_those_met),
     **_on(GrantsEdited, lapses.after_grants_edited, assignments.after_grants_edited),
     **_on(ServersChanged, after_servers_changed),
-    **_on(DecisionChanged, relay.follow_card),
+    **_on(DecisionChanged, relay.follow_card, runaway.follow_answer),
     # Chat apps
     **_on(IntentMiscarried, relay.tell_of_miscarriage),
     **_on(IntentRescued, relay.tell_of_rescue),

@@ -6,6 +6,7 @@ owner's private chat, and the people who are waiting hear only that there is a d
 
 from botharness.agent.decisions import store as decisions
 from botharness.agent.decisions.store import Decision, DecisionChanged
+from botharness.agent.orchestrator import outages
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels, destinations, inbox
@@ -120,7 +121,9 @@ def tell_of_failure(tx: Transaction, event: TurnOver) -> None:
     if not (thread := threads.find(tx, destinations.inbound(tx, slug))):
         return
     if thread.grant.is_owners_own:
-        notices.say(tx, thread.grant, _route(tx, thread), cause)
+        notices.say(
+            tx, thread.grant, _route(tx, thread), cause, unless_just_said=outages.is_trying_again(tx, event.session.id)
+        )
     elif any(each.source_class not in _UNPROMPTED for each in inbox.observed(tx, slug)):
         notices.say(tx, thread.grant, _route(tx, thread), notices.FAILED, unless_just_said=True)
 

@@ -10,6 +10,9 @@ from botharness.core.errors import Refusal
 from botharness.core.records import Record
 from botharness.models.surrogates import Joiner
 
+#: No request comes near this. A count past it is a server's mistake, and would in time overflow a sum.
+_MOST_TOKENS = 10**9
+
 
 class Route(Record, frozen=True):
     """Which model answers, and where."""
@@ -63,6 +66,18 @@ class Usage(Record, frozen=True):
     cached_input: int | None = None
     cache_write: int | None = None
     output: int | None = None
+
+    def plausible(self) -> "Usage":
+        """Without the counts that cannot be true."""
+        prompt, output = _within(self.input, _MOST_TOKENS), _within(self.output, _MOST_TOKENS)
+        if prompt is None:
+            return Usage(output=output)
+        cached = _within(self.cached_input, prompt)
+        return Usage(prompt, cached, _within(self.cache_write, prompt - (cached or 0)), output)
+
+
+def _within(count: int | None, most: int) -> int | None:
+    return count if count is not None and 0 <= count <= most else None
 
 
 class Image(Record, frozen=True):

@@ -129,4 +129,35 @@ def test_a_pricing_failure_is_told_and_loses_nothing(host, chat, model, monkeypa
 def test_a_senseless_cap_is_refused(chat, dollars):
     with pytest.raises(Refusal, match="dollars"):
         set_cap(chat, dollars)
-    assert cap_of(chat) is None
+    assert cap_of(chat)["isDefault"]
+
+
+def test_a_bot_has_the_default_cap_until_it_is_given_its_own(host, chat, model):
+    run_on(chat, model)
+    model.script = lambda _: costing(send("Dear"), 12)
+    assert [chat.ask(each) for each in "123"] == [["Dear"], ["Dear"], []]
+    assert "its daily cap is $20.00" in chat.messages("system")[0]["body"]
+    host.call("defaultSpendCapSet", dollars=30)
+    wait_for(lambda: len(chat.replies()) == 3)
+    assert chat.ask("4") == []
+    set_cap(chat, None)
+    wait_for(lambda: len(chat.replies()) == 4)
+    assert (cap_of(chat), host.call("defaultSpendCap")) == (None, {"dollars": 30})
+
+
+@pytest.mark.parametrize("assignments", [0, 3])
+def test_a_cap_holds_to_within_one_request_however_fast_they_come(chat, model, assignments):
+    run_on(chat, model)
+    set_cap(chat, 1)
+    starts = [call("create_assignment", purpose=f"Job {n}") for n in range(assignments)]
+
+    def script(request):
+        if len(model.requests) == 1 and starts:
+            return costing(sum(starts[1:], starts[0]), 0.3)
+        return costing(call("read", path=f"missing-{len(model.requests)}"), 0.3)
+
+    model.script = script
+    chat.say("go")
+    wait_for(lambda: chat.messages("system"), seconds=30)
+    chat.wait_until_idle()
+    assert cap_of(chat)["spentToday"] == pytest.approx(1.2)

@@ -54,8 +54,8 @@ def state(chat):
         ("browser", "On", "Browser Access: off → on", {"browser": True}),
         ("computer", True, "Computer Access: off → on", {"computer": True}),
         ("web_fetch_without_asking", "yes", "Fetch without asking: off → on", {"free": True}),
-        ("daily_cap", "$2.50", "Daily cap: none → $2.50", {"cap": 2.5}),
-        ("daily_cap", 5, "Daily cap: none → $5.00", {"cap": 5}),
+        ("daily_cap", "$2.50", "Daily cap: $20.00 → $2.50", {"cap": 2.5}),
+        ("daily_cap", 5, "Daily cap: $20.00 → $5.00", {"cap": 5}),
     ],
 )
 def test_a_setting_changes_as_its_card_said(host, chat, model, setting, value, shown, changed):

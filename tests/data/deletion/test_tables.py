@@ -23,6 +23,7 @@ AUTHORITY = {
 #: Their rows come back. Those that hold authority or pending work are revoked or settled in place.
 KEPT = """
     admissions assignment_dependencies assignment_reports assignments attachments bots broken_routes browser_choices
+    cause_interruptions cause_ties cause_usage causes outages
     chain_depths exchanges im_grant_edits plugin_reads
     channel_members channels checklists decisions erasures event_files file_loans fork_sources goal_assignments goals
     grants group_avatars group_requests hand_audit human_mentions im_copies im_grants im_identities im_intents

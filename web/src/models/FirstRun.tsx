@@ -1,3 +1,4 @@
+import DefaultCap from "../agent/usage/DefaultCap";
 import type { ModelSettings } from "../core/api/types";
 import { LANGUAGE_NAMES, language, useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
@@ -19,6 +20,9 @@ export default function FirstRun({ settings, onSkip }: { settings: ModelSettings
         </header>
         <div className="first-run-card">
           <ModelForm settings={settings} action={t.testAndContinue} />
+        </div>
+        <div className="first-run-card">
+          <DefaultCap />
         </div>
         <footer>
           <Button variant="quiet" lang={other} onClick={() => language.set(other)}>

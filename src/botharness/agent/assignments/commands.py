@@ -7,6 +7,7 @@ from botharness.bots.access.authority import require_grant_in_force
 from botharness.bots.access.grants import GrantId, GrantsEdited
 from botharness.bots.identity.store import Slug
 from botharness.bots.plans.delegation import AssignmentRoutes
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import origins
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.errors import Refusal
@@ -42,6 +43,7 @@ def create(
     if grant_id:
         grants.bind(tx, session.id, slug, grant_id)
     origins.record(tx, session, origin)
+    causes.tie(tx, slug, session.id)
     store.insert(tx, session, purpose, key, [store.get(tx, slug, each).session_id for each in after])
     full_access.freeze(tx, session)
     routes.assign(tx, session, model, effort)
@@ -92,6 +94,8 @@ def request(
         mode = "context-update"
     elif assignment.activity != "working" and mode != "context-update":
         _take_slot(tx, assignment)
+    if mode != "context-update":
+        causes.tie(tx, assignment.slug, assignment.session_id)
     inputs.deliver(tx, assignment.session_id, Input(text), mode)
 
 

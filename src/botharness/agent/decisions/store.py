@@ -26,6 +26,9 @@ from botharness.models.interface import Call
 #: `allowed` and `started` are an Orchestrator's approved call on its way to being run.
 State = Literal["pending", "allowed", "started", "closed"]
 
+#: Stands for the call on a card that the Host put up itself. Whoever did so follows `DecisionChanged`.
+NO_CALL = Call("", "", "{}")
+
 _SELECT = "SELECT message_id, channel_id, origin, session_id, state, outcome, call, among_guests FROM decisions"
 
 
@@ -81,27 +84,49 @@ def asking(call: ToolCall, card: DecisionCard, summary: str) -> Pending:
 
     def arrange(tx: Transaction) -> str:
         session, origin, has_guests = call.session, origins.of_call(tx, call), _has_guests(tx, call)
-        fingerprint = derived_id(to_json(card), origin, has_guests)
         sql = "SELECT message_id FROM decisions WHERE state = 'pending' AND session_id = ? AND fingerprint = ?"
-        message_id = tx.value(sql, (session.id, fingerprint))
+        message_id = tx.value(sql, (session.id, _fingerprint(card, origin, has_guests)))
         if message_id is None:
-            slug = Slug(session.owner)
-            channel_id = destinations.before_human(tx, slug, origin)
-            message_id = sending.send(tx, BotAuthor(slug), channel_id, summary, card=card).message.id
-            turn = next((each.id for each in inbox.observed(tx, slug)), None)
-            tx.execute(
-                """INSERT INTO decisions
-                   (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-                (message_id, channel_id, origin, session.id, fingerprint, to_json(call.call), has_guests, turn),
-            )
-            tx.emit(DecisionChanged(slug, channel_id, message_id))
+            message_id = post(tx, session, call.call, card, summary, origin, has_guests=has_guests)
             if session.role == ORCHESTRATOR:
-                admissions.mark_answered(tx, slug, origin)
+                admissions.mark_answered(tx, Slug(session.owner), origin)
         note = "The Human sees a card. The outcome will reach your Inbox; do not ask again."
         return to_json({"status": "pending", "card": message_id, "note": note})
 
     return Pending(arrange, for_person=True)
+
+
+def post(
+    tx: Transaction,
+    session: Session,
+    call: Call,
+    card: DecisionCard,
+    summary: str,
+    origin: ChannelId,
+    *,
+    has_guests: bool,
+) -> EventId:
+    slug = Slug(session.owner)
+    channel_id = destinations.before_human(tx, slug, origin)
+    message_id = sending.send(tx, BotAuthor(slug), channel_id, summary, card=card).message.id
+    turn = next((each.id for each in inbox.observed(tx, slug)), None)
+    tx.execute(
+        """INSERT INTO decisions
+           (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        (
+            message_id,
+            channel_id,
+            origin,
+            session.id,
+            _fingerprint(card, origin, has_guests),
+            to_json(call),
+            has_guests,
+            turn,
+        ),
+    )
+    tx.emit(DecisionChanged(slug, channel_id, message_id))
+    return message_id
 
 
 def get(db: Reader, message_id: EventId, channel_id: ChannelId | None = None) -> Decision:
@@ -135,6 +160,8 @@ def cancel(tx: Transaction, decision: Decision, why: Declined) -> None:
 
 def _settle(tx: Transaction, decision: Decision, outcome: Outcome, resolution: Resolution) -> None:
     close(tx, decision, outcome)
+    if decision.call == NO_CALL:
+        return
     if decision.session.role != ORCHESTRATOR:
         waits.resolve(tx, decision.session.id, resolution)
         return
@@ -163,6 +190,10 @@ def set_state(tx: Transaction, decision: Decision, state: State) -> None:
 def tell_orchestrator(tx: Transaction, decision: Decision, text: str, *, wakes: bool = True) -> None:
     labels = {"card": decision.message_id, "about": shorten(one_line(decision.summary), 200)}
     delivery.deliver(tx, decision.message_id, text, labels, wakes=wakes)
+
+
+def _fingerprint(card: DecisionCard, origin: ChannelId, has_guests: bool) -> str:
+    return derived_id(to_json(card), origin, has_guests)
 
 
 def _has_guests(db: Reader, call: ToolCall) -> bool:

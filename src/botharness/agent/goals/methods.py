@@ -7,6 +7,7 @@ from botharness.agent.goals.checklists import ChecklistItem
 from botharness.agent.goals.store import Goal, GoalId, Prose, Title
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import channels
 from botharness.core.errors import Refusal
 from botharness.core.method import method
@@ -83,6 +84,7 @@ def goal_pause(tx: Transaction, /, slug: Slug, goal_id: GoalId) -> OneGoal:
 def goal_resume(tx: Transaction, /, slug: Slug, goal_id: GoalId) -> OneGoal:
     """Lets its Assignments go on, and wakes the Bot for it."""
     goal = commands.unfinished(tx, slug, goal_id)
+    causes.untie(tx, goal.id)
     if goal.state == "paused":
         overdue = goal.check_at is not None and goal.check_at <= tx.now
         goal = commands.set_state(tx, replace(goal, check_at=None) if overdue else goal, "active")
@@ -94,6 +96,7 @@ def goal_resume(tx: Transaction, /, slug: Slug, goal_id: GoalId) -> OneGoal:
 def goal_check_now(tx: Transaction, /, slug: Slug, goal_id: GoalId) -> OneGoal:
     """Wakes the Bot for it, and leaves its next check alone."""
     goal = commands.unfinished(tx, slug, goal_id)
+    causes.untie(tx, goal.id)
     if goal.state == "paused":
         raise Refusal("goal-paused", "That goal is paused. Resume it first.")
     notifications.wake(tx, goal, "The Human wants to hear how this goal stands.")

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from botharness.agent.goals import commands, notifications, store
 from botharness.agent.goals.store import Goal, GoalId, GoalState, Prose, Title
 from botharness.bots.identity.store import Slug
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import origins
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
@@ -43,6 +44,7 @@ def goal_create(
     slug = Slug(call.session.owner)
     goal = commands.create(tx, slug, origins.of_call(tx, call), title, objective)
     commands.adopt(tx, goal, assignments or ())
+    causes.tie(tx, goal.slug, goal.id)
     return _saved(tx, store.save(tx, replace(goal, check_at=_check_time(tx, check_at, check_in_minutes))))
 
 
@@ -65,6 +67,7 @@ def goal_update(
     """
     goal = commands.unfinished(tx, Slug(call.session.owner), goal_id)
     commands.adopt(tx, goal, assignments or ())
+    causes.tie(tx, goal.slug, goal.id)
     goal = replace(
         goal,
         progress=goal.progress if progress is None else progress.strip(),

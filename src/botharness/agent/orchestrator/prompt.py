@@ -34,6 +34,7 @@ STUCK = Note("You are repeating a call to no effect. Answer now with what you kn
 RETRY = Note("Your last Turn failed before it was finished. Carry on from where it stopped.")
 SET_ASIDE = Note("What your failed Turn was about belongs to another conversation. Leave it: it will come again.")
 AGAIN = Note("Some of this is not new: your Turn for it failed. Finish it, and repeat nothing that you had done.")
+AT_WORK_LIMIT = Note("That work took so many steps that the Host stopped it. Leave it, unless the Human says to go on.")
 STOPPED = Note("The Human stopped your last Turn. Do not take that work up again unless asked.")
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from botharness.agent.orchestrator import answers, attached_files, prompt, unreviewed
+from botharness.agent.orchestrator import answers, attached_files, outages, prompt, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.recall.hints import Hints
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.chat.attachments import store as attachments
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import admissions, attached, channels, destinations, hops, inbox, loans, sending
 from botharness.chat.messaging.audiences import Audience, SideRooms
 from botharness.chat.messaging.cards import FailureCard
@@ -18,7 +19,7 @@ from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import SYSTEM, ChannelId
 from botharness.core.database import Database
 from botharness.core.profile import Profile
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.files.sites import Sites
@@ -41,8 +42,7 @@ _DONE_AS_ASKED = {
     "all": Sentence("A new conversation starts here. The Bot keeps its Memory, and can look up earlier messages."),
 }
 NEEDS_A_PERSON = ("model-auth", "model-balance", "model-not-found", "route-missing", "needs-repair")
-#: These pass by themselves, so each wake tries again, and one row serves until something else is said.
-_OUTAGES = ("model-unavailable", "model-busy")
+_WILL_RETRY = Sentence("The Bot will try again by itself.")
 
 
 def _row_channel(tx: Transaction, slug: Slug) -> ChannelId:
@@ -101,7 +101,7 @@ class Orchestrator(Role):
         if not (items := inbox.harvest(tx, slug, audience, budget.inbox_characters)):
             return []
         unreviewed.add(tx, slug, items)
-        hops.follow(tx, slug, items)
+        hops.follow(tx, slug, causes.follow(tx, session, items))
         *shown, last = prompt.inputs_for(tx, items, budget.inbox_characters)
         shown.append(replace(last, files=self._lend_files(tx, session, items)))
         left = inbox.count_pending(tx, slug, audience)
@@ -143,13 +143,16 @@ class Orchestrator(Role):
         if ending.code and ending.message:
             card, channel_id = FailureCard(code=ending.code, bot_slug=slug), _row_channel(tx, slug)
             latest = channels.get(tx, channel_id).latest_message
-            if not (ending.code in _OUTAGES and latest and latest.card == card):
+            if ending.code not in outages.MAY_PASS:
                 sending.send(tx, SYSTEM, channel_id, ending.message, card=card)
+            elif not (latest and latest.card == card):  # One row serves until something else is said.
+                sending.send(tx, SYSTEM, channel_id, joined([ending.message, _WILL_RETRY]), card=card)
             admissions.fail(tx, slug)
         else:
             admissions.finish(tx, slug)
             if ending.outcome == "stopped":
-                inputs.deliver(tx, session.id, prompt.STOPPED, "context-update", sessions.room(tx, session.id))
+                note = prompt.AT_WORK_LIMIT if ending.code == causes.AT_LIMIT else prompt.STOPPED
+                inputs.deliver(tx, session.id, note, "context-update", sessions.room(tx, session.id))
         loans.end_writing(tx, session)
         if admissions.release_after_turn(tx, slug):
             tx.emit(Woken(session.id))

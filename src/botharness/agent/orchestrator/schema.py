@@ -35,4 +35,15 @@ MIGRATIONS = [
         DROP TABLE standing_instructions;
         """,
     ),
+    Migration(
+        3,
+        """
+        -- An Orchestrator whose Turns fail for a reason that may pass. `due_at` is NULL while it tries again.
+        CREATE TABLE outages (
+            session_id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+            failures INTEGER NOT NULL,
+            due_at TEXT
+        ) STRICT;
+        """,
+    ),
 ]

@@ -10,6 +10,7 @@ from botharness.agent.schedules import findings, firing, history, store
 from botharness.agent.schedules.cadence import Cadence, settle, times
 from botharness.agent.schedules.store import Actor, Run, Schedule, ScheduleCheck, ScheduleId
 from botharness.bots.identity.store import Slug
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.records import ChannelId
 from botharness.core import time_zone
@@ -90,6 +91,10 @@ def _change(tx: Transaction, actor: Actor, old: Schedule, changes: Changes) -> S
     if watches_afresh:
         new = replace(new, check_failing=False)
     store.save(tx, new)
+    if actor == "bot" and new.cadence.at:
+        causes.tie(tx, new.slug, new.id)
+    else:
+        causes.untie(tx, new.id)
 
     if turned_off:
         admissions.withdraw(tx, new.slug, store.latest_event(tx, new), "The schedule was turned off.")

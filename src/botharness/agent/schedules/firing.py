@@ -8,6 +8,7 @@ from botharness.agent.schedules import cadence, history, store
 from botharness.agent.schedules.history import Firing, FiringOutcome
 from botharness.agent.schedules.store import Run, Schedule
 from botharness.bots.identity import store as bots
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import admissions, channels, inbox
 from botharness.chat.messaging.records import SYSTEM
 from botharness.core import time_zone
@@ -46,6 +47,7 @@ class DueSchedules(Alarms):
 def begin(tx: Transaction, schedule: Schedule, run: Run) -> None:
     if run.cause == "human":
         bots.require_open(tx, schedule.slug)
+        causes.untie(tx, schedule.id)
     elif bots.get(tx, schedule.slug).closed:
         return
     if store.open_run(tx, schedule) or inbox.is_pending(tx, schedule.slug, store.latest_event(tx, schedule)):

@@ -8,6 +8,7 @@ import msgspec
 
 from botharness.agent.shell.service import Cleared, Shell
 from botharness.bots.identity.store import Slug
+from botharness.chat.causes import store as causes
 from botharness.chat.messaging import channels, inbox, origins
 from botharness.chat.messaging.records import SYSTEM, ChannelId
 from botharness.core.database import Database
@@ -148,6 +149,7 @@ class Jobs(Lifecycle):
 
 
 def _record(tx: Transaction, job_id: str, call: ToolCall, title: str) -> None:
+    causes.tie(tx, Slug(call.session.owner), job_id)
     tx.execute(
         "INSERT INTO shell_jobs VALUES (?, ?, ?, ?)", (job_id, call.session.id, origins.of_call(tx, call), title)
     )

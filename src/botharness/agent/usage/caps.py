@@ -15,6 +15,7 @@ from botharness.chat.messaging.sending import send
 from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.events import Broadcast
 from botharness.core.sentences import Sentence
+from botharness.core.settings import Setting
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
@@ -23,11 +24,15 @@ from botharness.engine.sessions.hooks import Hold
 from botharness.engine.sessions.store import Session, Woken
 
 Dollars = Annotated[float, Meta(ge=0.01, le=1_000_000)]
+#: For each Bot that has no cap of its own.
+DEFAULT = Setting[float | None]("default-daily-cap", float | None, 20.0)
 
 
 class Cap(NamedTuple):
     dollars: float
     reached_on: str | None
+    #: Set for this Bot, as against the Profile's default.
+    is_own: bool
 
     def is_reached(self, today: date) -> bool:
         return self.reached_on == today.isoformat()
@@ -61,36 +66,45 @@ class Midnight(Alarms):
 
 
 def get(db: Reader, slug: Slug) -> Cap | None:
-    row = db.row("SELECT dollars, reached_on FROM spend_caps WHERE bot_slug = ?", (slug,))
-    return Cap(*row) if row else None
+    sql = "SELECT is_own, dollars, reached_on FROM spend_caps WHERE bot_slug = ?"
+    is_own, own, reached_on = db.row(sql, (slug,)) or (False, None, None)
+    dollars = own if is_own else DEFAULT.get(db)
+    return Cap(dollars, reached_on, bool(is_own)) if dollars else None
 
 
-def every(db: Reader) -> dict[Slug, Cap]:
-    return {slug: Cap(*cap) for slug, *cap in db.rows("SELECT bot_slug, dollars, reached_on FROM spend_caps")}
+def any_own(db: Reader) -> bool:
+    return db.value("SELECT 1 FROM spend_caps WHERE dollars IS NOT NULL LIMIT 1") is not None
+
+
+def reached(db: Reader, today: date) -> list[Slug]:
+    return db.column("SELECT bot_slug FROM spend_caps WHERE reached_on = ?", (today.isoformat(),))
 
 
 def put(tx: Transaction, slug: Slug, dollars: float | None) -> None:
-    if dollars is None:
-        tx.execute("DELETE FROM spend_caps WHERE bot_slug = ?", (slug,))
-        _wake(tx, slug)
-    else:
-        sql = "INSERT INTO spend_caps VALUES (?1, ?2, NULL) ON CONFLICT DO UPDATE SET dollars = ?2"
-        tx.execute(sql, (slug, dollars))
-        enforce(tx)
+    sql = "INSERT INTO spend_caps VALUES (?1, 1, ?2, NULL) ON CONFLICT DO UPDATE SET is_own = 1, dollars = ?2"
+    tx.execute(sql, (slug, dollars))
+    enforce(tx)
     tx.emit(SpendCapChanged(slug))
+
+
+def put_default(tx: Transaction, dollars: float | None) -> None:
+    DEFAULT.set(tx, dollars)
+    enforce(tx)
 
 
 def enforce(tx: Transaction) -> None:
     """Stops each Bot that has come to its cap, and frees each that is under it again."""
     today = day_of(tx.moment)
-    for slug, cap in every(tx).items():
-        spent = round(ledger.spent(tx, slug, today), 9)
-        reached_on = today.isoformat() if spent >= cap.dollars else None
-        if reached_on == cap.reached_on:
+    sql = "SELECT slug, reached_on FROM bots LEFT JOIN spend_caps ON bot_slug = slug"
+    for slug, was_reached_on in tx.rows(sql):
+        cap, spent = get(tx, slug), round(ledger.spent(tx, slug, today), 9)
+        reached_on = today.isoformat() if cap and spent >= cap.dollars else None
+        if reached_on == was_reached_on:
             continue
-        tx.execute("UPDATE spend_caps SET reached_on = ? WHERE bot_slug = ?", (reached_on, slug))
+        sql = "INSERT INTO spend_caps VALUES (?1, 0, NULL, ?2) ON CONFLICT DO UPDATE SET reached_on = ?2"
+        tx.execute(sql, (slug, reached_on))
         tx.emit(SpendCapChanged(slug))
-        if reached_on:
+        if cap and reached_on:
             tx.emit(AlarmMoved())
             notice = Sentence(
                 "{name} has spent ${spent:,.2f} today, and its daily cap is ${dollars:,.2f}. It keeps its "

@@ -17,12 +17,10 @@ _FOLD = f"""
     VALUES (?, ?, ?, ?, ?, {", ".join("?" * len(_SUMS))}, 0)
     ON CONFLICT DO UPDATE SET {", ".join(f"{n} = coalesce({n} + excluded.{n}, {n}, excluded.{n})" for n in _SUMS)}
     RETURNING id"""
-#: No request comes near this. A count past it is a server's mistake, and would in time overflow a sum.
-_MOST_TOKENS = 10**9
 
 
 def fold(tx: Transaction, attempt: Attempted) -> None:
-    session, route, usage = attempt.session, attempt.route, _plausible(attempt.usage or Usage())
+    session, route, usage = attempt.session, attempt.route, (attempt.usage or Usage()).plausible()
     at, free = tx.moment, is_free(route)
     day_id = tx.value(
         _FOLD,
@@ -53,18 +51,21 @@ def add_costs(tx: Transaction, costs: Iterable[tuple[int, float | None]]) -> Non
             tx.execute("UPDATE usage_days SET cost = coalesce(cost, 0) + ? WHERE id = ?", (cost, day_id))
 
 
+def waiting_tokens(db: Reader, slug: Slug, day: date) -> tuple[float, float]:
+    """The input and output of the requests that have yet to be priced."""
+    sql = """
+        SELECT total(request ->> '$.usage.input'), total(request ->> '$.usage.output')
+        FROM usage_days d CROSS JOIN usage_to_price ON day_id = d.id WHERE bot_slug = ? AND day = ?"""
+    prompt, output = db.row(sql, (slug, day.isoformat()))
+    return prompt, output
+
+
+def average_cost(db: Reader, slug: Slug, day: date) -> float:
+    """Of a request to the dearest model that the Bot has used that day."""
+    sql = "SELECT max(cost / max(requests - failed, 1)) FROM usage_days WHERE bot_slug = ? AND day = ?"
+    return float(db.value(sql, (slug, day.isoformat())) or 0)
+
+
 def spent(db: Reader, slug: Slug, day: date) -> float:
     """What is known to have been spent."""
     return float(db.value("SELECT total(cost) FROM usage_days WHERE bot_slug = ? AND day = ?", (slug, day.isoformat())))
-
-
-def _plausible(usage: Usage) -> Usage:
-    prompt, output = _within(usage.input, _MOST_TOKENS), _within(usage.output, _MOST_TOKENS)
-    if prompt is None:
-        return Usage(output=output)
-    cached = _within(usage.cached_input, prompt)
-    return Usage(prompt, cached, _within(usage.cache_write, prompt - (cached or 0)), output)
-
-
-def _within(count: int | None, most: int) -> int | None:
-    return count if count is not None and 0 <= count <= most else None

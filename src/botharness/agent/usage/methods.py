@@ -17,7 +17,7 @@ from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.records import Empty, Record, to_json
-from botharness.core.transaction import Reader
+from botharness.core.transaction import Reader, Transaction
 from botharness.models.interface import Usage
 from botharness.models.service import Models
 
@@ -36,6 +36,13 @@ class SpendCap(Record, frozen=True):
     reached: bool
     #: Pricing has failed, so recent requests are not counted.
     degraded: bool
+    #: The Bot has no cap of its own, and this is the Profile's default.
+    is_default: bool = False
+
+
+class DefaultSpendCap(Record, frozen=True):
+    #: US dollars a day for each Bot. Absent if there is none.
+    dollars: float | None = None
 
 
 class BotSpendCap(Record, frozen=True):
@@ -77,21 +84,23 @@ async def profile_usage(
 
 
 @method
-async def spend_cap(db: Database, meter: Meter, clock: Clock, /, slug: Slug) -> BotSpendCap:
-    """A Bot's daily cap, if it has one, and how much of it is spent."""
+async def spend_cap(db: Database, meter: Meter, clock: Clock, /, slug: Slug, price: bool = True) -> BotSpendCap:
+    """A Bot's daily cap, if it has one, and how much of it is spent. Without `price`, the default cap's may lag."""
     db.read(bots.get, slug)
-    degraded = db.read(caps.get, slug) is not None and await meter.price() == "degraded"
+    cap = db.read(caps.get, slug)
+    degraded = cap is not None and (price or cap.is_own) and await meter.price() == "degraded"
     cap, today = db.read(caps.get, slug), day_of(clock.now())
     if cap is None:
         return BotSpendCap()
-    return BotSpendCap(SpendCap(cap.dollars, db.read(ledger.spent, slug, today), cap.is_reached(today), degraded))
+    return BotSpendCap(
+        SpendCap(cap.dollars, db.read(ledger.spent, slug, today), cap.is_reached(today), degraded, not cap.is_own)
+    )
 
 
 @method
 def capped_bots(db: Reader, clock: Clock, /) -> CappedBots:
     """The Bots that their daily cap holds now."""
-    today = day_of(clock.now())
-    return CappedBots([slug for slug, cap in caps.every(db).items() if cap.is_reached(today)])
+    return CappedBots(caps.reached(db, day_of(clock.now())))
 
 
 @method
@@ -101,6 +110,19 @@ async def spend_cap_set(db: Database, meter: Meter, /, slug: Slug, dollars: caps
     if dollars:
         await meter.price()
     return Empty()
+
+
+@method
+def default_spend_cap(db: Reader, /) -> DefaultSpendCap:
+    """The daily cap of each Bot that has none of its own."""
+    return DefaultSpendCap(caps.DEFAULT.get(db))
+
+
+@method
+def default_spend_cap_set(tx: Transaction, /, dollars: caps.Dollars | None) -> DefaultSpendCap:
+    """Changes that cap. Null removes it."""
+    caps.put_default(tx, dollars)
+    return DefaultSpendCap(dollars)
 
 
 @method

@@ -39,5 +39,21 @@ MIGRATIONS = [
             reached_on TEXT
         ) STRICT;
         """,
-    )
+    ),
+    Migration(
+        5,
+        """
+        -- Without `is_own`, the Bot has the Profile's default cap. With it, NULL `dollars` is no cap.
+        CREATE TABLE new_spend_caps (
+            bot_slug TEXT PRIMARY KEY REFERENCES bots ON DELETE CASCADE,
+            is_own INTEGER NOT NULL,
+            dollars REAL,
+            reached_on TEXT
+        ) STRICT;
+        INSERT INTO new_spend_caps SELECT bot_slug, 1, dollars, reached_on FROM spend_caps;
+        DROP TABLE spend_caps;
+        ALTER TABLE new_spend_caps RENAME TO spend_caps;
+        CREATE INDEX usage_to_price_by_day ON usage_to_price (day_id);
+        """,
+    ),
 ]

@@ -1,6 +1,7 @@
 """The hop guard: Bots may wake each other only so many times in a row with no person in between.
 
 The depth stays with the Bot from Turn to Turn, so a chain cannot start afresh by way of an Assignment or a job.
+A reminder or a goal that a Bot set comes back with the depth at which it was set.
 """
 
 from collections.abc import Sequence

@@ -110,9 +110,9 @@ def reply(response: theirs.ModelResponse, author: str) -> Reply:
 
 def arguments_of(call: theirs.ToolCallPart) -> str:
     """As written. Pydantic AI's own accessors would fix or wrap what is not JSON."""
-    if isinstance(call.args, str) or not call.args:
-        return whole(call.args or "")
-    return whole(json.dumps(call.args, ensure_ascii=False, separators=(",", ":")))
+    if isinstance(call.args, str):
+        return whole(call.args)
+    return whole(json.dumps(call.args, ensure_ascii=False, separators=(",", ":"))) if call.args else ""
 
 
 def usage_of(usage: RequestUsage) -> Usage | None:

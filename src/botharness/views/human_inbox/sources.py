@@ -2,6 +2,7 @@
 
 from botharness.agent.assignments import store as assignments
 from botharness.agent.decisions.actions import Action, ActionSource
+from botharness.agent.usage import caps
 from botharness.agent.usage.days import day_of
 from botharness.core.clock import Clock
 from botharness.core.sentence_json import restore_sentences
@@ -94,12 +95,13 @@ class SpentCaps(ActionSource):
     def waiting(self, db: Reader) -> list[Action]:
         today = day_of(self._clock.now()).isoformat()
         sql = f"""
-            SELECT b.slug, c.dollars, {_LAST_ACTIVE}
+            SELECT b.slug, {_LAST_ACTIVE}
             FROM spend_caps c JOIN bots b ON b.slug = c.bot_slug WHERE c.reached_on = ?"""
         summary = Sentence("It has reached its daily spend cap. It continues at midnight, or when you raise the cap.")
         return [
-            Action(f"cap:{slug}:{today}:{dollars}", "repair", slug, at, summary, code="spend-cap")
-            for slug, dollars, at in db.rows(sql, (today,))
+            Action(f"cap:{slug}:{today}:{cap.dollars}", "repair", slug, at, summary, code="spend-cap")
+            for slug, at in db.rows(sql, (today,))
+            if (cap := caps.get(db, slug))
         ]
 
 

@@ -46,7 +46,7 @@ function Summary({ slug, onOpen }: { slug: string; onOpen(): void }) {
   const f = useText(figures);
   // Tokens alone, so that opening a conversation does not load the price table.
   const { data, error, refetch } = useFreshRead("profileUsage", { slug, price: false });
-  const cap = useFreshRead("spendCap", { slug }).data?.cap;
+  const cap = useFreshRead("spendCap", { slug, price: false }).data?.cap;
   const usage = data?.usage;
   const most = Math.max(1, ...(usage?.days.map(({ totals }) => totals.tokens ?? 0) ?? []));
   return (
@@ -64,7 +64,7 @@ function Summary({ slug, onOpen }: { slug: string; onOpen(): void }) {
           ))}
         </button>
       )}
-      {cap && <p className="hint">{t.spent(f.dollars(cap.spentToday), f.dollars(cap.dollars))}</p>}
+      {cap && !cap.isDefault && <p className="hint">{t.spent(f.dollars(cap.spentToday), f.dollars(cap.dollars))}</p>}
     </>
   );
 }

@@ -30,7 +30,9 @@ function MessageFile({ attachment, channelId, messageId, committed }: Owner & { 
   const converted = previewAddress(channelId, messageId, fileId);
   return (
     <li>
-      {href && isPicture(name) && <Preview name={name} sources={showsAsItIs(attachment) ? [href, converted] : [converted]} />}
+      {href && isPicture(name) && (
+        <Preview name={name} sources={showsAsItIs(attachment) ? [href, converted] : [converted]} />
+      )}
       <FileChip name={name} href={href} detail={missing ? t.missing : sizeOf(size)}>
         {href && <FileMenu target={{ kind: "attachment", channelId, messageId, fileId }} name={name} download={href} />}
       </FileChip>

@@ -1,0 +1,38 @@
+"""What a provider's outage left unanswered is answered when it ends, without anyone asking."""
+
+from botharness.testing import fail, send, wait_for
+from tests.engine.sessions.windows import wait_out_retries
+
+
+def test_a_question_is_answered_after_an_outage_and_a_restart(host, chat, model, clock):
+    model.script = lambda _: fail(503)
+    chat.say("A question")
+    wait_out_retries(chat)
+    host.restart()
+    model.script = lambda _: send("Here")
+    clock.advance(61)
+    chat.wait_for_reply("Here")
+    (row,) = chat.messages("system")
+    assert row["body"].endswith("The Bot will try again by itself.")
+    chat.wait_until_idle()
+    assert host.query("SELECT * FROM outages") == []
+
+
+def test_tries_grow_rarer_leave_one_row_and_end_with_stop(host, chat, model, clock):
+    model.script = lambda _: fail(402)
+    chat.ask("A question")
+    for tries, minutes in enumerate((1, 2, 4, 8, 15, 30, 30), start=1):
+        clock.advance(minutes * 60 - 1)
+        chat.wait_until_idle()
+        assert len(model.requests) == tries
+        clock.advance(1)
+        wait_for(lambda tries=tries: host.query("SELECT failures FROM outages") == [(tries + 1,)])
+    assert len(chat.messages("system")) == 1
+    host.call("turnStop", slug=chat.slug)
+    assert host.query("SELECT * FROM outages") == []
+
+
+def test_a_wrong_key_is_not_tried_again(host, chat, model):
+    model.script = lambda _: fail(401)
+    chat.ask("A question")
+    assert host.query("SELECT * FROM outages") == []
