@@ -36,7 +36,7 @@ MIGRATIONS = [
         """,
     ),
     Migration(
-        3,
+        6,
         """
         -- An Orchestrator whose Turns fail for a reason that may pass. `due_at` is NULL while it tries again.
         CREATE TABLE outages (

@@ -41,7 +41,7 @@ MIGRATIONS = [
         """,
     ),
     Migration(
-        5,
+        8,
         """
         -- Without `is_own`, the Bot has the Profile's default cap. With it, NULL `dollars` is no cap.
         CREATE TABLE new_spend_caps (

@@ -2,7 +2,7 @@ from botharness.core.migrations import Migration
 
 MIGRATIONS = [
     Migration(
-        4,
+        7,
         """
         CREATE TABLE causes (
             id INTEGER PRIMARY KEY,
