@@ -45,6 +45,8 @@ def read(memory: Path, path: str) -> File:
         stored = decode(content, place.path.name)
     except NotText:
         return File(size, head, version_of(content), problem="binary")
+    if "\0" in stored.text:
+        return File(size, head, version_of(content), problem="binary")
     if stored.is_damaged:  # Saving it would lose the bytes that mean nothing.
         return File(size, head, version_of(content), problem="not-utf8")
     return File(size, head, version_of(content), changes.as_shown(stored.text))

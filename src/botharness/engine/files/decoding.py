@@ -1,12 +1,14 @@
 """A file's bytes as text, in whatever encoding its author's program saved it. Blocks."""
 
 import codecs
+import re
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
 from botharness.core.errors import Refusal
+from botharness.engine.files import kinds
 
 BOM = "\ufeff"
 
@@ -18,6 +20,9 @@ _WEIGHTS = {"cp1252": 1.6}
 #: Python's own codecs for these would swallow the byte order mark.
 _MARKED = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 _SAMPLE_BYTES = 64 * 1024
+#: Any of these may be a piece of a character. A sample that ended within one would rule its own encoding out.
+_PIECES = bytes(range(0x30, 0x100))
+_CONTROLS = re.compile(rb"[\x01-\x06\x0e-\x19\x1c-\x1f]")
 
 
 class NotText(Refusal):
@@ -55,20 +60,26 @@ def decode(content: bytes, name: str) -> Decoded:
     if b"\0" not in content:
         with suppress(UnicodeDecodeError):  # Spares the usual file the loading of the detector's models.
             return Decoded(content.decode())
-    encoding = encoding_of(content)
-    if not encoding or "\0" in (text := content.decode(encoding, "replace")):
+    if not (encoding := encoding_of(content)):
         raise NotText("not-text", "{name} is not a text file.", name=name)
+    text = content.decode(encoding, "replace")
     return Decoded(text, encoding, "\ufffd" in text)
 
 
 def encoding_of(content: bytes) -> str | None:
     """Of bytes that are not plain UTF-8. None if they are not text."""
-    if b"\0" not in content and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # Lines of ASCII say nothing, and would drown the one name near the end of a long table.
-        content = b"\n".join(line for line in content.splitlines() if not line.isascii())
-        if _is_damaged_utf8(content[:_SAMPLE_BYTES]):
-            return "utf-8"
-    return _detected(content[:_SAMPLE_BYTES])
+    if b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if (found := _detected(content[:_SAMPLE_BYTES])) and found.startswith(("utf-16", "utf-32")):
+            return found
+        # A crash or a rotation leaves NULs in a log.
+        rest = content.replace(b"\0", b"")[:_SAMPLE_BYTES]
+        is_text = rest and not _CONTROLS.search(rest) and _is_mostly_utf8(rest) and not kinds.media_type_of(content)
+        return "utf-8" if is_text else None
+    # Lines of ASCII say nothing, and would drown the one name near the end of a long table.
+    telling = b"\n".join(line for line in content.splitlines() if not line.isascii())
+    if _is_mostly_utf8(sample := telling[:_SAMPLE_BYTES]):
+        return "utf-8"
+    return _detected((sample.rstrip(_PIECES) or sample) if len(telling) > _SAMPLE_BYTES else sample)
 
 
 @lru_cache(maxsize=32)  # A Bot reads a file page by page, and searches it again and again.
@@ -82,7 +93,7 @@ def _detected(sample: bytes) -> str | None:
     return best
 
 
-def _is_damaged_utf8(sample: bytes) -> bool:
+def _is_mostly_utf8(sample: bytes) -> bool:
     """As a log that was cut within a character is. The detector rules UTF-8 out at the first such byte."""
     text = sample.decode(errors="replace")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))

@@ -36,7 +36,9 @@ class ExcelNotes:
         package, source = self._package, self._package.zip.read(part.target)
         if prefixed := re.search(rb"<(\w+:)worksheet", source[:1000]):
             source = source.replace(b"<" + prefixed[1], b"<").replace(b"</" + prefixed[1], b"</")
-        yield from self._formulas(source, rows)
+        after_rows = source[source.rfind(b"sheetData") :]
+        if b"</f>" in source:
+            yield from self._formulas(source, rows)
         hidden = [_tag_at(source, each.start()) for each in re.finditer(_HIDDEN, source)]
         yield from _hidden(
             (_number(tag, b"r") for tag in hidden if tag.startswith(b"<row ")),
@@ -47,16 +49,17 @@ class ExcelNotes:
                 for at in range(_number(tag, b"min"), _number(tag, b"max") + 1)
             ),
         )
-        yield from _merged([found.decode() for found in re.findall(rb'<mergeCell ref="([^"]+)"', source)])
+        yield from _merged([found.decode() for found in re.findall(rb'<mergeCell ref="([^"]+)"', after_rows)])
         comments = package.first(part.target, "comments")
         authors = [author.text for author in comments.iter("author")]
         for comment in comments.iter("comment"):
             author = next(iter(authors[int(comment.get("authorId", 0)) :]), None)
             yield remark(f"Comment on {comment.get('ref')}", author, words(comment)) + "\n"
         links = package.links(part.target)
-        for tag in re.findall(rb"<hyperlink [^>]*>", source)[:200]:
-            if link := links.get(_attribute(tag, rb"\w+:id")):
-                yield remark(f"Link in {_attribute(tag, b'ref')}", None, link.target) + "\n"
+        tags = re.findall(rb"<hyperlink [^>]*>", after_rows)
+        linked = {_attribute(tag, b"ref"): links.get(_attribute(tag, rb"\w+:id")) for tag in tags}
+        if addresses := [f"{cell} {link.target}" for cell, link in linked.items() if link]:
+            yield f"[Links: {some(addresses)}]\n"
         for drawing in package.linked(part.target, "drawing"):
             shapes = package.xml(drawing)
             boxes = (" ".join(map(words, box.iter("p"))) for box in shapes.iter("txBody"))
@@ -78,7 +81,7 @@ class ExcelNotes:
                 count += 1
         if count:
             yield _UNCALCULATED
-        elif re.search(formula, source):
+        else:
             yield "[Formulas are left out: cells give their saved results.]\n"
 
 

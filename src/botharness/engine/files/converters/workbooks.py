@@ -15,6 +15,7 @@ from botharness.engine.files.converters.sheet_notes import ExcelNotes, Notes, Op
 
 #: Past this, the next sheet's name may not be on the first page that a model reads.
 _MANY_ROWS = 50
+_REWRITTEN = frozenset((float, CellError, timedelta))
 
 
 def read(content: bytes) -> Parts:
@@ -51,18 +52,16 @@ def _notes(content: bytes) -> Notes | None:
 def _table(rows: list[list[Any]]) -> Iterator[str]:
     for start in range(0, len(rows), 10_000):
         table = io.StringIO()
-        cells = ([each if type(each) is str else _cell(each) for each in row] for row in rows[start : start + 10_000])
+        cells = ([_cell(each) if type(each) in _REWRITTEN else each for each in row] for row in rows[start : start + 10_000])
         csv.writer(table, lineterminator="\n").writerows(cells)
         yield table.getvalue()
 
 
-def _cell(value: object) -> object:
-    if type(value) is float:
+def _cell(value: float | CellError | timedelta) -> object:
+    if isinstance(value, float):
         # Every number is stored as a float, of which a spreadsheet shows 15 digits. A whole one may be a long id.
         return int(value) if value.is_integer() and abs(value) <= 2**53 else f"{value:.15g}"
     if isinstance(value, CellError):
         return value.value
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(abs(round(value.total_seconds())), 60)
-        return f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return value
+    minutes, seconds = divmod(abs(round(value.total_seconds())), 60)
+    return f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
