@@ -5,6 +5,7 @@ from botharness.engine.files.decoding import decode
 SAVED = [
     ("gbk", "姓名,金额\r\n张三,100\r\n"),
     ("gbk", "a,b\r\n" * 50_000 + "张三,北京市朝阳区\r\n"),
+    ("gbk", "".join(f"{number},已付\r\n" for number in range(99))),
     ("big5", "姓名,金額\r\n陳大文,100\r\n"),
     ("cp932", "名前,金額\r\n田中,100\r\n"),
     ("cp932", "田中,東京都ab\n" * 9000),

@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ _WEIGHTS = {"cp1252": 1.6}
 #: Python's own codecs for these would swallow the byte order mark.
 _MARKED = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 _SAMPLE_BYTES = 64 * 1024
+_SAMPLE_LINES = 5000
+_SEPARATORS = re.compile(rb"[,;\t]")
 #: Any of these may be a piece of a character. A sample that ended within one would rule its own encoding out.
 _PIECES = bytes(range(0x30, 0x100))
 _CONTROLS = re.compile(rb"[\x01-\x06\x0e-\x19\x1c-\x1f]")
@@ -75,8 +78,10 @@ def encoding_of(content: bytes) -> str | None:
         rest = content.replace(b"\0", b"")[:_SAMPLE_BYTES]
         is_text = rest and not _CONTROLS.search(rest) and _is_mostly_utf8(rest) and not kinds.media_type_of(content)
         return "utf-8" if is_text else None
-    # Lines of ASCII say nothing, and would drown the one name near the end of a long table.
-    telling = b"\n".join(line for line in content.splitlines() if not line.isascii())
+    # ASCII would drown the one name near the end of a long table, and a repeated value looks like no language.
+    lines = islice((line for line in content.splitlines() if not line.isascii()), _SAMPLE_LINES)
+    cells = dict.fromkeys(cell for line in lines for cell in _SEPARATORS.split(line))
+    telling = b"\n".join(cell for cell in cells if not cell.isascii())
     if _is_mostly_utf8(sample := telling[:_SAMPLE_BYTES]):
         return "utf-8"
     return _detected((sample.rstrip(_PIECES) or sample) if len(telling) > _SAMPLE_BYTES else sample)

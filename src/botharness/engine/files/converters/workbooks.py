@@ -52,7 +52,9 @@ def _notes(content: bytes) -> Notes | None:
 def _table(rows: list[list[Any]]) -> Iterator[str]:
     for start in range(0, len(rows), 10_000):
         table = io.StringIO()
-        cells = ([_cell(each) if type(each) in _REWRITTEN else each for each in row] for row in rows[start : start + 10_000])
+        cells = (
+            [_cell(each) if type(each) in _REWRITTEN else each for each in row] for row in rows[start : start + 10_000]
+        )
         csv.writer(table, lineterminator="\n").writerows(cells)
         yield table.getvalue()
 
