@@ -14,7 +14,7 @@ from botharness.engine.files import kinds
 BOM = "\ufeff"
 
 #: What Windows, Excel and macOS save. Each rare encoding added here would win some short files that are not its own.
-_LEGACY = ("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874", "koi8-r", "mac-roman")
+_LEGACY = ("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874", "mac-roman")
 _CANDIDATES = (*_LEGACY, *(f"cp125{digit}" for digit in range(9)), "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 #: A few accents fit several code pages equally well, and most such files are Western European.
 _WEIGHTS = {"cp1252": 1.6}
