@@ -29,7 +29,8 @@ _CONTROLS = re.compile(rb"[\x01-\x06\x0e-\x19\x1c-\x1f]")
 
 
 class NotText(Refusal):
-    pass
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("not-text", message, **params)
 
 
 class Decoded(NamedTuple):
@@ -64,7 +65,7 @@ def decode(content: bytes, name: str) -> Decoded:
         with suppress(UnicodeDecodeError):  # Spares the usual file the loading of the detector's models.
             return Decoded(content.decode())
     if not (encoding := encoding_of(content)):
-        raise NotText("not-text", "{name} is not a text file.", name=name)
+        raise NotText("{name} is not a text file.", name=name)
     text = content.decode(encoding, "replace")
     return Decoded(text, encoding, "\ufffd" in text)
 
