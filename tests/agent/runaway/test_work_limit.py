@@ -2,7 +2,7 @@
 
 import pytest
 
-from botharness.testing import Chat, call, send, sleep, wait_for
+from botharness.testing import Chat, call, send, sleep, text, wait_for
 from tests.agent.usage.spending import costing, run_on
 
 LIMIT = 8
@@ -67,7 +67,10 @@ def test_rejecting_stops_the_assignment_and_its_notice_starts_nothing(host, chat
     wait_for(lambda: host.call("assignments", slug=chat.slug)["assignments"][0]["activity"] == "stopped")
     chat.wait_until_idle()
     assert len(model.requests) == LIMIT
-    model.script = lambda _: send("Here")
+    model.script = lambda request: send("Here") if request.tools else text("Notes")
+    host.call("conversationRestart", slug=chat.slug)
+    wait_for(lambda: chat.messages("system"))
+    chat.wait_until_idle()
     assert chat.ask("there?") == ["Here"]
 
 

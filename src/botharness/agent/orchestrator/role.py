@@ -150,6 +150,7 @@ class Orchestrator(Role):
             admissions.fail(tx, slug)
         else:
             admissions.finish(tx, slug)
+            causes.untie(tx, session.id)
             if ending.outcome == "stopped":
                 note = prompt.AT_WORK_LIMIT if ending.code == causes.AT_LIMIT else prompt.STOPPED
                 inputs.deliver(tx, session.id, note, "context-update", sessions.room(tx, session.id))
