@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from botharness.testing import send
+from botharness.testing import send, wait_for
 from tests.agent.usage.spending import costing, run_on, using
 
 
@@ -51,3 +51,12 @@ def test_set_a_cap_reach_it_and_remove_it(app, chat, model):
     app.button("Remove cap").click()
     expect(app.dialog).to_be_hidden()
     chat.wait_for_reply("Back")
+
+
+def test_the_default_cap_is_shown_at_first_run_and_can_be_changed(app, host_without_model):
+    app.sign_in(host_without_model)
+    limit = app.page.get_by_label("Daily spending limit")
+    expect(limit).to_have_value("20")
+    limit.fill("5")
+    app.button("Change").click()
+    wait_for(lambda: host_without_model.call("defaultSpendCap") == {"dollars": 5})

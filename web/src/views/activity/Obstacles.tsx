@@ -31,15 +31,10 @@ export function Obstacles({ bot }: { bot: Bot }) {
       {t.resume}
     </Button>
   );
-  const slowButtons = (
-    <span className="inline">
-      <Button small variant="quiet" onClick={() => openSettings.set("model")}>
-        {t.chooseModel}
-      </Button>
-      <Button small busy={retry.isPending} onClick={() => retry.mutate({ slug: bot.slug })}>
-        {t.retry}
-      </Button>
-    </span>
+  const retryButton = (
+    <Button small busy={retry.isPending} onClick={() => retry.mutate({ slug: bot.slug })}>
+      {t.retry}
+    </Button>
   );
   return (
     <>
@@ -54,7 +49,7 @@ export function Obstacles({ bot }: { bot: Bot }) {
         </Notice>
       )}
       {slow && (
-        <Notice tone="warning" icon={Hourglass} action={slowButtons}>
+        <Notice tone="warning" icon={Hourglass} action={retryButton}>
           <HostWords>{slow}</HostWords>
         </Notice>
       )}
