@@ -211,7 +211,7 @@ PendingApprovals = TypedDict("PendingApprovals", {"approvals": _List[PendingAppr
 PendingDecision = TypedDict("PendingDecision", {"channelId": str, "messageId": str, "summary": str})
 PendingDecisions = TypedDict("PendingDecisions", {"decisions": _List[PendingDecision]})
 PersonaText = TypedDict("PersonaText", {"persona": str})
-Plan = TypedDict("Plan", {"orchestrator": Route, "fallbacks": NotRequired[_List[Route]], "assignments": NotRequired[_List[Allowed]]})
+Plan = TypedDict("Plan", {"orchestrator": Route, "fallbacks": NotRequired[_List[Route]], "assignments": NotRequired[_List[Allowed]], "recurring": NotRequired[Route | None]})
 PlansChanged = TypedDict("PlansChanged", {})
 Policy = TypedDict("Policy", {"wake": Literal["conditional", "digest", "immediate", "mentions", "silent"], "count": NotRequired[int], "intervalSeconds": NotRequired[int], "delivery": NotRequired[Literal["steer", "turn"]], "revision": NotRequired[int], "inherited": bool, "changedBy": Literal["bot", "human"] | None, "changedAt": str | None})
 PolicyChange = TypedDict("PolicyChange", {"revision": int, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "changedBy": Literal["bot", "human"], "changedAt": str, "channelId": NotRequired[str | None], "wake": NotRequired[Wake | None]})
@@ -244,7 +244,7 @@ RosterSection = TypedDict("RosterSection", {"id": str, "name": str, "channelIds"
 Route = TypedDict("Route", {"provider": str, "model": str, "baseUrl": NotRequired[str | None], "effort": NotRequired[str | None]})
 RulesChanged = TypedDict("RulesChanged", {"slug": str})
 SandboxStatus = TypedDict("SandboxStatus", {"name": Literal["bubblewrap", "landlock", "none", "seatbelt"], "problems": _List[str]})
-Schedule = TypedDict("Schedule", {"id": str, "slug": str, "title": str, "prompt": str, "cadence": Cadence, "channelId": str, "setBy": Literal["bot", "human"], "createdAt": str, "enabled": bool, "locked": bool, "check": NotRequired[ScheduleCheck | None], "checkFailing": NotRequired[bool], "nextAt": NotRequired[str | None]})
+Schedule = TypedDict("Schedule", {"id": str, "slug": str, "title": str, "prompt": str, "cadence": Cadence, "channelId": str, "setBy": Literal["bot", "human"], "createdAt": str, "enabled": bool, "locked": bool, "check": NotRequired[ScheduleCheck | None], "checkFailing": NotRequired[bool], "nextAt": NotRequired[str | None], "inConversation": NotRequired[bool]})
 ScheduleCheck = TypedDict("ScheduleCheck", {"command": str, "network": NotRequired[bool], "unsandboxed": NotRequired[bool], "folders": NotRequired[_List[str] | None]})
 Schedules = TypedDict("Schedules", {"schedules": _List[Schedule]})
 SchedulesChanged = TypedDict("SchedulesChanged", {"slug": str})
@@ -291,12 +291,12 @@ TurnActivity = TypedDict("TurnActivity", {"state": Literal["blocked", "idle", "t
 TurnEndedEntry = TypedDict("TurnEndedEntry", {"kind": Literal["turn-ended"], "seq": int, "at": str, "outcome": Literal["done", "failed", "interrupted", "stopped"], "code": NotRequired[str | None], "message": NotRequired[str | None]})
 TurnStartedEntry = TypedDict("TurnStartedEntry", {"kind": Literal["turn-started"], "seq": int, "at": str})
 TypedAllowed = TypedDict("TypedAllowed", {"route": TypedRoute, "efforts": NotRequired[_List[str]]})
-TypedPlan = TypedDict("TypedPlan", {"orchestrator": TypedRoute, "fallbacks": NotRequired[_List[TypedRoute]], "assignments": NotRequired[_List[TypedAllowed]]})
+TypedPlan = TypedDict("TypedPlan", {"orchestrator": TypedRoute, "fallbacks": NotRequired[_List[TypedRoute]], "assignments": NotRequired[_List[TypedAllowed]], "recurring": NotRequired[TypedRoute | None]})
 TypedRoute = TypedDict("TypedRoute", {"provider": str, "model": str, "baseUrl": NotRequired[str | None], "effort": NotRequired[str | None]})
 UnpricedModels = TypedDict("UnpricedModels", {"models": _List[str]})
 Usage = TypedDict("Usage", {"input": NotRequired[int | None], "cachedInput": NotRequired[int | None], "cacheWrite": NotRequired[int | None], "output": NotRequired[int | None]})
 UsageChoices = TypedDict("UsageChoices", {"providers": _List[str], "models": _List[str]})
-UsageReport = TypedDict("UsageReport", {"totals": Totals, "allTime": Totals, "days": _List[UsageShare], "models": _List[UsageShare], "providers": _List[UsageShare], "roles": _List[UsageShare], "rows": _List[UsageRow], "choices": UsageChoices, "truncated": bool})
+UsageReport = TypedDict("UsageReport", {"totals": Totals, "allTime": Totals, "days": _List[UsageShare], "models": _List[UsageShare], "providers": _List[UsageShare], "roles": _List[UsageShare], "purposes": _List[UsageShare], "rows": _List[UsageRow], "choices": UsageChoices, "truncated": bool})
 UsageRow = TypedDict("UsageRow", {"day": str, "role": Literal["assignment", "orchestrator", "subagent"], "provider": str, "model": str, "totals": Totals})
 UsageShare = TypedDict("UsageShare", {"name": str, "totals": Totals})
 Wake = TypedDict("Wake", {"wake": Literal["conditional", "digest", "immediate", "mentions", "silent"], "count": NotRequired[int], "intervalSeconds": NotRequired[int], "delivery": NotRequired[Literal["steer", "turn"]], "revision": NotRequired[int]})
@@ -502,12 +502,12 @@ class Api:
     def rosterGet(self) -> Arrangement: ...
     def rosterSort(self, *, mode: Literal["manual", "name", "recent"] | None, scope: str | None = ...) -> Arrangement: ...
     def sandboxStatus(self) -> SandboxStatus: ...
-    def scheduleCreate(self, *, slug: str, title: str, prompt: str, cadence: Cadence, check: CheckRequest | None = ..., channelId: str | None = ..., enabled: bool = ..., locked: bool = ...) -> OneSchedule: ...
+    def scheduleCreate(self, *, slug: str, title: str, prompt: str, cadence: Cadence, check: CheckRequest | None = ..., channelId: str | None = ..., enabled: bool = ..., locked: bool = ..., inConversation: bool = ...) -> OneSchedule: ...
     def scheduleDelete(self, *, slug: str, scheduleId: str) -> Empty: ...
     def scheduleHistory(self, *, slug: str, scheduleId: str) -> Firings: ...
     def schedulePreview(self, *, cadence: Cadence, after: str | None = ..., count: int = ...) -> Times: ...
     def scheduleRunNow(self, *, slug: str, scheduleId: str) -> Empty: ...
-    def scheduleUpdate(self, *, slug: str, scheduleId: str, title: str | None = ..., prompt: str | None = ..., cadence: Cadence | None = ..., check: CheckRequest | None = ..., enabled: bool | None = ..., locked: bool | None = ...) -> OneSchedule: ...
+    def scheduleUpdate(self, *, slug: str, scheduleId: str, title: str | None = ..., prompt: str | None = ..., cadence: Cadence | None = ..., check: CheckRequest | None = ..., enabled: bool | None = ..., locked: bool | None = ..., inConversation: bool | None = ...) -> OneSchedule: ...
     def schedules(self, *, slug: str) -> Schedules: ...
     def search(self, *, query: str, channelId: str | None = ..., limit: int = ...) -> FoundMessages: ...
     def sectionCreate(self, *, name: str, channelIds: _List[str] | None = ...) -> OneSection: ...

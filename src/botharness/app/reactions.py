@@ -11,7 +11,7 @@ from botharness.agent.assignments import subagents
 from botharness.agent.decisions import approver, delivery, grant_requests, lapses
 from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.goals import owner as goals
-from botharness.agent.orchestrator import fallback_notices, outages, wakes
+from botharness.agent.orchestrator import fallback_notices, outages, tasks, wakes
 from botharness.agent.recall import index
 from botharness.agent.runaway import cards as runaway
 from botharness.agent.schedules import owner as schedules
@@ -51,7 +51,14 @@ def _on(
 REACTIONS: Reactions = {
     # Messages
     **_on(MessagePlaced, index.add_message),
-    **_on(MessagePosted, rooms.note_if_missed, relay.carry_answer, relay.note_for_main_room, causes.tie_message),
+    **_on(
+        MessagePosted,
+        rooms.note_if_missed,
+        relay.carry_answer,
+        relay.note_for_main_room,
+        causes.tie_message,
+        tasks.note_message,
+    ),
     # Sessions
     **_on(Logged, index.add_session_event, completions.note_seen),
     **_on(LogErasing, index.remove_session),

@@ -158,3 +158,16 @@ with repository.opened(pathlib.Path({str(chat.memory)!r})) as git, writing.chang
     host.start()
     host.call("memorySave", slug=chat.slug, path="a.md", body="x")
     assert list(chat.memory.glob(".git/**/*.lock")) == []
+
+
+def test_a_growing_log_is_not_stored_again_and_again_or_cut_by_a_restore(chat):
+    log = chat.memory / "run.log"
+    log.write_text("started\n" * 40_000)
+    first = history(chat)[0]
+    for number in range(5):
+        with log.open("a") as file:
+            file.write(f"line {number}\n")
+        latest = history(chat)
+    assert latest[1] == first
+    restore(chat, first)
+    assert log.read_text().endswith("line 4\n")

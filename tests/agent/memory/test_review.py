@@ -58,15 +58,15 @@ def test_no_answer_wipes_the_notes(seed):
 
 def test_what_is_true_of_the_human_reaches_every_bot_and_no_memory(host, chat, model):
     other = Chat(host, "Bea")
-    assert review(chat, model, "I am vegetarian, by the way.", "PERSON: Vegetarian") == ""
+    assert review(chat, model, "I am vegetarian, by the way.", "PERSON: I am vegetarian") == ""
     other.ask("What should I cook?")
-    assert "Vegetarian" in model.requests[-1].text
+    assert "I am vegetarian" in model.requests[-1].text
 
-    model.play(call("about_human_note", fact="Vegan", replaces="Vegetarian"), send("OK"))
+    model.play(call("about_human_note", fact="Vegan", replaces="I am vegetarian"), send("OK"))
     other.ask("I have gone vegan.")
     assert host.call("aboutHumanGet")["text"] == "- Vegan"
     with pytest.raises(Exception, match="meanwhile"):
-        host.call("aboutHumanSet", text="Lives in Lyon", expected="- Vegetarian")
+        host.call("aboutHumanSet", text="Lives in Lyon", expected="- I am vegetarian")
     host.call("aboutHumanSet", text="Lives in Lyon", expected="- Vegan")
     chat.ask("hello")
     assert "Lives in Lyon" in model.requests[-1].text

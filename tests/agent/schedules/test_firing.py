@@ -153,8 +153,8 @@ def test_an_unseen_firing_follows_its_schedules_edits(host, chat, model):
     on(chat, "scheduleDelete", deleted)
     host.call("resume", slug=chat.slug)
     chat.wait_until_idle()
-    (request,) = model.requests
-    assert [request.input.count(name) for name in ("OLD", "KEPT", "DELETED", "ONCE")] == [0, 1, 0, 1]
+    shown = "".join(request.input for request in model.requests)
+    assert [shown.count(name) for name in ("OLD", "KEPT", "DELETED", "ONCE")] == [0, 1, 0, 1]
 
 
 def test_run_now_and_a_new_title_leave_the_next_time_alone(chat, model):

@@ -7,7 +7,7 @@ from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.hooks import Briefer
 from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.store import Session, is_private
 from botharness.engine.sessions.turn import room_to_open
 
 #: In characters. It is in every request of every Bot.
@@ -41,4 +41,4 @@ class AboutHumanBriefer(Briefer):
         """Not for an Assignment, whose report may go to a guest."""
         if session.role != ORCHESTRATOR or not (text := get(db)):
             return None
-        return f"About the Human:\n{text}" if room_to_open(db, session, self._role) == MAIN_ROOM else None
+        return f"About the Human:\n{text}" if is_private(room_to_open(db, session, self._role)) else None

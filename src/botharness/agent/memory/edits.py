@@ -12,8 +12,8 @@ from botharness.core.text import one_line
 
 _PROPOSAL = re.compile(r"(?im)^[\W\d]*(?:(NOTE|PERSON)|REPLACE +(\d{1,5}))[* ]*[:：][* ]*(\S.*)$")
 #: Words, or pairs of characters in the scripts that have no spaces.
-_TERM = re.compile(r"(?=([\u2e80-\ud7ff]{2}))|([^\W\u2e80-\ud7ff]{3,})")
-_MOST_EDITS, _MOST_REPLACED, _LONGEST = 20, 5, 400
+_TERM = re.compile(r"(?=([\u2e80-\ud7ff]{2}))|([^\W\u2e80-\ud7ff]{2,})")
+_MOST_EDITS, _MOST_REPLACED, _FEWEST_TERMS, _LONGEST = 20, 5, 2, 400
 #: The share of a proposal's terms that the Human must have used, and of a line's that its replacement must keep.
 _GROUNDED, _SAME_SUBJECT = 0.5, 0.3
 
@@ -31,7 +31,7 @@ def proposed(answer: str, lines: Sequence[str], said: str) -> list[Edit]:
     for kind, number, words in _PROPOSAL.findall(answer):
         text = one_line(words).removeprefix("- ")
         terms = _terms(text)
-        if not terms or terms in known or len(text) > _LONGEST or text.endswith(("?", "？")):
+        if len(terms) < _FEWEST_TERMS or terms in known or len(text) > _LONGEST or text.endswith(("?", "？")):
             continue
         old = lines[int(number) - 1] if number and 0 < int(number) <= len(lines) else None
         replaced = [each.replaces for each in edits if each.replaces]

@@ -24,11 +24,11 @@ from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.text import one_line, shorten_middle
 from botharness.core.transaction import Transaction
-from botharness.engine.sessions.budget import tokens_in
+from botharness.engine.sessions.budget import tokens_in, tokens_of
 from botharness.engine.sessions.hooks import Keeper
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
-from botharness.models.interface import Request, UserMessage
+from botharness.models.interface import Reply, Request, UserMessage
 
 logger = logging.getLogger(__name__)
 
@@ -37,13 +37,20 @@ OVERFLOW = "notes/from-conversations.md"
 _MOST_MESSAGES = 1000
 
 _INSTRUCTIONS = """\
-You keep an assistant's long-term notes about its user. From the user's messages, pick the rules, preferences and \
-facts that will still matter in a month and are not in the notes yet. Skip questions, one-off requests, pasted text, \
-and whatever a later message withdraws. Use the user's own words and language. Write one line for each:
-NOTE: a rule or fact
-PERSON: the user's own name, language, diet, home or place of work
-REPLACE n: the new wording of note number n, which is now wrong
-If there is nothing, write NONE."""
+You keep an assistant's long-term notes about its user. Copy from the user's messages each rule, preference or fact \
+that will still matter in a month and is not in the notes yet, as a sentence in the user's language. Skip questions, \
+one-off requests, pasted text, and whatever a later message withdraws. Start a line with PERSON: if it gives the \
+user's own name, language, diet, home or workplace, with REPLACE and a note's number if it makes that note wrong, and \
+otherwise with NOTE:. If there is nothing, write NONE."""
+#: A small model follows an example, where it would only repeat a description of the format.
+_EXAMPLE = (
+    UserMessage(
+        "Notes:\n1. Prefers aisle seats.\n2. Book taxis with Citycab.\n\nMessages, oldest first:\n"
+        "User: Is it raining?\nUser: Never phone before nine.\nUser: I live in Porto.\n"
+        "User: Citycab has closed. Book taxis with Swift from now on.\nUser: Translate this letter."
+    ),
+    Reply("NOTE: Never phone before nine.\nPERSON: I live in Porto.\nREPLACE 2: Book taxis with Swift."),
+)
 
 
 class Review(Keeper):
@@ -61,10 +68,10 @@ class Review(Keeper):
         own = await asyncio.to_thread(core_files.lines_in_prompt, memory)
         lines = [line for line in (*own, *shared) if line.strip()]
         notes = "\n".join(f"{number}. {line.removeprefix('- ')}" for number, line in enumerate(lines, 1))
-        messages = _fitted(waiting, tokens - tokens_in(_INSTRUCTIONS + notes))
+        messages = _fitted(waiting, tokens - tokens_in(_INSTRUCTIONS + notes) - tokens_of(_EXAMPLE))
         said = self._secrets.redact("\n".join(f"User: {each.text}" for each in messages))
         text = f"Notes:\n{self._secrets.redact(notes) or '(none)'}\n\nMessages, oldest first:\n{said}"
-        answer = await ask(Request(system=_INSTRUCTIONS, messages=[UserMessage(text)]))
+        answer = await ask(Request(system=_INSTRUCTIONS, messages=[*_EXAMPLE, UserMessage(text)]))
 
         changes = edits.proposed(self._secrets.redact(answer), lines, said)
         for_all = [each for each in changes if each.is_about_human or each.replaces in shared]

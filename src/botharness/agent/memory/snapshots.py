@@ -19,12 +19,13 @@ _EVERY_CHANGE = (
     | DiffOption.INCLUDE_TYPECHANGE
     | DiffOption.IGNORE_SUBMODULES
 )
+_LARGE_LOG_BYTES = 256 * 1024
 _FILES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE, FileMode.LINK)
 
 
 class Snapshot(NamedTuple):
     tree: Tree
-    #: Files that are too large or unreadable, and repositories inside this one.
+    #: Files that are too large or unreadable, large logs that have only grown, and repositories inside this one.
     left_out: list[str]
 
 
@@ -40,7 +41,10 @@ def take(git: Repository, previous: Tree | None) -> Snapshot:
         for path in changed:
             try:
                 content, mode = _read(memory, path)
-                index.add(IndexEntry(path, git.create_blob(content), mode))
+                if previous is not None and _is_growing_log(previous, path, content):
+                    left_out.append(path)
+                else:
+                    index.add(IndexEntry(path, git.create_blob(content), mode))
             except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
                 if path in index:
                     index.remove(path)
@@ -88,6 +92,12 @@ def put_back(git: Repository, current: Snapshot, target: Tree, *, spared: list[s
         place = where[path]
         with place.open_folder(place.path.parent, create=True) as folder:
             _create(folder, place.path.name, blobs[path].data, file.mode)
+
+
+def _is_growing_log(previous: Tree, path: str, content: bytes) -> bool:
+    """Each version would be stored whole, though the file itself still holds every earlier one."""
+    old = previous[path] if path in previous else None  # noqa: SIM401 (a Tree has no `get`)
+    return isinstance(old, Blob) and _LARGE_LOG_BYTES < old.size < len(content) and content.startswith(old.data)
 
 
 def _read(memory: Path, path: str) -> tuple[bytes, FileMode]:

@@ -1,6 +1,7 @@
 """Keeps the ledger level with each Memory, and tells a Bot of the changes that were not its own.
 
-A change is the Bot's own if it came while one of its Orchestrator's tools was running.
+A change is the Bot's own if it came while one of its Orchestrator's tools was running. A command can run for long, so a
+Markdown file that changes meanwhile, and that the command does not name, counts as changed by someone else.
 """
 
 import asyncio
@@ -24,6 +25,7 @@ from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.hooks import Preparer
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -38,6 +40,7 @@ _SETTLE_SECONDS = 0.1
 #: Past this many paths, one walk over everything is quicker.
 _MOST_PATHS = 500
 _EVERYTHING = ""
+_COMMAND = "bash"
 
 
 class MemoryChanged(Broadcast, frozen=True):
@@ -59,8 +62,14 @@ class _Memory(msgspec.Struct):
     watched: bool = False
     in_turn: bool = False
     tool_running: bool = False
+    #: The arguments of the step whose command is running.
+    command: str | None = None
     settling: asyncio.TimerHandle | None = None
     lock: asyncio.Lock = msgspec.field(default_factory=asyncio.Lock)
+
+    def is_writing(self, path: str) -> bool:
+        is_unnamed = self.command is not None and path.endswith(".md") and path.rpartition("/")[2] not in self.command
+        return self.tool_running and not is_unnamed
 
 
 class Tracker(Preparer, Lifecycle):
@@ -130,7 +139,9 @@ class Tracker(Preparer, Lifecycle):
             return
         slug = Slug(event.session.owner)
         self._set_writing(slug, event.status.tool in self._writers)
-        self._memory(slug).in_turn = event.status.state != "idle"
+        memory = self._memory(slug)
+        memory.in_turn = event.status.state != "idle"
+        memory.command = self._db.read(log.latest_calls, event.session.id) if event.status.tool == _COMMAND else None
 
     def _set_writing(self, slug: Slug, tool_running: bool) -> None:
         memory = self._memory(slug)
@@ -148,7 +159,7 @@ class Tracker(Preparer, Lifecycle):
                 continue
             (slug, prefix), name = notice
             if scan.matters(path := (prefix + name).removesuffix("/")):
-                self._suspect(slug, path, by_bot=self._memories[slug].tool_running)
+                self._suspect(slug, path, by_bot=self._memories[slug].is_writing(path))
 
     def _suspect(self, slug: Slug, path: str, *, by_bot: bool) -> None:
         memory = self._memory(slug)

@@ -31,6 +31,10 @@ tools that the request needs: your Memory is your working directory, and starts 
 
 NOTHING_WRITTEN = Note("You wrote nothing. Write your answer now, or call sleep if there is nothing to say.")
 STUCK = Note("You are repeating a call to no effect. Answer now with what you know, and say what is not done.", True)
+KEEP_METHOD = Note(
+    "Carry on. If this work succeeds and is likely to come again, then before you answer, save the method in "
+    "skills/<name>/SKILL.md: YAML front matter with name and description (when to use it), then the steps."
+)
 RETRY = Note("Your last Turn failed before it was finished. Carry on from where it stopped.")
 SET_ASIDE = Note("What your failed Turn was about belongs to another conversation. Leave it: it will come again.")
 AGAIN = Note("Some of this is not new: your Turn for it failed. Finish it, and repeat nothing that you had done.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from botharness.agent.orchestrator import answers, attached_files, outages, prompt, unreviewed
+from botharness.agent.orchestrator import answers, attached_files, outages, prompt, tasks, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.recall.hints import Hints
 from botharness.bots.identity.store import Slug
@@ -30,13 +30,14 @@ from botharness.engine.sessions.history import History
 from botharness.engine.sessions.log import Cut, Input, Note, Prompt, TurnEnded
 from botharness.engine.sessions.role import Role
 from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import MAIN_ROOM, Session, Woken
+from botharness.engine.sessions.store import MAIN_ROOM, TASK_ROOM, Session, Woken
 from botharness.engine.sessions.toolbox import Toolboxes
 
 _TRIMMED = Sentence(
     "The Bot had to set older messages aside, and they could not be summarised. "
     "It keeps its Memory. Tell it again if it has lost something that matters."
 )
+_STEPS_OF_HARD_WORK = 12
 _DONE_AS_ASKED = {
     "older": Sentence("Older messages were summarised. The Bot can still look them up."),
     "all": Sentence("A new conversation starts here. The Bot keeps its Memory, and can look up earlier messages."),
@@ -82,7 +83,7 @@ class Orchestrator(Role):
         return MAIN_ROOM if inputs.asks_for_compaction(db, session.id) else sessions.room(db, session.id)
 
     def _room_of(self, db: Reader, audience: Audience) -> str:
-        return self._rooms.room_of(db, audience) or MAIN_ROOM
+        return self._rooms.room_of(db, audience) or (TASK_ROOM + audience.task if audience.task else MAIN_ROOM)
 
     def has_messages(self, db: Reader, session: Session) -> bool:
         # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
@@ -101,6 +102,7 @@ class Orchestrator(Role):
         if not (items := inbox.harvest(tx, slug, audience, budget.inbox_characters)):
             return []
         unreviewed.add(tx, slug, items)
+        tasks.note_run(tx, session, items)
         hops.follow(tx, slug, causes.follow(tx, session, items))
         *shown, last = prompt.inputs_for(tx, items, budget.inbox_characters)
         shown.append(replace(last, files=self._lend_files(tx, session, items)))
@@ -131,6 +133,10 @@ class Orchestrator(Role):
 
     def after_plain_text(self, tx: Transaction, session: Session, history: History) -> Note | TurnEnded:
         return self._answers.after_text(tx, history)
+
+    def advice(self, history: History) -> Note | None:
+        was_hard = len(history.steps) == _STEPS_OF_HARD_WORK and sessions.is_private(history.room)
+        return prompt.KEEP_METHOD if was_hard else None
 
     def when_stuck(self, db: Reader, session: Session) -> Note | None:
         return prompt.STUCK if answers.destination(db, Slug(session.owner)) else None

@@ -33,6 +33,7 @@ class Changes(msgspec.Struct, frozen=True, kw_only=True):
     cadence: Cadence | None = None
     enabled: bool | None = None
     locked: bool | None = None
+    in_conversation: bool | None = None
     check: ScheduleCheck | UnsetType | None = UNSET
 
 
@@ -122,6 +123,7 @@ def _merged(db: Reader, actor: Actor, old: Schedule, changes: Changes) -> Schedu
         cadence=old.cadence if changes.cadence is None else settled(db, old, changes.cadence),
         enabled=old.enabled if changes.enabled is None else changes.enabled,
         locked=old.locked if changes.locked is None else changes.locked,
+        in_conversation=old.in_conversation if changes.in_conversation is None else changes.in_conversation,
         check=old.check if changes.check is UNSET else changes.check,
     )
 

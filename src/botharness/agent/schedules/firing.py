@@ -99,5 +99,6 @@ def _post(tx: Transaction, schedule: Schedule, after_prompt: str, labels: dict[s
         labels=labels | {"schedule": schedule.id, "title": schedule.title, "set_by": schedule.set_by},
         channel_id=schedule.channel_id if is_member else channels.ensure_dm(tx, schedule.slug),
         wakes=True,
+        task="" if schedule.cadence.at or schedule.in_conversation else f"schedule:{schedule.id}",
     )
     store.set_latest_event(tx, schedule, event_id)

@@ -81,10 +81,22 @@ async def schedule_create(
     channel_id: ChannelId | None = None,
     enabled: bool = True,
     locked: bool = False,
+    in_conversation: bool = False,
 ) -> OneSchedule:
-    """Its results go to `channelId`, by default the DM. With a `check`, the Bot wakes only when the output changes."""
+    """Its results go to `channelId`, by default the DM. With a `check`, the Bot wakes only when the output changes.
+
+    A recurring one runs in a small context of its own, unless it is `inConversation`.
+    """
     drafted = await _drafted(checker, slug, check)
-    fields = Changes(title=title, prompt=prompt, cadence=cadence, enabled=enabled, locked=locked, check=drafted)
+    fields = Changes(
+        title=title,
+        prompt=prompt,
+        cadence=cadence,
+        enabled=enabled,
+        locked=locked,
+        check=drafted,
+        in_conversation=in_conversation,
+    )
 
     def create(tx: Transaction) -> Schedule:
         dm = channels.ensure_dm(tx, slug)
@@ -107,10 +119,19 @@ async def schedule_update(
     check: CheckRequest | None = None,
     enabled: bool | None = None,
     locked: bool | None = None,
+    in_conversation: bool | None = None,
 ) -> OneSchedule:
     """Changes only what is given. The Bot can neither change nor delete a `locked` schedule."""
     drafted = await _drafted(checker, slug, check)
-    changes = Changes(title=title, prompt=prompt, cadence=cadence, enabled=enabled, locked=locked, check=drafted)
+    changes = Changes(
+        title=title,
+        prompt=prompt,
+        cadence=cadence,
+        enabled=enabled,
+        locked=locked,
+        check=drafted,
+        in_conversation=in_conversation,
+    )
     return OneSchedule(await db.write(commands.update, "human", slug, schedule_id, changes))
 
 

@@ -49,6 +49,8 @@ class Schedule(Record, frozen=True):
     check_failing: bool = False
     #: None while it is off, and once it has no time left.
     next_at: Timestamp | None = None
+    #: A recurring one runs in a small context of its own, unless this is set.
+    in_conversation: bool = False
 
 
 class Run(Record, frozen=True):

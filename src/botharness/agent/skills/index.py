@@ -27,7 +27,7 @@ BUDGET = 12_000
 
 _WRITING = (
     "To keep a procedure for reuse, write skills/<name>/SKILL.md: YAML front matter with name and description "
-    "(when to use it), then the steps."
+    "(when to use it), then the steps. Correct a skill that fails you."
 )
 _READING = "When a task fits one of these, read its file first and follow it. Its paths start at its folder."
 _READING_BY_TOOL = "When a task fits one of these, first get it with skill_read(name), and follow it."

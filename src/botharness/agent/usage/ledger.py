@@ -9,12 +9,14 @@ from botharness.bots.identity.store import Slug
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.hooks import Attempted
+from botharness.engine.sessions.role_names import ORCHESTRATOR
+from botharness.engine.sessions.store import TASK_ROOM
 from botharness.models.interface import Usage
 
 _SUMS = ("requests", "failed", "unreported", "input", "cached_input", "cache_write", "output", "cache_basis", "cost")
 _FOLD = f"""
-    INSERT INTO usage_days (bot_slug, day, role, provider, model, {", ".join(_SUMS)}, unpriced)
-    VALUES (?, ?, ?, ?, ?, {", ".join("?" * len(_SUMS))}, 0)
+    INSERT INTO usage_days (bot_slug, day, role, provider, model, purpose, {", ".join(_SUMS)}, unpriced)
+    VALUES (?, ?, ?, ?, ?, ?, {", ".join("?" * len(_SUMS))}, 0)
     ON CONFLICT DO UPDATE SET {", ".join(f"{n} = coalesce({n} + excluded.{n}, {n}, excluded.{n})" for n in _SUMS)}
     RETURNING id"""
 
@@ -25,7 +27,7 @@ def fold(tx: Transaction, attempt: Attempted) -> None:
     day_id = tx.value(
         _FOLD,
         (
-            *(session.owner, day_of(at).isoformat(), session.role, route.provider, route.model),
+            *(session.owner, day_of(at).isoformat(), session.role, route.provider, route.model, _purpose(attempt)),
             *(1, attempt.failed, usage.input is None or usage.output is None),
             *(usage.input, usage.cached_input, usage.cache_write, usage.output),
             None if usage.cached_input is None else usage.input,
@@ -69,3 +71,11 @@ def average_cost(db: Reader, slug: Slug, day: date) -> float:
 def spent(db: Reader, slug: Slug, day: date) -> float:
     """What is known to have been spent."""
     return float(db.value("SELECT total(cost) FROM usage_days WHERE bot_slug = ? AND day = ?", (slug, day.isoformat())))
+
+
+def _purpose(attempt: Attempted) -> str:
+    if attempt.for_compaction:
+        return "summaries"
+    if attempt.session.role != ORCHESTRATOR:
+        return "assignments"
+    return attempt.room.removeprefix(TASK_ROOM) if attempt.room.startswith(TASK_ROOM) else "chat"

@@ -14,7 +14,7 @@ MAX_DAYS, _DEFAULT_DAYS = 182, 7
 _MAX_ROWS, _MAX_CHOICES = 2000, 1000
 
 UsageRole = Literal["orchestrator", "assignment", "subagent"]
-_Dimension = Literal["day", "role", "provider", "model"]
+_Dimension = Literal["day", "role", "provider", "model", "purpose"]
 
 _TOTALS = """
     coalesce(sum(requests), 0), coalesce(sum(failed), 0), coalesce(sum(unreported), 0), coalesce(sum(unpriced), 0),
@@ -76,6 +76,8 @@ class UsageReport(Record, frozen=True):
     models: list[UsageShare]
     providers: list[UsageShare]
     roles: list[UsageShare]
+    #: `chat`, `assignments`, `summaries`, `webhook`, and `schedule:<id>` for each that runs in a context of its own.
+    purposes: list[UsageShare]
     rows: list[UsageRow]
     choices: UsageChoices
     #: A list was cut at its limit. `totals`, `allTime` and `days` are whole regardless.
@@ -140,6 +142,7 @@ def read(db: Reader, wanted: Filter) -> UsageReport:
         models=shares("model"),
         providers=shares("provider"),
         roles=shares("role"),
+        purposes=shares("purpose"),
         rows=[UsageRow(day, role, by, model, Totals(*sums)) for day, role, by, model, *sums in rows[:_MAX_ROWS]],
         choices=UsageChoices(choices("provider"), models[:_MAX_CHOICES]),
         truncated=len(rows) > _MAX_ROWS or len(models) > _MAX_CHOICES,

@@ -56,4 +56,33 @@ MIGRATIONS = [
         CREATE INDEX usage_to_price_by_day ON usage_to_price (day_id);
         """,
     ),
+    Migration(
+        10,
+        """
+        CREATE TABLE usage_by_purpose (
+            id INTEGER PRIMARY KEY,
+            bot_slug TEXT NOT NULL REFERENCES bots ON DELETE CASCADE,
+            day TEXT NOT NULL,
+            role TEXT NOT NULL,
+            provider TEXT NOT NULL,
+            model TEXT NOT NULL,
+            requests INTEGER NOT NULL,
+            failed INTEGER NOT NULL,
+            unreported INTEGER NOT NULL,
+            input INTEGER,
+            cached_input INTEGER,
+            cache_write INTEGER,
+            output INTEGER,
+            -- The input of those requests whose cached share is known.
+            cache_basis INTEGER,
+            cost REAL,
+            unpriced INTEGER NOT NULL,
+            purpose TEXT NOT NULL DEFAULT 'chat',
+            UNIQUE (bot_slug, day, role, provider, model, purpose)
+        ) STRICT;
+        INSERT INTO usage_by_purpose SELECT *, iif(role = 'orchestrator', 'chat', 'assignments') FROM usage_days;
+        DROP TABLE usage_days;
+        ALTER TABLE usage_by_purpose RENAME TO usage_days;
+        """,
+    ),
 ]

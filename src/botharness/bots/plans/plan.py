@@ -34,6 +34,8 @@ class Plan(Record, frozen=True):
     fallbacks: tuple[Route, ...] = ()
     #: The first is the default. With none, Assignments run on the Orchestrator's Route.
     assignments: tuple[Allowed, ...] = ()
+    #: For the schedules and webhooks that run in a context of their own. Without one, the Orchestrator's.
+    recurring: Route | None = None
 
     @property
     def allowed(self) -> Sequence[Allowed]:
@@ -41,7 +43,8 @@ class Plan(Record, frozen=True):
 
     @property
     def routes(self) -> list[Route]:
-        return [self.orchestrator, *self.fallbacks, *(each.route for each in self.assignments)]
+        recurring = [self.recurring] if self.recurring else []
+        return [self.orchestrator, *self.fallbacks, *(each.route for each in self.assignments), *recurring]
 
 
 def name_of(route: Route) -> str:
@@ -72,6 +75,7 @@ class TypedPlan(Arguments, frozen=True):
     orchestrator: TypedRoute
     fallbacks: Annotated[tuple[TypedRoute, ...], Meta(max_length=5)] = ()
     assignments: Annotated[tuple[TypedAllowed, ...], Meta(max_length=20)] = ()
+    recurring: TypedRoute | None = None
 
     def checked(self) -> Plan:
         assignments = tuple(each.checked() for each in self.assignments)
@@ -80,4 +84,5 @@ class TypedPlan(Arguments, frozen=True):
             raise InvalidInput(
                 "{twice} is listed twice for Assignments. List it once, with every effort it may use.", twice=twice
             )
-        return Plan(self.orchestrator.checked(), tuple(each.checked() for each in self.fallbacks), assignments)
+        fallbacks, recurring = tuple(each.checked() for each in self.fallbacks), self.recurring
+        return Plan(self.orchestrator.checked(), fallbacks, assignments, recurring.checked() if recurring else None)

@@ -10,7 +10,7 @@ from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.hooks import Router
 from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import Session
+from botharness.engine.sessions.store import MAIN_ROOM, TASK_ROOM, Session
 from botharness.models.interface import Route
 from botharness.models.service import Models
 
@@ -19,10 +19,12 @@ class PlanRouter(Router):
     def __init__(self, models: Models) -> None:
         self._models = models
 
-    def routes(self, db: Reader, session: Session) -> Sequence[Route]:
+    def routes(self, db: Reader, session: Session, room: str = MAIN_ROOM) -> Sequence[Route]:
         plan = store.get(db, Slug(session.owner)).plan
         if session.role == ORCHESTRATOR:
             chosen = plan.orchestrator if plan else None
+            if plan and plan.recurring and room.startswith(TASK_ROOM):
+                chosen = plan.recurring
         else:
             chosen = store.route_of(db, session.id)
         # Falling back here would hide a broken setting behind another model's bill.

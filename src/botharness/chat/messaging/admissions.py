@@ -84,14 +84,15 @@ def create(
     waits_for: WaitsFor | None = None,
     due_at: Timestamp | None = None,
     skipped: int = 0,
+    task: str = "",
 ) -> None:
     """`deferred` if it waits for something, and otherwise `pending`."""
     sql = """
         INSERT INTO admissions (bot_slug, event_seq, source_class, channel_id, wakes, hops, among_guests, rank, policy,
-                                waits_for, due_at, skipped, state)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+                                waits_for, due_at, skipped, task, state)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
     facts = (slug, event_seq, source_class, channel_id, wakes, hops, has_guests, rank, policy)
-    tx.execute(sql, (*facts, waits_for, due_at, skipped, "deferred" if waits_for else "pending"))
+    tx.execute(sql, (*facts, waits_for, due_at, skipped, task, "deferred" if waits_for else "pending"))
 
 
 # Before the Bot has seen it.
@@ -202,7 +203,7 @@ def fail(tx: Transaction, slug: Slug) -> None:
 
 def set_aside(tx: Transaction, slug: Slug, but_for: Audience) -> bool:
     """Defers what a failed Turn left for other Audiences. Returns whether there was any."""
-    others = f"wakes AND ({audiences.COLUMNS}) IS NOT (?, ?)"
+    others = f"wakes AND ({audiences.COLUMNS}) IS NOT (?, ?, ?)"
     return _move(tx, slug, ["observed"], "deferred", BY_STATE, others, *but_for)
 
 

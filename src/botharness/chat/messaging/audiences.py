@@ -20,11 +20,13 @@ class Audience(NamedTuple):
     channel_id: ChannelId | None = None
     #: What is said in a thread once a guest has written there is kept apart from what the owner said before.
     has_guests: bool = False
+    #: The schedule or webhook, if it runs in a context of its own.
+    task: str = ""
 
 
 _IS_OUTSIDE = f"channel_id GLOB '{OUTSIDE}*'"
-#: An Admission's Audience, as two columns.
-COLUMNS = f"iif({_IS_OUTSIDE}, channel_id, NULL), iif({_IS_OUTSIDE}, among_guests, 0)"
+#: An Admission's Audience, as three columns.
+COLUMNS = f"iif({_IS_OUTSIDE}, channel_id, NULL), iif({_IS_OUTSIDE}, among_guests, 0), task"
 
 
 class SideRooms(ABC):

@@ -24,7 +24,8 @@ _ENVELOPE = 150
 _PENDING = "admissions INDEXED BY admissions_pending WHERE state = 'pending'"
 _ROOM = "(SELECT room FROM bots b JOIN sessions s ON s.id = b.orchestrator_id WHERE b.slug = admissions.bot_slug)"
 #: A note about no conversation that wakes nobody, such as a change to Memory, is read by any Turn in the main room.
-_FOR_AUDIENCE = f"(({audiences.COLUMNS}) IS (?, ?) OR (channel_id IS NULL AND NOT wakes AND {_ROOM} = '{MAIN_ROOM}'))"
+_FOR_AUDIENCE = f"""(
+    ({audiences.COLUMNS}) IS (?, ?, ?) OR (channel_id IS NULL AND NOT wakes AND {_ROOM} = '{MAIN_ROOM}'))"""
 _OBSERVED = f"{BY_STATE} WHERE state = 'observed' AND bot_slug = ? AND wakes"
 
 
@@ -73,6 +74,7 @@ def post(
     wakes: bool,
     hops: int = 0,
     has_guests: bool = False,
+    task: str = "",
 ) -> EventId:
     """Admits something that is for this Bot alone, and appears in no Channel.
 
@@ -82,7 +84,9 @@ def post(
     seq = source_events.record(tx, event_id=event_id, author=author, body=body, labels=labels)
     if not (bot := bots.get(tx, slug)).closed:
         answer_in = channels.or_dm(tx, slug, channel_id) if channel_id else None
-        admissions.create(tx, slug, seq, source_class, answer_in, wakes=wakes, hops=hops, has_guests=has_guests)
+        admissions.create(
+            tx, slug, seq, source_class, answer_in, wakes=wakes, hops=hops, has_guests=has_guests, task=task
+        )
         if wakes:
             tx.emit(Woken(bot.orchestrator_id))
     return event_id
@@ -91,7 +95,7 @@ def post(
 def is_ready(db: Reader, slug: Slug, *, only_from_human: bool = False) -> bool:
     """Whether a message waits that would start a Turn, or that belongs to the one that is running."""
     audience, rank = current_audience(db, slug), Rank.FROM_HUMAN if only_from_human else Rank.OVERHEARD
-    theirs = f"({audiences.COLUMNS}) IS (?, ?)" if audience else "TRUE"
+    theirs = f"({audiences.COLUMNS}) IS (?, ?, ?)" if audience else "TRUE"
     sql = f"SELECT 1 FROM {_PENDING} AND bot_slug = ? AND rank <= ? AND wakes AND {theirs} LIMIT 1"
     return db.value(sql, (slug, rank, *(audience or ()))) is not None
 
@@ -127,7 +131,7 @@ def choose_audience(tx: Transaction, slug: Slug, is_here: Callable[[Audience], b
 
 def _first_audience(db: Reader, slug: Slug, among: str) -> Audience | None:
     row = db.row(f"SELECT {audiences.COLUMNS} FROM {among} LIMIT 1", (slug,))
-    return Audience(row[0], bool(row[1])) if row else None
+    return Audience(row[0], bool(row[1]), row[2]) if row else None
 
 
 def latest_addressed(db: Reader, slug: Slug) -> Item | None:

@@ -149,4 +149,5 @@ MIGRATIONS = [
         """,
     ),
     Migration(2, "ALTER TABLE file_loans ADD COLUMN lent_at TEXT NOT NULL DEFAULT ''"),
+    Migration(9, "ALTER TABLE admissions ADD COLUMN task TEXT NOT NULL DEFAULT ''"),
 ]

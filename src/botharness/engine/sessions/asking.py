@@ -62,7 +62,7 @@ class Asker:
         self._recovery: Recovery | None = None
         self._refusal: Refusal | None = None
         try:
-            if routes := self._engine.db.read(self._engine.router.routes, self._turn.session):
+            if routes := self._engine.db.read(self._engine.router.routes, self._turn.session, self._turn.history.room):
                 self._recovery = Recovery(routes)
                 self._start_on_route(self._recovery)
         except Refusal as refusal:
@@ -72,7 +72,10 @@ class Asker:
         if not (self._recovery and self._silence and self._silence.seconds > _GRACE_SECONDS):
             return False
         with suppress(Refusal):
-            return self._recovery.own not in self._engine.db.read(self._engine.router.routes, self._turn.session)[:1]
+            return (
+                self._recovery.own
+                not in self._engine.db.read(self._engine.router.routes, self._turn.session, self._turn.history.room)[:1]
+            )
         return False
 
     async def ask(self) -> Outcome:

@@ -11,7 +11,7 @@ from botharness.engine.sessions.compaction import SHORT_TAIL, Compaction
 from botharness.engine.sessions.hooks import Keeper, PinnedContext
 from botharness.engine.sessions.log import Prompt
 from botharness.engine.sessions.status import Status
-from botharness.engine.sessions.store import MAIN_ROOM
+from botharness.engine.sessions.store import MAIN_ROOM, is_private
 from botharness.engine.sessions.turn import Turn
 from botharness.models.interface import Request
 
@@ -51,6 +51,6 @@ class Compactor:
         return plan.prompt(await turn.fresh_prompt(plan.kept), redacted, self._pinned(plan))
 
     def _pinned(self, plan: Compaction) -> list[str]:
-        hooks = self._services[list[PinnedContext]] if self._turn.history.room == MAIN_ROOM else []
+        hooks = self._services[list[PinnedContext]] if is_private(self._turn.history.room) else []
         texts = (self._db.read(each.pinned, self._turn.session, plan.pinned_characters) for each in hooks)
         return [text for text in texts if text]

@@ -38,6 +38,8 @@ class History:
         #: The steps of the current Turn since its latest `Input`.
         self.steps: list[Step] = []
         self.last: LogEvent | None = None
+        #: Whether the latest Turn to end failed, and so left work to be taken up again.
+        self.has_failed = False
         #: Until the model has answered under this prompt, compacting again would free nothing.
         self.has_new_replies = False
         #: The compaction that the Human has asked for, until it is done.
@@ -119,6 +121,7 @@ class History:
         elif isinstance(event, TurnEnded):
             if event.code == "model-refused":
                 self.refused = len(self.messages)
+            self.has_failed = event.outcome == "failed"
             if event.outcome == "stopped":
                 self.cut = None
             self.steps, self.text_only, self.request = [], False, ""

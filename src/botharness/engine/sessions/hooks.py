@@ -13,7 +13,7 @@ from botharness.models.interface import Request, Route, ToolSpec, Usage
 
 class Router(ABC):
     @abstractmethod
-    def routes(self, db: Reader, session: Session) -> Sequence[Route]:
+    def routes(self, db: Reader, session: Session, room: str = MAIN_ROOM) -> Sequence[Route]:
         """A starting Turn's Route, then its fallbacks. Empty waits for one; a `Refusal` fails the Turn."""
 
 

@@ -23,6 +23,13 @@ def deliver(tx: Transaction, session_id: SessionId, event: Input | Note, mode: M
         tx.emit(Woken(session_id))
 
 
+def deliver_latest(tx: Transaction, session_id: SessionId, note: Note, most: int) -> None:
+    """A `context-update` for the main room, where only the latest few of its topic wait."""
+    deliver(tx, session_id, note, "context-update")
+    waiting = "SELECT seq FROM session_inputs WHERE session_id = ? AND event ->> 'topic' = ? ORDER BY seq DESC"
+    tx.execute(f"DELETE FROM session_inputs WHERE seq IN ({waiting} LIMIT -1 OFFSET ?)", (session_id, note.topic, most))
+
+
 def would_wake(db: Reader, session_id: SessionId) -> bool:
     sql = "SELECT 1 FROM session_inputs WHERE session_id = ? AND mode != 'context-update' LIMIT 1"
     return db.value(sql, (session_id,)) is not None

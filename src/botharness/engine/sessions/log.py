@@ -66,6 +66,8 @@ class Note(_Event, frozen=True):
     declares: tuple[ToolSpec, ...] = ()
     #: Asks for a compaction. The text is then only for those who read the log.
     cut: Cut | None = None
+    #: Notes that wait under one topic can be limited to the latest few.
+    topic: str = ""
 
 
 class Response(_Event, frozen=True):
@@ -173,6 +175,14 @@ def recent(db: Reader, session_id: SessionId, count: int, up_to_seq: int | None 
         FROM session_events WHERE session_id = ? AND seq <= coalesce(?, 1 << 62)
         AND kind IN ('Input', 'Response', 'Result', 'TurnEnded') ORDER BY seq DESC LIMIT ?"""
     return db.rows(sql, (session_id, up_to_seq, count))[::-1]
+
+
+def latest_calls(db: Reader, session_id: SessionId) -> str:
+    """Those of the latest response, as JSON."""
+    sql = """
+        SELECT event -> '$.reply.calls' FROM session_events WHERE session_id = ? AND kind = 'Response'
+        ORDER BY seq DESC LIMIT 1"""
+    return db.value(sql, (session_id,)) or ""
 
 
 def refusals_seen(db: Reader, session_id: SessionId) -> list[str]:

@@ -46,6 +46,10 @@ class Role(ABC):
         """Every call of a step has its result, and none of them ended the Turn."""
         return None
 
+    def advice(self, history: History) -> Note | None:
+        """For the next step of a Turn that goes on."""
+        return None
+
     def when_stuck(self, db: Reader, session: Session) -> Note | None:
         """The model is going round in circles. Without a `Note`, the Turn fails."""
         return None

@@ -15,9 +15,15 @@ SessionId = NewType("SessionId", str)
 #: for the result of a call.
 State = Literal["idle", "running", "held", "parked"]
 
-#: Each Turn takes place in one room, and its requests hold nothing that was logged in another. All but this one are
-#: side rooms, for people who may not know what the Session's owner knows.
+#: Each Turn takes place in one room, and its requests hold nothing that was logged in another. Besides this one there
+#: are task rooms, and side rooms for people who may not know what the Session's owner knows.
 MAIN_ROOM = ""
+#: Starts the name of a room for one recurring task. It has the main room's prompt, and only its own latest messages.
+TASK_ROOM = "task:"
+
+
+def is_private(room: str) -> bool:
+    return room == MAIN_ROOM or room.startswith(TASK_ROOM)
 
 
 class Session(msgspec.Struct, frozen=True):

@@ -17,9 +17,9 @@ from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import discovery, inputs, repeats, store, waits
-from botharness.engine.sessions.budget import Budget, tokens_in
+from botharness.engine.sessions.budget import Budget, tokens_in, tokens_of
 from botharness.engine.sessions.calls import OUTCOME_UNKNOWN, WORKER_LOST, PreparedCall, refused
-from botharness.engine.sessions.compaction import portable
+from botharness.engine.sessions.compaction import SHORT_TAIL, Compaction, portable
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.hooks import Briefer, Hold, PromptPart
 from botharness.engine.sessions.log import (
@@ -35,7 +35,7 @@ from botharness.engine.sessions.log import (
 )
 from botharness.engine.sessions.markup import tagged
 from botharness.engine.sessions.role import Role
-from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.store import MAIN_ROOM, TASK_ROOM, Session
 from botharness.engine.sessions.toolbox import spec_of
 from botharness.engine.sessions.waits import Allowed, Answered, Declined, Pending
 from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
@@ -43,6 +43,7 @@ from botharness.models.interface import Call, Message, Reply, ToolMessage, UserM
 #: Raise it when the rules or the everyday tools change so much that a Session must not go on with its old prompt.
 PROMPT_VERSION = 2
 _UPGRADED = "BotHarness was upgraded. Follow your instructions and tools as they are now, not the habits seen above."
+_APART = "This task runs apart from your conversations, and older runs are not shown. recall can search both."
 _MAX_CRASHES = 3
 #: However full the step already is, a result gets this many characters.
 _LEAST_ROOM = 600
@@ -78,7 +79,7 @@ class Turn(msgspec.Struct):
         return not (prompt and prompt.version == PROMPT_VERSION) and not self.history.open_call
 
     async def opening_prompt(self) -> Prompt | None:
-        """None if the one in the log stands. A side room is sent no notes of what changes, so it gets a new one."""
+        """None if the one in the log stands. Other rooms are sent no notes of what changes, so they get a new one."""
         history = self.history
         begun = history.prompt or Prompt("", [])
         is_outdated = self.is_outdated
@@ -86,6 +87,11 @@ class Turn(msgspec.Struct):
         if begun.system and not (is_outdated or may_be_stale):
             return None
         carried = [portable(message) for message in history.messages[bool(begun.recap) :]]
+        is_task = history.room.startswith(TASK_ROOM)
+        if is_cut := is_task and may_be_stale and not history.has_failed and tokens_of(carried) > SHORT_TAIL:
+            carried = list(Compaction.of(history, self.budget.window, SHORT_TAIL // 2).kept)
+        if is_cut or (is_task and not history.prompt):
+            return msgspec.structs.replace(await self.fresh_prompt(carried), recap=_APART, carried=carried)
         fresh = await self.fresh_prompt(carried)
         if not is_outdated and (fresh.system, fresh.tools) == (begun.system, history.tools):
             return None
@@ -99,7 +105,7 @@ class Turn(msgspec.Struct):
         """
         session, hooks = self.session, self.services[list[PromptPart]]
         briefing = self.services[Database].read(_briefing, self)
-        if self.history.room == MAIN_ROOM:
+        if store.is_private(self.history.room):
             parts = [await self.role.instructions(session), *[await each.text(session) for each in hooks]]
         else:
             added = [await each.text_for_side_room(session) for each in hooks]
@@ -279,7 +285,7 @@ def _after_results(tx: Transaction, turn: Turn) -> Note | TurnEnded | None:
     if ending := repeats.going_nowhere(turn.history.steps):
         return turn.role.when_stuck(tx, turn.session) or ending
     if not any(result.ends_turn for result in results):
-        return turn.role.after_calls(tx, turn.session)
+        return turn.role.after_calls(tx, turn.session) or turn.role.advice(turn.history)
     if any(result.error for result in results):
         return Note("Your Turn has not ended, because one of those calls failed. Deal with it.")
     return TurnEnded("done")

@@ -54,6 +54,7 @@ def admit(tx: Transaction, secret: str, key: str | None, body: str) -> Receipt:
         labels={"trust": "untrusted"},
         channel_id=channels.ensure_dm(tx, slug),
         wakes=True,
+        task="webhook",
     )
     sql = "DELETE FROM webhook_deliveries WHERE bot_slug = ? AND key_hash IS NULL AND at < ?"
     tx.execute(sql, (slug, timestamp(now - _DAY)))

@@ -1,6 +1,9 @@
+import { UserRound } from "lucide-react";
 import type { Feature } from "../../app/layout/features";
 import { refresh } from "../../core/api/queries";
 import { on } from "../../core/api/stream";
+import { defineText } from "../../core/i18n/language";
+import { lazy } from "../../core/ui/lazy";
 import { MemoryEntry } from "./MemoryEntry";
 
 const READS = [
@@ -18,4 +21,20 @@ on("memory/changed", ({ slug }) => {
   for (const method of READS) void refresh(method, { slug });
 });
 
-export const feature: Feature = { sidebar: [{ order: 45.5, Entry: MemoryEntry }] };
+on("about-human/changed", () => refresh("aboutHumanGet"));
+
+const AboutSection = lazy(() => import("./AboutSection"));
+
+export const feature: Feature = {
+  sidebar: [{ order: 45.5, Entry: MemoryEntry }],
+  settings: [
+    {
+      order: 84,
+      id: "about-you",
+      group: "you",
+      icon: UserRound,
+      title: defineText("About you", "关于你"),
+      Content: AboutSection,
+    },
+  ],
+};

@@ -28,11 +28,12 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
   const [timing, setTiming] = useState(untouched);
   const [command, setCommand] = useState(schedule?.check?.command ?? "");
   const [network, setNetwork] = useState(schedule?.check?.network ?? false);
+  const [inConversation, setInConversation] = useState(schedule?.inConversation ?? false);
   const cadence = cadenceOf(timing);
 
   async function save(cadence: Cadence) {
     const check = { command, network };
-    if (!schedule) return call("scheduleCreate", { slug, title, prompt, cadence, check });
+    if (!schedule) return call("scheduleCreate", { slug, title, prompt, cadence, check, inConversation });
     // A new title must neither round the time to the minute, nor renew consent to a command that works as it is.
     const sameCheck = command === schedule.check?.command && network === (schedule.check.network ?? false);
     return call("scheduleUpdate", {
@@ -40,6 +41,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
       scheduleId: schedule.id,
       title,
       prompt,
+      inConversation,
       cadence: timing === untouched ? null : cadence,
       check: sameCheck && !schedule.checkFailing ? null : check,
     });
@@ -74,6 +76,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         onChange={setCommand}
       />
       {command.trim() && <Reach network={network} onChange={setNetwork} />}
+      {!cadence?.at && <Switch label={t.inConversation} checked={inConversation} onChange={setInConversation} />}
       <Problem error={saving.error} />
       <DialogActions>
         <Button type="submit" variant="primary" disabled={!cadence} busy={saving.isPending}>

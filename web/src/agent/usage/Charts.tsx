@@ -1,10 +1,11 @@
 import { useState } from "react";
+import { useRead } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
 import { DayChart } from "./DayChart";
 import { figures, known, type Report, type Totals } from "./figures";
 import { text } from "./text";
 
-export function Charts({ usage }: { usage: Report }) {
+export function Charts({ slug, usage }: { slug: string; usage: Report }) {
   const t = useText(text);
   const f = useText(figures);
   const { totals, allTime, days } = usage;
@@ -66,7 +67,7 @@ export function Charts({ usage }: { usage: Report }) {
           describe={(day) => f.percent(day.cacheRatio)}
         />
       </div>
-      <Shares usage={usage} describe={buckets} />
+      <Shares slug={slug} usage={usage} describe={buckets} />
       <p className="hint">
         {t.estimate} {totals.unpriced > 0 && t.unpriced(f.exact(totals.unpriced))}{" "}
         {totals.unreported > 0 && t.unreported(f.exact(totals.unreported))}
@@ -75,10 +76,14 @@ export function Charts({ usage }: { usage: Report }) {
   );
 }
 
-function Shares({ usage, describe }: { usage: Report; describe(totals: Totals): string }) {
+function Shares({ slug, usage, describe }: { slug: string; usage: Report; describe(totals: Totals): string }) {
   const t = useText(text);
   const f = useText(figures);
-  const [by, setBy] = useState<"models" | "providers">("models");
+  const [by, setBy] = useState<"models" | "providers" | "purposes">("models");
+  const schedules = useRead("schedules", { slug }).data?.schedules;
+  const purposes: Record<string, string> = t.purposes;
+  const purposeOf = (name: string) =>
+    purposes[name] ?? t.schedule(schedules?.find(({ id }) => name === `schedule:${id}`)?.title ?? t.deleted);
   return (
     <div className="usage-shares">
       <fieldset className="inline" aria-label={t.groupBy}>
@@ -88,11 +93,14 @@ function Shares({ usage, describe }: { usage: Report; describe(totals: Totals): 
         <button type="button" aria-pressed={by === "providers"} onClick={() => setBy("providers")}>
           {t.byProvider}
         </button>
+        <button type="button" aria-pressed={by === "purposes"} onClick={() => setBy("purposes")}>
+          {t.byPurpose}
+        </button>
       </fieldset>
       <ul className="list">
         {usage[by].map(({ name, totals }) => (
           <li key={name} title={describe(totals)}>
-            <span className="truncate">{name}</span>
+            <span className="truncate">{by === "purposes" ? purposeOf(name) : name}</span>
             <span className="usage-share">
               <i style={{ width: `${((totals.tokens ?? 0) / (usage.totals.tokens || 1)) * 100}%` }} />
             </span>

@@ -73,7 +73,7 @@ export default function UsageDialog({ bot: { slug, displayName }, onClose }: { b
         {usage?.totals.requests === 0 && <p className="usage-none hint">{t.none}</p>}
         {usage && usage.totals.requests > 0 && (
           <>
-            <Charts usage={usage} />
+            <Charts slug={slug} usage={usage} />
             <Rows usage={usage} />
           </>
         )}

@@ -43,6 +43,7 @@ function LoadedForm({
   const [orchestrator, setOrchestrator] = useState(plan?.orchestrator ?? settings.route ?? startingRoute(providers[0]));
   const [assignments, setAssignments] = useState(() => plan?.assignments?.map(toRow) ?? []);
   const [fallbacks, setFallbacks] = useState(() => plan?.fallbacks?.map((route) => toRow({ route })) ?? []);
+  const [recurring, setRecurring] = useState(() => (plan?.recurring ? [toRow({ route: plan.recurring })] : []));
   const newRow = () => toRow({ route: { ...orchestrator, model: "", effort: undefined } });
   return (
     <form
@@ -53,6 +54,7 @@ function LoadedForm({
           orchestrator,
           assignments: assignments.map(({ route, efforts }) => ({ route, efforts })),
           fallbacks: fallbacks.map(({ route }) => route),
+          recurring: recurring[0]?.route,
         });
       }}
     >
@@ -71,6 +73,14 @@ function LoadedForm({
         <Button small icon={Plus} onClick={() => setAssignments([...assignments, newRow()])}>
           {t.addAssignment}
         </Button>
+      </Part>
+      <Part title={t.recurring} hint={t.recurringHint}>
+        <Rows providers={providers} rows={recurring} titleOf={() => t.recurring} onChange={setRecurring} />
+        {recurring.length === 0 && (
+          <Button small icon={Plus} onClick={() => setRecurring([newRow()])}>
+            {t.addRecurring}
+          </Button>
+        )}
       </Part>
       <Part title={t.fallbacks} hint={t.fallbacksHint}>
         <Rows providers={providers} rows={fallbacks} titleOf={t.fallback} onChange={setFallbacks} />
