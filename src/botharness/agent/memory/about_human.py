@@ -1,14 +1,9 @@
 """What is true of the Human. Every Bot is told, and it is in no Bot's Memory, so it is never exported with one."""
 
-from botharness.agent.orchestrator.role import Orchestrator
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Broadcast
 from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.sessions.hooks import Briefer
-from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import Session, is_private
-from botharness.engine.sessions.turn import room_to_open
 
 #: In characters. It is in every request of every Bot.
 LONGEST = 2_000
@@ -31,14 +26,3 @@ def put(tx: Transaction, text: str) -> None:
         raise InvalidInput("The notes about you can be at most {limit:,} characters long.", limit=LONGEST)
     _ABOUT_HUMAN.set(tx, text)
     tx.emit(AboutHumanChanged())
-
-
-class AboutHumanBriefer(Briefer):
-    def __init__(self, role: Orchestrator) -> None:
-        self._role = role
-
-    def briefing(self, db: Reader, session: Session) -> str | None:
-        """Not for an Assignment, whose report may go to a guest."""
-        if session.role != ORCHESTRATOR or not (text := get(db)):
-            return None
-        return f"About the Human:\n{text}" if is_private(room_to_open(db, session, self._role)) else None

@@ -1,9 +1,7 @@
 from botharness.agent.memory import fact_tools, methods, schema, tools
-from botharness.agent.memory.about_human import AboutHumanBriefer
 from botharness.agent.memory.overfilling import Overfilling
 from botharness.agent.memory.recovery import Recovery
 from botharness.agent.memory.renewal import Renewal
-from botharness.agent.memory.review import Review
 from botharness.agent.memory.tracker import Tracker
 from botharness.core.feature import Feature
 from botharness.engine.sessions.role_names import ORCHESTRATOR
@@ -11,6 +9,6 @@ from botharness.engine.sessions.role_names import ORCHESTRATOR
 FEATURE = Feature(
     title="Memory",
     migrations=schema.MIGRATIONS,
-    services=[Renewal, Tracker, Recovery, Review, Overfilling, AboutHumanBriefer, methods.Memories],
+    services=[Renewal, Tracker, Recovery, Overfilling, methods.Memories],
     tools={fact_tools: [ORCHESTRATOR], tools: [ORCHESTRATOR]},
 )
