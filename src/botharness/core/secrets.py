@@ -1,26 +1,33 @@
 """Credentials: kept outside the database, and taken out of any text that is about to be stored or shown."""
 
 import asyncio
+import threading
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from botharness.core import credentials
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.files import write_atomically
 from botharness.core.records import to_json
 
 S = TypeVar("S", bound=msgspec.Struct)
 
+MASK = "[redacted]"
 #: Shorter values are placeholders such as "lm-studio", which also occur in ordinary text.
-_SHORTEST_SECRET = 12
+SHORTEST_SECRET = 12
 
 
 class Secrets:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._saving = asyncio.Lock()
-        self._known: set[str] = set()
+        #: What stands for each text. Threads read these, so they are replaced and never changed.
+        self._known: dict[str, str] = {}
+        self._shown: dict[str, str] = {}
+        self._hiding = threading.Lock()
         try:
             self._saved = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, str])
         except FileNotFoundError:
@@ -55,19 +62,23 @@ class Secrets:
             await self.remove(name)
 
     def guard(self, value: str) -> None:
-        """Has `redact` remove a secret that is kept elsewhere."""
-        if len(value) >= _SHORTEST_SECRET:
-            self._known.add(value)
+        """Has `redact` remove a credential that is kept elsewhere. A placeholder, a path or a word is none."""
+        if len(value) >= SHORTEST_SECRET and not credentials.is_ordinary(value):
+            self._known = _longest_first(self._known | {value: MASK})
+            self.hide({value: MASK})
+
+    def hide(self, masks: Mapping[str, str]) -> None:
+        """Has `redact` replace each text. Unlike what is guarded, it may stand in a file or a command."""
+        with self._hiding:
+            if not masks.keys() <= self._shown.keys():
+                self._shown = _longest_first({**self._shown, **masks})
 
     def redact(self, text: str) -> str:
-        for secret in self._known:
-            if secret in text:  # Otherwise a `Sentence` stays one.
-                text = text.replace(secret, "[redacted]")
-        return text
+        return _masked(text, self._shown)
 
-    def redact_in(self, record: S) -> S:
-        text = to_json(record)
-        return record if (clean := self.redact(text)) == text else msgspec.json.decode(clean, type=type(record))
+    def redact_in(self, record: S, *, guarded_only: bool = False) -> S:
+        clean = _masked(text := to_json(record), self._known if guarded_only else self._shown)
+        return record if clean == text else msgspec.json.decode(clean, type=type(record))
 
     def redact_unfinished(self, text: str) -> str:
         """For text that is still being written: also holds back an ending that could grow into a secret."""
@@ -81,3 +92,15 @@ class Secrets:
         except OSError as error:
             raise StorageUnavailable("The keys were not saved: {cause}.", cause=error.strerror) from error
         self._saved = saved
+
+
+def _masked(text: str, masks: dict[str, str]) -> str:
+    for secret, mask in masks.items():
+        if secret in text:  # Otherwise a `Sentence` stays one.
+            text = text.replace(secret, mask)
+    return text
+
+
+def _longest_first(masks: dict[str, str]) -> dict[str, str]:
+    """One secret may hold another, and would no longer be found once that is masked."""
+    return {text: masks[text] for text in sorted(masks, key=len, reverse=True)}

@@ -73,9 +73,10 @@ def test_a_key_that_is_printed_saved_sent_or_pasted_is_in_no_prompt_log_commit_o
     host.stop()
     assert files_with(host.home, key) == []
     history = git(chat.memory, "log", "--all", "--patch", "-m")
-    assert ("Key: [redacted]" in history, key in history) == (True, False)
+    assert "Key: " not in history
 
     host.start()
     chat.ask(f"Always use {key}")
+    assert "The call holds one of the Host's credentials" in model.requests[-1].text
     assert "Always use [redacted]" in model.requests[-1].text
     assert [request for request in model.requests if key in str(request.body)] == []

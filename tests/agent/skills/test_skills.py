@@ -42,8 +42,8 @@ def test_a_skill_loads_as_people_save_it(host, chat, path, content):
         ("# Just a title", "front matter"),
         ("---\n---\n", "needs a description"),
         ("---\n- a\n---\n", "needs a description"),
-        ("---\nname: x\ndescription: y\nmetadata: [\n---\n", "line 5"),
-        ("---\ndescription: y\nx:\n" + "- " * 1500 + "\n---\n", "nested too deeply"),
+        ('---\nname: x\ndescription: "y\n---\n', "not valid YAML"),
+        ("---\nx:\n" + "- " * 1500 + "\n---\n", "nested too deeply"),
     ],
     ids=["none", "empty", "list", "yaml", "nested"],
 )

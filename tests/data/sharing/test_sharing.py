@@ -158,7 +158,9 @@ def test_a_secret_that_was_deleted_is_found_in_the_history(chat):
     ],
 )
 def test_secrets_as_people_note_them(text, secret):
-    assert secret_scan.masked(text.format(secret), str) == text.format("[redacted]")
+    is_certain = len(secret) >= 24
+    assert secret_scan.in_text("a", text.format(secret).encode(), str)
+    assert secret_scan.masked(text.format(secret), str) == text.format("[redacted]" if is_certain else secret)
     assert secret_scan.in_text("a", text.format(secret).encode("utf-16"), str) or not text.isascii()
 
 

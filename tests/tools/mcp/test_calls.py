@@ -95,7 +95,9 @@ def test_a_refused_token_is_named_as_the_cause(chat, host, kitchen_url):
 
 
 def test_a_server_gets_its_own_secrets_and_nobody_else_does(home, model):
-    with HostThread(home, model.environment | {"OTHER_API_KEY": "x", "FROM_HOST": "host-value-0123456"}) as host:
+    with HostThread(
+        home, model.environment | {"OTHER_API_KEY": "x", "FROM_HOST": "host-value-0123456789abcdef"}
+    ) as host:
         chat = Chat(host)
         env = {"TOKEN": "pasted-value-0123456", "COPIED": "${FROM_HOST}", "DATA": "/srv/kitchen/pantry"}
         install(chat, kitchen=KITCHEN | {"env": env})

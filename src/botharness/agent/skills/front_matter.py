@@ -15,6 +15,12 @@ _AS_TYPED = str.maketrans({"\r": "\n", "\xa0": " ", "\0": None})
 _HEAD = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 #: A value that is not quoted, a block or a list, with the lines that continue it.
 _PLAIN_VALUE = re.compile(r"""^(name|description):[ \t]*([^\s"'|>].*(?:\n[ \t]+\S.*)*)""", re.MULTILINE | re.I)
+#: One of the two fields that are used, with the lines that are indented under it.
+_USED_FIELD = re.compile(r"""(?im)^["']?(?:name|description)["']?[ \t]*:.*(?:\n(?:[ \t].*)?$)*""")
+#: It opens as a quoted value would, but goes on after the closing quote.
+_PARTLY_QUOTED = re.compile(
+    r"""(?im)^(description):[ \t]*((?:"[^"\\\n]*"|'[^'\n]*'(?!'))[ \t]*[^\s#].*(?:\n[ \t]+\S.*)*)"""
+)
 
 
 class Head(NamedTuple):
@@ -31,7 +37,7 @@ def parse(text: str, folder_name: str) -> Head:
             Sentence("It must start with front matter: a line of ---, name and description, and another line of ---.")
         )
     # People write "Use when: …" and "issue #12" unquoted, which YAML would refuse or cut short.
-    source = _PLAIN_VALUE.sub(_quoted, found[1] or "")
+    source = _PARTLY_QUOTED.sub(_quoted, _PLAIN_VALUE.sub(_quoted, _used_fields(found[1] or "")))
     try:
         fields = yaml.load(source, yaml.BaseLoader)  # Which builds only text, lists and mappings.
     except yaml.MarkedYAMLError as error:
@@ -52,6 +58,14 @@ def parse(text: str, folder_name: str) -> Head:
         raise _broken(Sentence("Its front matter needs a description, which says when to use it."))
     name = texts.get("name") or one_line(folder_name)
     return Head(_printable(name, _LONGEST_NAME), _printable(texts["description"], _LONGEST_DESCRIPTION))
+
+
+def _used_fields(head: str) -> str:
+    """With every other line blank. Other programs' fields are often not valid YAML, and need not be."""
+    kept = ""
+    for field in _USED_FIELD.finditer(head):
+        kept += "\n" * (head.count("\n", 0, field.start()) - kept.count("\n")) + field[0]
+    return kept or head
 
 
 def _quoted(found: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from botharness.models.credentials import Credentials
 from botharness.tools.mcp import store as mcp
 from botharness.tools.mcp.definitions import Definition
 
-#: Masking changes the Human's own files, so it is not for what only might be a key, such as a project's name.
+#: Masking changes the Human's own files, so it is not for what only might be a key, such as a phrase of plain words.
 _KEY_LIKE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{16,}")
 
 _GIT_SETTINGS = re.compile(r"(^|/)\.git/(.*/)?config(\.worktree)?$")

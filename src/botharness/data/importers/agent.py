@@ -9,6 +9,7 @@ from typing import NamedTuple
 from botharness.agent.memory import scan
 from botharness.agent.skills import front_matter
 from botharness.core.errors import Refusal
+from botharness.core.secrets import MASK
 from botharness.core.sentences import Sentence
 from botharness.data.importers import settings
 from botharness.data.sharing import secret_scan, unpacking
@@ -46,10 +47,18 @@ class Agent:
 
     def without_secrets(self, where: str, text: str) -> str:
         masked = secret_scan.masked(text, self.redact)
-        if count := masked.count(secret_scan.MASK) - text.count(secret_scan.MASK):
+        if count := masked.count(MASK) - text.count(MASK):
             self.skip(
                 Sentence("{count} in {where}", count=count, where=where),
-                Sentence("Likely secrets were replaced by {mask}.", mask=secret_scan.MASK),
+                Sentence("Likely secrets were replaced by {mask}.", mask=MASK),
+            )
+        if doubtful := secret_scan.in_text(where, masked.encode(), str):
+            self.notes.append(
+                Sentence(
+                    "{where} may hold a password, at line {line}. It is copied as it is.",
+                    where=where,
+                    line=doubtful[0].line,
+                )
             )
         return masked
 
@@ -136,11 +145,12 @@ class Agent:
             return self.skip(source, refusal.sentence)
         if secret_scan.in_text(path, content, self.redact):
             text = content.decode(errors="replace")
-            if "\0" in text or text.encode() != content:
+            if "\0" not in text and text.encode() == content:
+                content = self.without_secrets(path, text).encode()
+            elif secret_scan.masked(readable := text.replace("\0", ""), self.redact) != readable:
                 return self.skip(
                     source, Sentence("It seems to hold a secret, which cannot be removed because it is not text.")
                 )
-            content = self.without_secrets(path, text).encode()
         if self._size + len(content) > MAX_BYTES or len(self.files) >= MOST_FILES:
             limit = Sentence("{limit} MiB or {other_limit:,} files", limit=MAX_BYTES >> 20, other_limit=MOST_FILES)
             raise Refusal(

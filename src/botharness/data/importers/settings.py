@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from botharness.core import credentials
 from botharness.core.errors import Refusal
+from botharness.core.secrets import SHORTEST_SECRET
 from botharness.engine.files import files
 from botharness.engine.files.decoding import decode
 from botharness.engine.files.roots import Place, Root
 
 T = TypeVar("T")
-
-_SECRET_NAME = re.compile(r"(?i)(key|token|secret|password)$")
 
 
 def read(file: Path) -> bytes:
@@ -88,8 +88,8 @@ def jobs_in(value: Any, file: Path) -> list[Any]:
 
 def variables(file: Path) -> dict[str, str]:
     """Of a `.env`."""
-    found = re.findall(r"""(?m)^\s*(?:export\s+)?(\w+)\s*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(\S*))""", text(file))
-    return {name: "".join(values) for name, *values in found}
+    found = credentials.assignments(text(file))
+    return {each["name"]: each["value"] for each in found if not each[0].lstrip().startswith("#")}
 
 
 def secrets_in(value: Any) -> Iterator[str]:
@@ -98,8 +98,9 @@ def secrets_in(value: Any) -> Iterator[str]:
     for name, inner in pairs:
         if not isinstance(inner, str):
             yield from secrets_in(inner)
-        elif _SECRET_NAME.search(str(name)) and len(inner) >= 12 and not re.fullmatch(r"\$.*|[A-Z_]+", inner):
-            yield inner
+        elif not re.fullmatch(r"[A-Z][A-Z\d]*(_[A-Z\d]+)+", inner):  # The name of a variable that has it.
+            found = credentials.in_setting(str(name), inner)
+            yield from (each for each in found if len(each) >= SHORTEST_SECRET and not credentials.is_ordinary(each))
 
 
 def broken(file: Path | str, why: object) -> Refusal:

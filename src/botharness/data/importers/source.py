@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from botharness.core.secrets import MASK
 from botharness.core.sentences import Sentence
 from botharness.data.importers import peers, settings
 from botharness.data.importers.agent import Agent
@@ -69,5 +70,5 @@ class Source:
 
     def _redact(self, text: str) -> str:
         for secret in self._secrets:
-            text = text.replace(secret, secret_scan.MASK)
+            text = text.replace(secret, MASK)
         return text

@@ -6,13 +6,14 @@ from typing import Any
 
 import re2
 
+from botharness.core import credentials
+from botharness.core.secrets import MASK
 from botharness.data.sharing.records import Finding, SecretKind
 
 #: Takes out the secrets whose values are known.
 Redact = Callable[[str], str]
 _Rule = tuple[SecretKind, Any, Callable[[bytes], bool]]
 
-MASK = "[redacted]"
 _MOST_PER_FILE = 5
 
 _FILE = re2.compile(
@@ -35,7 +36,10 @@ _LABEL = (
     r"(?i:pass(?:word|wd|phrase)|secret(?:[ _-]?(?:access[ _-]?)?key)?|token|(?:api|access)[ _-]?key|密码|密钥|口令)"
 )
 _KEY_START = r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
-_PLACEHOLDER = re2.compile(rb"(?i)^[$<%~/]|^\.+/|^https?:|[(\[{]|your[_-]|example|x{6}|\.\.\.|\*{3}|^pass(word)?$")
+_PLACEHOLDER = re2.compile(
+    rb"(?i)^[$<%~/]|^\.+/|^https?:|[(\[{]|your[_-]|example|x{6}|\.\.\.|\*{3}|^pass(word)?$|\benv\."
+)
+_ONE_LONG_WORD = re2.compile(rb"[\w+/=-]{24,}")
 #: Words and the names of variables have none.
 _ODD_CHARACTER = re2.compile(rb"[0-9]|[!#$%&*+@^].")
 
@@ -90,12 +94,19 @@ def in_text(where: str, content: bytes, redact: Redact) -> list[Finding]:
 
 
 def masked(text: str, redact: Redact) -> str:
+    """Takes out only what can be nothing but a credential. `in_text` still finds what merely might be one."""
     content, kept, reached = redact(text).encode(), [], 0
-    for start, end in sorted((start, end) for _, start, end in _matches(content)):
+    for start, end in sorted((at, end) for kind, at, end in _matches(content) if _is_certain(kind, content[at:end])):
         if start >= reached:
             kept += [content[reached:start], MASK.encode()]
         reached = max(reached, end)
     return b"".join([*kept, content[reached:]]).decode()
+
+
+def _is_certain(kind: SecretKind, value: bytes) -> bool:
+    if kind == "password":  # After such a label, code has the name of a variable, and prose has anything.
+        return bool(_ONE_LONG_WORD.fullmatch(value)) and credentials.is_random(value.decode())
+    return kind == "private-key" or value.startswith((b"AKIA", b"ASIA")) or credentials.is_random(value.decode())
 
 
 def _matches(content: bytes) -> Iterator[tuple[SecretKind, int, int]]:

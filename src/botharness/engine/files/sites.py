@@ -1,12 +1,15 @@
 """A tool decides on the Host what may be done. Its procedure then runs on the machine that has the path."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from functools import partial
 from typing import Annotated, ClassVar, Generic, TypeVar
 
 import msgspec
 
+from botharness.core.secrets import Secrets
 from botharness.core.services import Services
+from botharness.engine.files import env_files
 from botharness.engine.files.leases import AccessTakenAway, Leases
 from botharness.engine.files.roots import Authority, Root, Roots, still_holds
 from botharness.engine.sessions.store import Session
@@ -50,6 +53,8 @@ class Sites:
             raise AccessTakenAway
         async with self._leases.holding(is_allowed):
             if site is None:
+                if env_files.folders_of(held):
+                    await asyncio.to_thread(env_files.learn, self._services[Secrets], held, path)
                 return await procedure.run(held, self._services)
             return await self._dispatcher.carry(
                 session, site, held.remote[site], msgspec.structs.replace(procedure, path=path)

@@ -11,7 +11,7 @@ from botharness.core.guest_use import ReadsFile
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
-from botharness.engine.files import documents, files, naming
+from botharness.engine.files import env_files, documents, files, naming
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.editor import Editor
 from botharness.engine.files.procedures import Change, Glob, Grep, Read
@@ -38,6 +38,8 @@ async def read(
     """
     window = documents.window_for(call.room, offset, limit)
     opened = await sites.run(call.session, Read(path, tuple(naming.files_named_in(call.request)), window))
+    if env_files.is_one(opened.found_at or path):  # It may be on a worker, or an attachment.
+        secrets.hide(await asyncio.to_thread(env_files.masks_for, opened.content))
     # Redacted before it is cut into pages, since half of a secret would not be recognised.
     whole = await asyncio.to_thread(secrets.redact, opened.content)
     page = await asyncio.to_thread(files.page, whole, offset, column or 1, opened.lines or limit, call.room)

@@ -19,9 +19,9 @@ from botharness.core.tool import Tool
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.approval import Approver, Guard
 from botharness.engine.sessions.hooks import Inspector, ToolSource
-from botharness.engine.sessions.log import Result
+from botharness.engine.sessions.log import Response, Result
 from botharness.engine.sessions.store import Session
-from botharness.engine.sessions.toolbox import Outside, Toolboxes, ToolCall, WithImages, render, render_refusal
+from botharness.engine.sessions.toolbox import Outside, Toolbox, Toolboxes, ToolCall, WithImages, render, render_refusal
 from botharness.engine.sessions.waits import Approval, Pending
 from botharness.models.interface import Call
 
@@ -31,6 +31,10 @@ OUTCOME_UNKNOWN = Refusal("outcome-unknown", "Interrupted: outcome unknown. Chec
 #: The code of a call with effects whose machine went silent.
 WORKER_LOST = "worker-lost"
 
+_HOLDS_A_KEY = (
+    "The call holds one of the Host's credentials, shown here as [redacted], which is never put in a file, a "
+    "command or a request. Leave it out, or ask the Human to put it there."
+)
 #: A tool that pages by `ToolCall.room` may add a line about the next page.
 _SLACK = 300
 #: An Orchestrator lasts for years, and its older files are named only in messages that were cut long ago.
@@ -133,6 +137,18 @@ class PreparedCall(msgspec.Struct, frozen=True):
     def _fit_for_log(self, text: str) -> str:
         # File names that are not UTF-8 arrive as lone surrogates, which JSON cannot hold.
         return self.services[Secrets].redact(text.encode(errors="replace").decode())
+
+
+def without_keys(response: Response, toolbox: Toolbox, secrets: Secrets) -> Response:
+    """Fit for the log. A message may go out masked, but a call that would act on the changed text is refused."""
+    if (clean := secrets.redact_in(response, guarded_only=True)) is response:
+        return response
+    calls = []
+    for written, call in zip(response.reply.calls, clean.reply.calls, strict=True):
+        tool = toolbox.tools.get(call.name)
+        may_run = call.arguments == written.arguments or (tool and not (tool.effects or tool.is_async))
+        calls.append(call if may_run else msgspec.structs.replace(call, flaw=_HOLDS_A_KEY))
+    return msgspec.structs.replace(clean, reply=msgspec.structs.replace(clean.reply, calls=tuple(calls)))
 
 
 def _remove_oldest(folder: Path) -> None:

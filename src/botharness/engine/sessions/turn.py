@@ -170,7 +170,11 @@ def advance(tx: Transaction, turn: Turn, outcome: Outcome) -> Next:
         if asked and not turn.role.has_work_in_hand(tx, turn.session):
             outcome = TurnEnded("done")
     elif isinstance(outcome, Response | Input):
-        history.append(tx, turn.services[Secrets].redact_in(outcome))
+        secrets = turn.services[Secrets]
+        if isinstance(outcome, Response):
+            history.append(tx, without_keys(outcome, turn.role.toolbox, secrets))
+        else:
+            history.append(tx, secrets.redact_in(outcome))
     elif isinstance(outcome, Result):
         _record(tx, turn, outcome)
     if store.progress(tx, turn.session.id).stop_requested:

@@ -7,24 +7,13 @@ from typing import Literal
 
 from yarl import URL
 
+from botharness.core import credentials
 from botharness.core.errors import InvalidInput
 from botharness.core.records import Record
 
 Transport = Literal["stdio", "http", "sse"]
 
 _VARIABLE = re.compile(r"\$\{(?:env:)?([^}]*?)(?::-([^}]*))?\}")
-_CREDENTIAL_NAME = re.compile(r"key|token|secret|pass|auth|credential|cookie|hook|header", re.IGNORECASE)
-#: A path, a URL without password or query, or media types. Redacting these everywhere would garble ordinary results.
-_ORDINARY = re.compile(r"~?/.*|https?://[^@?]*|(application|text)/.*")
-#: Likewise a value under such a name: with `TZ`, every "Asia/Shanghai" in the Profile would read "[redacted]".
-_SETTING_NAME = re.compile(
-    r"(.*[_-])?(tz|(time)?zone|lang|locale|region|host(name)?|domain|user(name)?|email|name|database|db|schema|bucket"
-    r"|project|repo(sitory)?|branch|profile|model|mode|level|env(ironment)?|version|transport|tools(ets)?|dir|agent)",
-    re.IGNORECASE,
-)
-#: A connection string, which may hold a password whatever it is called.
-_HAS_FIELDS = re.compile(r"[:=]")
-_IN_URL = re.compile(r"://[^/:@]*:([^@]+)@|[?&][\w-]*(?:key|token|secret|pass|auth)[\w-]*=([^&]+)", re.IGNORECASE)
 
 
 class Definition(Record, frozen=True):
@@ -56,16 +45,10 @@ class Definition(Record, frozen=True):
     def credentials(self) -> Iterator[str]:
         flags = [(flag, value) for flag, value in pairwise(self.command) if flag.startswith("-") and "=" not in flag]
         assignments = [word.partition("=")[::2] for word in self.command if re.match(r"[\w-]+=", word)]
-        named = [(name, value) for name, value in flags + assignments if _CREDENTIAL_NAME.search(name)]
-        for name, value in (*self.env.items(), *self.headers.items(), *named):
-            is_ordinary = _ORDINARY.fullmatch(value) or (
-                _SETTING_NAME.fullmatch(name) and not _HAS_FIELDS.search(value)
-            )
-            if value and (_CREDENTIAL_NAME.search(name) or not is_ordinary):
-                yield value
-                yield from re.findall(r"(?i)\b(?:bearer|basic|token) +([^\s\"]+)", value)
-        for text in (self.url, *self.command, *self.env.values()):
-            yield from (password or parameter for password, parameter in _IN_URL.findall(text))
+        for name, value in (*self.env.items(), *self.headers.items(), *flags, *assignments):
+            yield from credentials.in_setting(name, value)
+        for text in (self.url, *self.command):
+            yield from credentials.in_address(text)
 
     def summary(self) -> str:
         """Enough to recognise it by. Some services put the key in the URL's path, so only its origin is shown."""
