@@ -22,6 +22,8 @@ from botharness.im.identities import ChatAppsChanged, Identity, IdentityId
 from botharness.im.policy import ChatPolicy, PolicyChoices
 
 ServiceGrantId = NewType("ServiceGrantId", str)
+#: Ends the name of the side room in which no guest writes.
+OWNERS_ROOM = " owner"
 #: Who is heard in a group chat: only the owner, everyone as a guest, or everyone with the use of the Bot's tools.
 #: In a direct chat, which of those the paired person is.
 Access = Literal["owner", "guests", "trusted"]
@@ -61,7 +63,7 @@ class ServiceGrant(msgspec.Struct, frozen=True):
     @property
     def side_rooms(self) -> Rooms | None:
         """Those of a chat with guests. The Session log stores these names."""
-        return Rooms(owner=f"{self.id} owner", guests=self.id) if self.access == "guests" else None
+        return Rooms(owner=self.id + OWNERS_ROOM, guests=self.id) if self.access == "guests" else None
 
     @property
     def title(self) -> str:

@@ -11,6 +11,8 @@ from botharness.im import identities, tools
 
 
 class BridgeOffer(Briefer, ToolSource):
+    is_public = True
+
     def briefing(self, db: Reader, session: Session) -> str | None:
         names = ", ".join(tool.name for tool in _held(db, session))
         return f"Chat app tools (see tool_help): {names}" if names else None

@@ -12,7 +12,7 @@ from botharness.core.records import to_json
 from botharness.core.text import shorten_middle
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.log import Note
-from botharness.im import threads
+from botharness.im import grants, threads
 
 #: How much of what it missed the guests' room is told: this many messages, in this many characters together.
 _MESSAGES, _CHARACTERS = 20, 6000
@@ -25,6 +25,9 @@ class GuestRooms(SideRooms):
         if not (thread and (rooms := thread.grant.side_rooms)):
             return None
         return rooms.guests if audience.has_guests else rooms.owner
+
+    def has_guests(self, side_room: str) -> bool:
+        return not side_room.endswith(grants.OWNERS_ROOM)
 
     def catch_up(self, tx: Transaction, audience: Audience) -> Note | None:
         channel_id = audience.channel_id

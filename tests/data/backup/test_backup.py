@@ -162,6 +162,24 @@ def test_no_credential_goes_in(host, chat, model, tmp_path, file):
     assert (memory / ".env").stat().st_size == (chat.memory / ".env").stat().st_size
 
 
+def test_a_deleted_file_does_not_travel_in_a_checkpoint(host, chat, tmp_path, file):
+    (chat.memory / "slip.md").write_text("only-here-for-a-moment")
+    host.call("memoryRecoveryHistory", slug=chat.slug)
+    (chat.memory / "slip.md").rename(tmp_path / "slip.md")
+    (chat.memory / "staged.md").write_text("staged and kept")
+    git(chat.memory, "add", "staged.md")
+    everything = ("cat-file", "--batch-all-objects", "--batch-check")
+    slip = git(chat.memory, "hash-object", tmp_path / "slip.md")
+    assert slip in git(chat.memory, *everything)
+    back_up(host.home, file)
+    with zipfile.ZipFile(file) as archive:
+        archive.extractall(tmp_path / "unzipped")
+    memory = tmp_path / "unzipped/bots" / chat.slug / "memory"
+    assert slip not in git(memory, *everything)
+    assert git(memory, "show", ":staged.md") == "staged and kept"
+    git(memory, "fsck", "--full")
+
+
 def test_a_memory_that_is_being_committed_to_and_repacked_comes_back_sound(host, chat, tmp_path, file):
     done = threading.Event()
 

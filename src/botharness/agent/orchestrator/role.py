@@ -85,6 +85,9 @@ class Orchestrator(Role):
     def _room_of(self, db: Reader, audience: Audience) -> str:
         return self._rooms.room_of(db, audience) or (TASK_ROOM + audience.task if audience.task else MAIN_ROOM)
 
+    def has_guests(self, room: str) -> bool:
+        return room != MAIN_ROOM and self._rooms.has_guests(room)
+
     def has_messages(self, db: Reader, session: Session) -> bool:
         # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
         needs_person = sessions.progress(db, session.id).failure in NEEDS_A_PERSON

@@ -8,5 +8,7 @@ from botharness.engine.sessions.store import Session
 
 
 class TimeZoneBriefer(Briefer):
+    is_public = True
+
     def briefing(self, db: Reader, session: Session) -> str | None:
         return f"Time zone: {time_zone.of_human(db).key}" if session.role == ORCHESTRATOR else None

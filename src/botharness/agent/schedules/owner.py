@@ -1,6 +1,6 @@
 """A restore turns schedules off, and takes away what their checks were allowed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 import msgspec
@@ -71,4 +71,9 @@ def _every(db: Reader) -> list[tuple[Slug, Schedule]]:
     return [(bot.slug, schedule) for bot in bots.every(db) for schedule in store.of_bot(db, bot.slug)]
 
 
-OWNER = Owner(permissions=[Schedules(), Checks()])
+def _move_paths(tx: Transaction, moved: Mapping[str, str]) -> None:
+    for paths in moved.items():
+        tx.execute("UPDATE schedules SET record = replace(record, ?1, ?2) WHERE instr(record, ?1)", paths)
+
+
+OWNER = Owner(permissions=[Schedules(), Checks()], restore=_move_paths)

@@ -97,10 +97,15 @@ def load(profile: Profile, slug: str) -> Catalog:
     return Catalog(list(skills.values()), skipped)
 
 
-def read(profile: Profile, slug: str, name: str, file: str = "") -> tuple[Skill, str]:
+def shared(skills: list[Skill]) -> list[Skill]:
+    """Those that guests may know of. One in a Memory may have been written from private work."""
+    return [skill for skill in skills if skill.source == "profile"]
+
+
+def read(profile: Profile, slug: str, name: str, file: str = "", *, shared_only: bool = False) -> tuple[Skill, str]:
     """A skill's SKILL.md, or another file of its folder. Assignments may read that much of a Memory, and no more."""
     skill = next((each for each in load(profile, slug).skills if each.name.casefold() == name.casefold()), None)
-    if skill is None:
+    if skill is None or (shared_only and not shared([skill])):
         raise NotFound("There is no skill {name!r}.", name=name)
     place = locate(profile, slug, skill.source, skill.path)
     if file:

@@ -49,7 +49,7 @@ class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
         return "\n".join(["# Skills", _WRITING, _READING, *_fitted(by_path.values())]) if by_path else None
 
     async def text_for_side_room(self, session: Session) -> str | None:
-        return _by_name(await self._load(session))
+        return _by_name(Catalog(catalog.shared((await self._load(session)).skills), []))
 
     async def prepare(self, session: Session) -> None:
         if session.role != ORCHESTRATOR or not self._db.read(sessions.progress, session.id).inputs_seen:

@@ -14,6 +14,8 @@ class NotActive(Hold):
 
 
 class IdentityBriefer(Briefer):
+    is_public = True
+
     def briefing(self, db: Reader, session: Session) -> str | None:
         if session.role != ORCHESTRATOR:
             return None

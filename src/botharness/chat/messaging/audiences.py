@@ -37,5 +37,8 @@ class SideRooms(ABC):
         """None if it is served in the main room."""
 
     @abstractmethod
+    def has_guests(self, side_room: str) -> bool: ...
+
+    @abstractmethod
     def catch_up(self, tx: Transaction, audience: Audience) -> Note | None:
         """What was said in its thread while the Bot was in another room. Each thing is told once."""

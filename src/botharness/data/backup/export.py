@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import re
+import shutil
 import stat
 import zipfile
 import zlib
@@ -27,7 +28,7 @@ from botharness.core.migrations import Migration, Unusable, migrate, open_read_o
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.transaction import Transaction
-from botharness.data.backup import credentials, manifest
+from botharness.data.backup import credentials, manifest, memory_objects
 from botharness.data.backup.manifest import BackupSummary, Manifest, OnProgress, Progress
 from botharness.data.backup.staging import staging
 from botharness.data.deletion import unsent
@@ -121,8 +122,8 @@ def _write(
             with snapshot.open("rb") as database:
                 writer.add_file(manifest.DATABASE, database, Finder(()))
             snapshot.unlink()
-            for path, node in _nodes(profile, roots):
-                writer.add(path, node)
+            for root in roots:
+                _add_root(writer, profile, root, folder / "pack")
             head = ("botharness-backup", manifest.VERSION, __version__, generation, now, str(profile.home))
             content = msgspec.json.encode(Manifest(*head, writer.files, writer.links, writer.folders))
             archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
@@ -131,6 +132,27 @@ def _write(
         os.fsync(output.fileno())
     names = [bot.identity.display_name for bot in every_bot]
     return BackupSummary("", names, len(writer.files), 0, writer.left_out, writer.masked)
+
+
+def _add_root(writer: "_Writer", profile: Profile, root: str, scratch: Path) -> None:
+    has_objects, writer.named_objects = False, set()
+    for path, node in _nodes(profile, [root]):
+        if memory_objects.is_object(path):
+            has_objects = True
+        elif not memory_objects.is_checkpoint(path):
+            writer.add(path, node)
+    if not has_objects:
+        return
+    try:
+        for pack in memory_objects.pack(profile.home / root, writer.named_objects, scratch):
+            with pack.open("rb") as file:
+                writer.add_file(f"{root}/.git/objects/pack/{pack.name}", file, Finder(()))
+    except Refusal:  # What is left of a damaged history may yet be repaired.
+        for path, node in _nodes(profile, [root]):
+            if memory_objects.is_object(path):
+                writer.add(path, node)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _nodes(profile: Profile, roots: list[str]) -> Iterator[tuple[str, Node]]:
@@ -158,6 +180,8 @@ class _Writer:
         self.folders: list[str] = []
         self.left_out: list[str] = []
         self.masked: list[str] = []
+        #: By the Git files of the Memory that is being added.
+        self.named_objects: set[str] = set()
 
     def add(self, path: str, node: Node) -> None:
         if len(self.files) + 2 >= manifest.MOST_ENTRIES:
@@ -180,6 +204,9 @@ class _Writer:
         mode, digest, was_masked = os.fstat(file.fileno()).st_mode, hashlib.sha256(), False
         if credentials.may_name_a_remote(path):
             file = io.BytesIO(credentials.without_sign_ins(path, file.read(_LARGEST_GIT_TEXT)))
+        if memory_objects.may_name_objects(path):
+            file = io.BytesIO(content := memory_objects.without_checkpoints(path, file.read()))
+            self.named_objects.update(memory_objects.named_in(content))
         chunks = keys.masked_chunks(file)
         first = next(chunks)
         self._archive.compression = zipfile.ZIP_DEFLATED if _shrinks(first[0]) else zipfile.ZIP_STORED
@@ -190,7 +217,7 @@ class _Writer:
                 was_masked |= had_key
                 self._done += len(chunk)
                 self._tell(Progress("files", self._done, max(self._done, self._total)))
-        self._archive.getinfo(path).external_attr = (stat.S_IFREG | (0o700 if mode & stat.S_IXUSR else 0o600)) << 16
+        self._archive.getinfo(path).external_attr = (stat.S_IFREG | mode & 0o777) << 16
         self.files[path] = digest.hexdigest()
         self.masked += [path] * was_masked
 

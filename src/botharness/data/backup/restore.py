@@ -5,6 +5,7 @@ import math
 import os
 import re
 import shutil
+import stat
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -91,6 +92,8 @@ def _unpack(archive: Archive, listed: Manifest, home: Path, tell: OnProgress) ->
     archive.extract(home, keep=listed.files.__contains__, observe=observe)
     if cut_short := [path for path, expected in unchecked.items() if expected != hashlib.sha256().hexdigest()]:
         raise damaged(Sentence("{path} does not match its hash.", path=cut_short[0]))
+    for path in listed.files:
+        (home / path).chmod(archive.entries[path].info.external_attr >> 16 & 0o777 | stat.S_IRUSR)
     _add_folders_and_links(listed, home)
     return total
 

@@ -26,6 +26,12 @@ from botharness.engine.sessions.hooks import PinnedContext
 from botharness.im import owner as chat_apps
 
 _SHORTEST_PHRASE = 4
+#: For rows that outlast a conversation. One that is older may have been edited since, which is for the Human to judge.
+_MADE_AT = {
+    "schedules": "record ->> 'createdAt'",
+    "goals": "updated_at",
+    **dict.fromkeys(("bots", "channels", "assignments", "attachments", "group_requests"), "created_at"),
+}
 
 
 class ContentPurged(Broadcast, frozen=True):
@@ -142,4 +148,7 @@ def _is_independent(db: Reader, hit: sweep.Hit, since: str) -> bool:
     if hit.table == "source_events":
         sql = "SELECT at < ? OR (? AND author ->> 'kind' IN ('human', 'bridged')) FROM source_events WHERE seq = ?"
         return bool(db.value(sql, (since, hit.column == "body", *hit.key)))
+    if made_at := _MADE_AT.get(hit.table):
+        row = " AND ".join(f'"{name}" = ?' for name in tables.key_of(db, hit.table))
+        return bool(db.value(f'SELECT {made_at} < ? FROM "{hit.table}" WHERE {row}', (since, *hit.key)))
     return False

@@ -55,10 +55,14 @@ def add(agent: Agent, title: str, prompt: str, cadence: Cadence) -> None:
     agent.schedules.append(SharedSchedule(title, prompt, cadence))
 
 
-def add_heartbeat(agent: Agent, checklist: str, minutes: float) -> None:
+def add_heartbeat(agent: Agent, checklist: str, minutes: float, *, is_on: bool = True) -> None:
     agent.write("HEARTBEAT.md", checklist)
     prompt = "Go through the open tasks in HEARTBEAT.md in your Memory. Speak only if something needs the Human."
     add(agent, "Heartbeat", prompt, every(minutes))
+    if not is_on:
+        agent.notes.append(
+            Sentence("“{title}” was turned off in {peer_name} too.", title="Heartbeat", peer_name=agent.peer_name)
+        )
 
 
 def every(minutes: float) -> Cadence:

@@ -25,6 +25,7 @@ class _Agents(Record, frozen=True):
 
 
 class _Heartbeat(Record, frozen=True):
+    enabled: bool = True
     interval_s: float = 1800
 
 
@@ -73,7 +74,9 @@ def read(source: Source) -> None:
     jobs.gather(agent, _stored_jobs(store), _Job, lambda job: _add(agent, job))
     checklist = agent.text(agent.folder / "HEARTBEAT.md")
     if workspace.has_tasks("\n".join(re.findall(r"(?ims)^##+ *active tasks.*?$(.*?)(?=^## |\Z)", checklist))):
-        jobs.add_heartbeat(agent, checklist, config.gateway.heartbeat.interval_s / 60 or 30)
+        jobs.add_heartbeat(
+            agent, checklist, config.gateway.heartbeat.interval_s / 60 or 30, is_on=config.gateway.heartbeat.enabled
+        )
     elif checklist:
         agent.skip("HEARTBEAT.md", Sentence("It has no active tasks."))
     if not is_bare:

@@ -25,17 +25,13 @@ class _Identity(Record, frozen=True):
     theme: str = ""
 
 
-class _Heartbeat(Record, frozen=True):
-    every: str | float = ""
-
-
 class _Entry(Record, frozen=True):
     id: str = "main"
     default: bool = False
     name: str = ""
     workspace: str = ""
     identity: _Identity = _Identity()
-    heartbeat: _Heartbeat = _Heartbeat()
+    heartbeat: dict[str, Any] | None = None
 
 
 class _Agents(Record, frozen=True):
@@ -74,12 +70,12 @@ def read(source: Source) -> None:
     stored = _with_includes(settings.load(file, settings.as_json5), file, 0)
     config = settings.shaped(stored, _Config, file)
     source.learn_secrets(stored, settings.variables(root / ".env"))
-    entries = config.agents.entries or {entry.id: entry for entry in config.agents.listed} or {"main": _Entry()}
+    entries = config.agents.entries or {entry.id: entry for entry in config.agents.listed} or _found_in(root)
     entries = {name.strip().lower(): entry for name, entry in entries.items()}
     first = next(
         (name for name, entry in entries.items() if entry.default), "main" if "main" in entries else next(iter(entries))
     )
-    is_bare = not file.exists() and not (root / "workspace").is_dir()
+    is_bare = not file.exists() and not (root / "workspace").is_dir() and len(entries) == 1
     off = {name for name, skill in config.skills.entries.items() if not skill.enabled}
     store = Path(config.cron.store or "cron/jobs.json")
     jobs = openclaw_jobs.load(source, source.place(str(store.parent)) / store.name)
@@ -106,8 +102,10 @@ def read(source: Source) -> None:
         ]
         for place in dict.fromkeys(places):
             agent.take_skills(place, off)
-        every = entry.heartbeat.every or config.agents.defaults.heartbeat.every
-        openclaw_jobs.gather(agent, [job for job in jobs if (job.agent_id or first) == name], str(every))
+        heartbeat = (config.agents.defaults.heartbeat or {}) | (entry.heartbeat or {})
+        # Once any agent has heartbeat settings of its own, only such agents have a heartbeat.
+        beats = entry.heartbeat is not None or all(each.heartbeat is None for each in entries.values())
+        openclaw_jobs.gather(agent, [job for job in jobs if (job.agent_id or first) == name], heartbeat, is_on=beats)
     imported = {agent.id for agent in source.agents}
     for job in jobs:
         if (job.agent_id or first) not in imported:
@@ -119,6 +117,14 @@ def read(source: Source) -> None:
             )
     if not is_bare:
         source.skip_the_rest(("skills", "cron"), file)
+
+
+def _found_in(root: Path) -> dict[str, _Entry]:
+    """For settings that list no agent, or are missing, as from a backup that left them out."""
+    further = sorted(
+        file.parent.name for name in ("SOUL.md", "AGENTS.md") for file in root.glob(f"workspace-?*/{name}")
+    )
+    return {"main": _Entry()} | {name.removeprefix("workspace-"): _Entry(workspace=name) for name in further}
 
 
 def _workspace(source: Source, agents: _Agents, name: str, entry: _Entry, *, is_first: bool) -> Path:

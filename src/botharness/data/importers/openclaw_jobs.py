@@ -68,7 +68,7 @@ def load(source: Source, file: Path) -> list[Stored]:
     return stored
 
 
-def gather(agent: Agent, stored: list[Stored], heartbeat_every: str) -> None:
+def gather(agent: Agent, stored: list[Stored], heartbeat: dict[str, Any], *, is_on: bool) -> None:
     beats = [
         job for job in stored if isinstance(job.record, dict) and job.record.get("payload") == {"kind": "heartbeat"}
     ]
@@ -76,8 +76,17 @@ def gather(agent: Agent, stored: list[Stored], heartbeat_every: str) -> None:
     scratch = "\n\n".join(agent.without_secrets("the heartbeat", job.scratch) for job in beats).strip()
     checklist = scratch or agent.text(agent.folder / "HEARTBEAT.md")
     if workspace.has_tasks(checklist):
-        spans = re.findall(r"(\d+(?:\.\d+)?)(ms|[smhd]?)", heartbeat_every)
-        jobs.add_heartbeat(agent, checklist, sum(float(number) * _MINUTES[unit] for number, unit in spans) or 30)
+        spans = re.findall(r"(\d+(?:\.\d+)?)(ms|[smhd]?)", str(heartbeat.get("every", "30m")))
+        minutes = sum(float(number) * _MINUTES[unit] for number, unit in spans)
+        is_on = is_on and minutes > 0 and all(job.record.get("enabled", True) for job in beats)
+        jobs.add_heartbeat(agent, checklist, minutes or 30, is_on=is_on)
+        if others := sorted(heartbeat.keys() - {"every"}):
+            agent.notes.append(
+                Sentence(
+                    "The heartbeat comes without these settings: {names}. Check its schedule before you turn it on.",
+                    names=", ".join(others),
+                )
+            )
     elif beats or checklist:
         agent.skip(Sentence("The heartbeat"), Sentence("It has no tasks. A Bot needs none to stay alive."))
 

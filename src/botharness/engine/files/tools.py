@@ -11,7 +11,7 @@ from botharness.core.guest_use import ReadsFile
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
 from botharness.core.tool import tool
-from botharness.engine.files import env_files, documents, files, naming
+from botharness.engine.files import documents, env_files, files, naming
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.editor import Editor
 from botharness.engine.files.procedures import Change, Glob, Grep, Read

@@ -16,7 +16,7 @@ from botharness.core.services import Environment, Lifecycle, Services
 from botharness.engine.files.files import as_refusal
 from botharness.engine.files.roots import Roots
 from botharness.engine.files.sites import Procedure, TempName
-from botharness.engine.sandbox import notes
+from botharness.engine.sandbox import git_ignore, notes
 from botharness.engine.sandbox.backends.base import NoSandbox, Sandbox, SandboxName
 from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.git_guard import GitGuard
@@ -102,6 +102,8 @@ class Executor(Lifecycle):
         probed = await self.probed()
         sandbox = NoSandbox() if order.command.unsandboxed or roots.full_access else probed.sandbox
         view = await asyncio.to_thread(_view, probed, sandbox, roots, order, self._temps / order.temp)
+        if sandbox.name != "none":
+            view = await asyncio.to_thread(git_ignore.added_to, view, self._environment)
         identity = dict(zip(("NAME", "EMAIL"), order.author, strict=True))
         signature = {f"GIT_{who}_{part}": identity[part] for who in ("AUTHOR", "COMMITTER") for part in identity}
         return sandbox, replace(view, environment={**view.environment, **signature})

@@ -30,6 +30,8 @@ _TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
 class ToolIndex(Briefer):
     """Names the tools that are not declared, or their family if it is large, but only where they are of use."""
 
+    is_public = True
+
     def __init__(self, toolboxes: Toolboxes, filters: list[FamilyFilter]) -> None:
         self._toolboxes = toolboxes
         self._filters = filters

@@ -47,6 +47,8 @@ class PromptPart(ABC):
 class Briefer(ABC):
     #: Tools that it speaks of. They are declared in full once it has something to say.
     declares: ClassVar[tuple[str, ...]] = ()
+    #: Whether it is told in a room where guests write. What it says there, any of them can ask for.
+    is_public: ClassVar[bool] = False
 
     @abstractmethod
     def briefing(self, db: Reader, session: Session) -> str | None:

@@ -38,6 +38,10 @@ class Role(ABC):
         """Where the Session's next step belongs."""
         return MAIN_ROOM
 
+    def has_guests(self, room: str) -> bool:
+        """Whether people other than the Human write in this room."""
+        return False
+
     async def side_room_instructions(self, session: Session) -> str:
         """For a role that has side rooms. They hold nothing private."""
         raise NotImplementedError

@@ -18,7 +18,7 @@ from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import discovery, inputs, repeats, store, waits
 from botharness.engine.sessions.budget import Budget, tokens_in, tokens_of
-from botharness.engine.sessions.calls import OUTCOME_UNKNOWN, WORKER_LOST, PreparedCall, refused
+from botharness.engine.sessions.calls import OUTCOME_UNKNOWN, WORKER_LOST, PreparedCall, refused, without_keys
 from botharness.engine.sessions.compaction import SHORT_TAIL, Compaction, portable
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.hooks import Briefer, Hold, PromptPart
@@ -41,7 +41,7 @@ from botharness.engine.sessions.waits import Allowed, Answered, Declined, Pendin
 from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
 
 #: Raise it when the rules or the everyday tools change so much that a Session must not go on with its old prompt.
-PROMPT_VERSION = 2
+PROMPT_VERSION = 3
 _UPGRADED = "BotHarness was upgraded. Follow your instructions and tools as they are now, not the habits seen above."
 _APART = "This task runs apart from your conversations, and older runs are not shown. recall can search both."
 _MAX_CRASHES = 3
@@ -297,7 +297,9 @@ def _after_results(tx: Transaction, turn: Turn) -> Note | TurnEnded | None:
 
 def _briefing(db: Reader, turn: Turn) -> Note:
     """Last come the facts of the most basic features, such as the Bot's name and folders, where a model heeds them."""
-    said = {each: text for each in reversed(turn.services[list[Briefer]]) if (text := each.briefing(db, turn.session))}
+    is_private = not turn.role.has_guests(turn.history.room)
+    briefers = [each for each in turn.services[list[Briefer]] if is_private or each.is_public]
+    said = {each: text for each in reversed(briefers) if (text := each.briefing(db, turn.session))}
     specs = (spec_of(turn.role.toolbox.tools[name]) for each in said for name in each.declares)
     return Note("\n".join(said.values()), declares=tuple(specs))
 

@@ -50,7 +50,7 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
   }
 
   const unseen = chosen(true).filter((phrase) => !data?.quotes.some((quote) => quote.text === phrase));
-  const quotes = [...(data?.quotes ?? []), ...unseen.map((phrase) => ({ text: phrase, places: [], erased: true }))];
+  const quotes = [...(data?.quotes ?? []), ...unseen.map((phrase) => ({ text: phrase, places: [] as { table: string; count: number }[], erased: true }))];
   return (
     <Dialog title={messageId ? t.purgeOne : t.purgeAll} onClose={onClose}>
       {data ? (
@@ -81,6 +81,8 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
                   <q className="clamp">{quote.text}</q>
                   <span className="hint">
                     {t.places(quote.places.reduce((sum, place) => sum + place.count, 0))}
+                    {quote.places.length > 0 &&
+                      ` (${quote.places.map(({ table, count }) => t.dependencies[table]?.(count) ?? t.place(table, count)).join(", ")})`}
                     {!quote.erased && !choices.has(quote.text) && ` ${t.independent}`}
                   </span>
                 </Tick>

@@ -1,5 +1,6 @@
 import { Archive, ArchiveRestore, Eraser, Trash2 } from "lucide-react";
 import type { Feature } from "../../app/layout/features";
+import { dmAddress } from "../../app/layout/route";
 import { isClosed } from "../../bots/identity/standing";
 import { call } from "../../core/api/client";
 import { refreshAll } from "../../core/api/queries";
@@ -26,7 +27,13 @@ export const feature: Feature = {
       icon: ArchiveRestore,
       title: defineText("Activate", "激活"),
       applies: ({ bot }) => bot?.standing === "archived",
-      run: async ({ bot }) => bot && call("activate", { slug: bot.slug }),
+      run: async ({ bot }) => {
+        if (!bot) return;
+        // A restored Bot's page asks which of its Grants and schedules it gets back.
+        const { items } = await call("botReadiness", { slug: bot.slug });
+        if (items.some((item) => item.kind !== "model")) location.hash = dmAddress(bot.slug);
+        else await call("activate", { slug: bot.slug });
+      },
     },
     {
       order: 90,

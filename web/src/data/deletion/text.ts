@@ -59,6 +59,8 @@ export const text = defineText(
     oldDatabases: (names: string[]) => `Old copies of the database: ${names.join(", ")}`,
     quotesTitle: "Black out where it is quoted",
     places: (count: number) => (count ? `In ${some(count, "other place")}.` : "Nowhere else."),
+    place: (table: string, count: number) =>
+      some(count, table === "source_events" ? "message" : table === "session_events" ? "log line" : "other record"),
     independent: "It was there before, or a person wrote it again.",
     moreQuotes: (count: number) => `And ${some(count, "more phrase")}.`,
     more: "Other text to black out everywhere",
@@ -128,6 +130,8 @@ export const text = defineText(
     oldDatabases: (names) => `数据库的旧副本：${names.join("、")}`,
     quotesTitle: "在引用处涂黑",
     places: (count) => (count ? `另有 ${count} 处。` : "没有出现在其他地方。"),
+    place: (table, count) =>
+      `${count} 条${table === "source_events" ? "消息" : table === "session_events" ? "日志" : "其他记录"}`,
     independent: "它此前已经出现，或有人再次写过。",
     moreQuotes: (count) => `还有 ${count} 个片段。`,
     more: "其他需要全部涂黑的文字",
