@@ -169,7 +169,7 @@ def test_a_deleted_file_does_not_travel_in_a_checkpoint(host, chat, tmp_path, fi
     (chat.memory / "staged.md").write_text("staged and kept")
     git(chat.memory, "add", "staged.md")
     everything = ("cat-file", "--batch-all-objects", "--batch-check")
-    slip = git(chat.memory, "hash-object", tmp_path / "slip.md")
+    slip = git(chat.memory, "hash-object", tmp_path / "slip.md").strip()
     assert slip in git(chat.memory, *everything)
     back_up(host.home, file)
     with zipfile.ZipFile(file) as archive:

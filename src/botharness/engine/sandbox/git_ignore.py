@@ -4,9 +4,8 @@ import os
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from botharness.engine.sandbox.view import View, is_under
 
