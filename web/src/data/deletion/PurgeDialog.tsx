@@ -50,7 +50,10 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
   }
 
   const unseen = chosen(true).filter((phrase) => !data?.quotes.some((quote) => quote.text === phrase));
-  const quotes = [...(data?.quotes ?? []), ...unseen.map((phrase) => ({ text: phrase, places: [] as { table: string; count: number }[], erased: true }))];
+  const quotes = [
+    ...(data?.quotes ?? []),
+    ...unseen.map((phrase) => ({ text: phrase, places: [] as { table: string; count: number }[], erased: true })),
+  ];
   return (
     <Dialog title={messageId ? t.purgeOne : t.purgeAll} onClose={onClose}>
       {data ? (
