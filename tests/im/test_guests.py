@@ -363,13 +363,17 @@ def test_in_any_order_of_talk_and_faults_no_prompt_has_both_a_guests_words_and_a
 
 
 def test_ordinary_help_needs_no_approval(office, model):
-    (skill := office.chat.memory / "skills/leave").mkdir(parents=True)
+    (skill := office.chat.host.home / "skills/leave").mkdir(parents=True)
     (skill / "SKILL.md").write_text("---\nname: leave\ndescription: Holidays\n---\nStaff get 25 days in 2027.")
+    (own := office.chat.memory / "skills/merger").mkdir(parents=True)
+    (own / "SKILL.md").write_text("---\nname: merger\ndescription: Buying Plum Ltd\n---\n")
     (office.chat.memory / "MEMORY.md").write_text("The office moves in 2027. The door code is 4821.")
     model.play(call("skill_read", name="leave"), send("You get 25 days in 2027."))
 
     assert [sent.text for sent in office.ask("How much leave?", sender=BOB)] == ["You get 25 days in 2027."]
     assert "skill_read(name)" in model.requests[0].text
+    assert "Plum Ltd" not in model.requests[0].text
+    assert str(office.chat.host.home.parent / "work") not in model.requests[0].text
     assert "Staff get 25 days" in model.requests[1].results[0]
 
 
