@@ -22,8 +22,9 @@ _MESSAGES, _CHARACTERS = 5, 3000
 
 def note_run(tx: Transaction, session: Session, items: Sequence[Item]) -> None:
     """The results of the cards, jobs and Assignments that a run starts come to the main room."""
-    if (room := sessions.room(tx, session.id)).startswith(TASK_ROOM):
-        item = items[-1]
+    runs = [item for item in items if item.source_class in ("schedule", "webhook")]
+    if runs and (room := sessions.room(tx, session.id)).startswith(TASK_ROOM):
+        item = runs[-1]
         name = f"schedule {to_json(title)}" if (title := item.labels.get("title")) else "webhook"
         at = time_zone.spell(tx.now, time_zone.of_human(tx))
         text = f"You dealt with your {name} apart from this conversation, last at {at} (inbox item {item.id})."

@@ -38,7 +38,8 @@ def ask(tx: Transaction, session: Session, seen: Cause, dollars: float | None) -
         message_id = decisions.post(tx, asker, decisions.NO_CALL, card, summary, origin, has_guests=has_guests)
         causes.mark_asking(tx, cause, message_id)
     if session.role == ORCHESTRATOR:
-        causes.note_interruption(tx, cause, Interruption(slug, origin, has_guests))
+        task = audience.task if (audience := inbox.current_audience(tx, slug)) else ""
+        causes.note_interruption(tx, cause, Interruption(slug, origin, has_guests, task))
     return True
 
 
@@ -51,7 +52,7 @@ def follow_answer(tx: Transaction, event: DecisionChanged) -> None:
             if worker.role == ASSIGNMENT:
                 assignment_commands.stop(tx, assignments.of(tx, worker))
         return
-    for slug, channel_id, has_guests in causes.settle(tx, cause, "running"):
+    for slug, channel_id, has_guests, task in causes.settle(tx, cause, "running"):
         note = inbox.post(
             tx,
             slug,
@@ -62,6 +63,7 @@ def follow_answer(tx: Transaction, event: DecisionChanged) -> None:
             channel_id=channel_id,
             wakes=True,
             has_guests=has_guests,
+            task=task,
         )
         causes.tie_to(tx, cause, note)
     for worker in _workers(tx, cause):

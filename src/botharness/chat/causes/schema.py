@@ -44,5 +44,6 @@ MIGRATIONS = [
             PRIMARY KEY (cause, bot_slug, channel_id)
         ) STRICT, WITHOUT ROWID;
         """,
-    )
+    ),
+    Migration(11, "ALTER TABLE cause_interruptions ADD COLUMN task TEXT NOT NULL DEFAULT ''"),
 ]

@@ -61,6 +61,7 @@ class Interruption(NamedTuple):
     slug: Slug
     channel_id: ChannelId
     has_guests: bool
+    task: str
 
 
 def of(db: Reader, subject: str) -> Cause | None:
@@ -142,15 +143,18 @@ def mark_asking(tx: Transaction, cause: Cause, card: EventId) -> None:
 
 
 def note_interruption(tx: Transaction, cause: Cause, interruption: Interruption) -> None:
-    tx.execute("INSERT OR IGNORE INTO cause_interruptions VALUES (?, ?, ?, ?)", (cause.id, *interruption))
+    tx.execute("INSERT OR IGNORE INTO cause_interruptions VALUES (?, ?, ?, ?, ?)", (cause.id, *interruption))
 
 
 def settle(tx: Transaction, cause: Cause, state: State) -> list[Interruption]:
     """Its card is answered. Returns the Turns that were ended for it."""
     sql = "UPDATE causes SET state = ?, since = ?, requests = 0, card = NULL WHERE id = ?"
     tx.execute(sql, (state, tx.now, cause.id))
-    sql = "DELETE FROM cause_interruptions WHERE cause = ? RETURNING bot_slug, channel_id, among_guests"
-    return [Interruption(slug, channel_id, bool(guests)) for slug, channel_id, guests in tx.rows(sql, (cause.id,))]
+    sql = "DELETE FROM cause_interruptions WHERE cause = ? RETURNING bot_slug, channel_id, among_guests, task"
+    return [
+        Interruption(slug, channel_id, bool(guests), task)
+        for slug, channel_id, guests, task in tx.rows(sql, (cause.id,))
+    ]
 
 
 def _tie(tx: Transaction, subject: str, cause_id: int, depth: int = 0) -> None:
