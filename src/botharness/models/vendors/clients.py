@@ -1,14 +1,16 @@
 """Each vendor's SDK, set up to use only the Host's key, address and proxy, and never to retry. Runs on a thread."""
 
 import ssl
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from botharness.models.interface import Route
 from botharness.models.server import CONNECT_SECONDS, SILENCE_SECONDS, Server
 
 if TYPE_CHECKING:
-    from httpx2 import AsyncClient
+    from httpx2 import AsyncClient, Response
     from pydantic_ai.models import Model
     from pydantic_ai.settings import ModelSettings
 
@@ -20,6 +22,24 @@ _ANTHROPIC_OUTPUT_TOKENS = 64_000
 #: Google takes the timeout as a deadline for the whole response.
 _GEMINI_MILLISECONDS = 30 * 60_000
 
+_responses = ContextVar[AsyncExitStack]("responses")
+
+
+@asynccontextmanager
+async def closing_responses() -> AsyncIterator[None]:
+    """Google's SDK leaves an abandoned stream to the garbage collector, and the model would write on at our cost."""
+    async with AsyncExitStack() as stack:
+        token = _responses.set(stack)
+        try:
+            yield
+        finally:
+            _responses.reset(token)
+
+
+async def _close_later(response: "Response") -> None:
+    if stack := _responses.get(None):
+        stack.push_async_callback(response.aclose)
+
 
 def http_client(proxy: str | None) -> "AsyncClient":
     import httpx2
@@ -30,6 +50,7 @@ def http_client(proxy: str | None) -> "AsyncClient":
         verify=ssl.create_default_context(),
         timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
         limits=httpx2.Limits(max_connections=None, keepalive_expiry=60),
+        event_hooks={"response": [_close_later]},
     )
 
 

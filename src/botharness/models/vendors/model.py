@@ -15,7 +15,7 @@ from botharness.core.sentences import Sentence
 from botharness.models import faults, surrogates
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.server import SILENCE_SECONDS, Server
-from botharness.models.vendors import messages
+from botharness.models.vendors import clients, messages
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +46,7 @@ class VendorModel:
         stream: StreamedResponse | None = None
         try:
             async with (
+                clients.closing_responses(),
                 asyncio.timeout(STALL_SECONDS) as deadline,
                 model_request_stream(
                     self._model, history, model_settings=settings, model_request_parameters=parameters, instrument=False
