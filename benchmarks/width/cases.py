@@ -149,6 +149,8 @@ METHODS = {
     "memorySave": lambda s: {"path": f"{s.name}.md"},
     "memoryDiff": lambda s: {"path": s.note(f"{s.name}.md")},
     "memoryRestore": checkpoints,
+    "folderChangeDiff": lambda s: s.changed_file(),
+    "folderChangeUndo": lambda s: {"changeId": s.change_id},
     "skillText": lambda s: {"name": s.skill},
     "search, two words": lambda s: {"query": s.words(2)},
     "search, a common word and one that is nowhere": {"query": f"nowhere0 {LATIN[0]}"},
@@ -215,6 +217,7 @@ METHODS = {
     },
 }
 TOOLS = {
+    "undo_changes": lambda s: s.change_id and {},
     "channel_read_image": lambda s: {"message_id": s.attached["message_id"], "attachment_id": s.attached["file_id"]},
     "channel_attachment_open": lambda s: s.attached,
     "channel_attachment_save": lambda s: s.attached | {"destination_path": f"{s.name}.png"},
@@ -282,6 +285,9 @@ COMMANDS = {
     **{f"bot {verb}": lambda s: {"bot": s.spare} for verb in ("pause", "resume", "activate")},
     "bot archive": lambda s: {"bot": s.new_bot},
     "grant add": lambda s: {"folder": s.new_folder},
+    "change show": lambda s: {"id": s.change_id},
+    "change undo": lambda s: [s.slug, s.change_id],
+    "change redo": lambda s: {"id": s.change_id},
     "grant revoke": lambda s: {"id": s.grant_id},
     "schedule add": lambda s: [s.slug, s.title, s.prompt, "--every", "600"],
     **{f"approval {verb}": lambda s: [s.approval["message_id"]] for verb in ("show", "allow", "reject")},

@@ -134,6 +134,20 @@ class Samples:
     def grant_id(self):
         return self.call("grantCreate", slug=self.slug, path=self.new_folder)["grant"]["id"]
 
+    @cached_property
+    def changed_folder(self):
+        return self.call("grantCreate", slug=self.slug, path=self.new_folder)["grant"]["path"]
+
+    @property
+    def change_id(self):
+        self.note(f"{self.changed_folder}/{self.name}.md")
+        return self.call("folderChanges", slug=self.slug)["changes"][0]["id"]
+
+    def changed_file(self):
+        change_id = self.change_id
+        (file,) = self.call("folderChangeFiles", slug=self.slug, changeId=change_id)["files"]
+        return {"changeId": change_id, "number": file["number"]}
+
     @property
     def section_id(self):
         return self.call("sectionCreate", name=self.name)["section"]["id"]

@@ -63,6 +63,7 @@ Capabilities = TypedDict("Capabilities", {"threads": bool, "history": bool, "but
 CappedBots = TypedDict("CappedBots", {"slugs": _List[str]})
 CatalogChanged = TypedDict("CatalogChanged", {})
 CatalogState = TypedDict("CatalogState", {"shared": bool, "updating": NotRequired[bool], "updatedAt": NotRequired[str | None], "problem": NotRequired[str | None]})
+ChangedFile = TypedDict("ChangedFile", {"number": int, "path": str, "status": Literal["added", "deleted", "modified"], "kept": bool})
 Channel = TypedDict("Channel", {"id": str, "type": Literal["bot-dm", "dm", "group", "outside"], "name": str, "members": _List[str], "revision": int, "unread": int, "createdAt": str, "humanName": str, "botSlug": NotRequired[str | None], "latestMessage": NotRequired[Message | None], "creator": NotRequired[str | None], "avatar": NotRequired[str | None], "humanNickname": NotRequired[str | None], "disbanded": NotRequired[bool], "readOnly": NotRequired[bool]})
 ChannelGoing = TypedDict("ChannelGoing", {"id": str, "type": str, "name": str, "messages": int})
 ChannelRewritten = TypedDict("ChannelRewritten", {"channelId": str})
@@ -110,14 +111,18 @@ ExtensionCode = TypedDict("ExtensionCode", {"code": str})
 Extra = TypedDict("Extra", {"count": int, "findings": _List[Finding]})
 FailureCard = TypedDict("FailureCard", {"kind": Literal["failure"], "code": str, "botSlug": str})
 File = TypedDict("File", {"size": int, "head": str | None, "version": str | None, "text": NotRequired[str | None], "problem": NotRequired[Literal["binary", "not-utf8", "too-large"] | None]})
-FileDiff = TypedDict("FileDiff", {"lines": _List[Line], "problem": NotRequired[Literal["binary", "too-large"] | None]})
 FileReference = TypedDict("FileReference", {"fileId": str})
 Finding = TypedDict("Finding", {"kind": Literal["file", "known", "password", "private-key", "token"], "where": str, "line": NotRequired[int | None]})
 Firing = TypedDict("Firing", {"at": str, "outcome": Literal["baseline", "changed", "failed", "fired", "merged", "still-failing", "unchanged"], "dueAt": NotRequired[str | None], "missed": NotRequired[int], "manual": NotRequired[bool], "output": NotRequired[str | None], "repeats": NotRequired[int]})
 Firings = TypedDict("Firings", {"firings": _List[Firing], "checking": bool})
 Folder = TypedDict("Folder", {"name": str, "path": str})
+FolderChange = TypedDict("FolderChange", {"id": str, "at": str, "fileCount": int, "notKept": int, "uncertain": bool, "undone": bool})
+FolderChangeFiles = TypedDict("FolderChangeFiles", {"change": FolderChange, "files": _List[ChangedFile]})
+FolderChangeNotice = TypedDict("FolderChangeNotice", {"kind": Literal["folder-change"], "botSlug": str, "changeId": str, "fileCount": int})
+FolderChanges = TypedDict("FolderChanges", {"changes": _List[FolderChange]})
+FolderChangesChanged = TypedDict("FolderChangesChanged", {"slug": str})
 FolderListing = TypedDict("FolderListing", {"path": str, "folders": _List[Folder], "truncated": bool, "parent": NotRequired[str | None]})
-FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
+FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
 FoundMessages = TypedDict("FoundMessages", {"messages": _List[FoundMessage]})
 Goal = TypedDict("Goal", {"id": str, "slug": str, "title": str, "objective": str, "progress": str, "state": Literal["active", "cancelled", "done", "paused"], "channelId": str, "createdAt": str, "updatedAt": str, "checkAt": NotRequired[str | None]})
 GoalAssignment = TypedDict("GoalAssignment", {"goalId": str, "sessionId": str, "purpose": str, "activity": Literal["error", "idle", "stopped", "stopping", "waiting", "working"]})
@@ -152,6 +157,7 @@ InstallPreview = TypedDict("InstallPreview", {"listing": Listing, "gitUrl": str,
 InstalledPlugin = TypedDict("InstalledPlugin", {"name": str, "version": str, "hooks": _List[str], "adds": _List[str], "readsDetails": bool, "problems": _List[str]})
 InstalledPlugins = TypedDict("InstalledPlugins", {"plugins": _List[InstalledPlugin]})
 Launch = TypedDict("Launch", {"place": str, "window": bool})
+LeftFile = TypedDict("LeftFile", {"path": str, "reason": Literal["changed-since", "failed", "not-kept"]})
 LeftOut = TypedDict("LeftOut", {"characters": int, "fromLine": int, "headings": _List[str]})
 Line = TypedDict("Line", {"kind": Literal["added", "hunk", "removed", "same"], "text": str, "old": NotRequired[int | None], "new": NotRequired[int | None]})
 Listing = TypedDict("Listing", {"id": str, "repository": str, "url": str, "name": str, "roles": _List[str], "description": str, "topics": _List[str], "stars": int, "updatedAt": str})
@@ -181,7 +187,7 @@ MemoryOverview = TypedDict("MemoryOverview", {"days": _List[str], "bots": _List[
 MemorySummary = TypedDict("MemorySummary", {"coreFiles": _List[CoreFile]})
 MemoryTarget = TypedDict("MemoryTarget", {"kind": Literal["memory"], "slug": str, "path": NotRequired[str]})
 Mention = TypedDict("Mention", {"label": str, "start": int, "end": int, "botSlug": NotRequired[str | None], "humanId": NotRequired[str | None], "channelId": NotRequired[str | None], "allBots": NotRequired[int | None]})
-Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
+Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
 MessagePlaced = TypedDict("MessagePlaced", {"channelId": str, "revision": int, "message": Message})
 MessageReceipt = TypedDict("MessageReceipt", {"messageId": str, "botSlug": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"]})
 ModelNames = TypedDict("ModelNames", {"models": _List[str]})
@@ -239,6 +245,7 @@ ReceiptsChanged = TypedDict("ReceiptsChanged", {"channelId": str, "receipts": _L
 Recovery = TypedDict("Recovery", {"reason": str, "advice": str})
 Report = TypedDict("Report", {"id": str, "state": Literal["blocked", "completed", "failed", "progress", "waiting-human"], "summary": str, "at": str})
 Restored = TypedDict("Restored", {"keptBranch": NotRequired[str | None]})
+Reverted = TypedDict("Reverted", {"changeId": str, "restored": _List[str], "left": _List[LeftFile]})
 RosterChanged = TypedDict("RosterChanged", {})
 RosterSection = TypedDict("RosterSection", {"id": str, "name": str, "channelIds": _List[str]})
 Route = TypedDict("Route", {"provider": str, "model": str, "baseUrl": NotRequired[str | None], "effort": NotRequired[str | None]})
@@ -276,7 +283,7 @@ SpendCapChanged = TypedDict("SpendCapChanged", {"slug": str})
 Status = TypedDict("Status", {"state": Literal["blocked", "idle", "thinking", "waiting", "working"], "tool": NotRequired[str | None], "code": NotRequired[str | None], "message": NotRequired[str | None]})
 StepCall = TypedDict("StepCall", {"tool": str, "arguments": _List[CallArgument], "diff": NotRequired[str | None], "parked": NotRequired[Literal["person", "session"] | None], "result": NotRequired[CallResult | None], "sessionId": NotRequired[str | None]})
 StepEntry = TypedDict("StepEntry", {"kind": Literal["step"], "seq": int, "at": str, "model": str, "text": str, "reasoning": str, "calls": _List[StepCall], "usage": NotRequired[Usage | None], "clipped": NotRequired[bool]})
-StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
+StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "folder-changes/changed": FolderChangesChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
 SystemAuthor = TypedDict("SystemAuthor", {"kind": Literal["system"]})
 TeamSettings = TypedDict("TeamSettings", {"autoAcceptInvites": bool, "hopLimit": int})
 TeamUsage = TypedDict("TeamUsage", {"totals": Totals, "days": _List[UsageShare], "bots": _List[UsageShare], "botCount": int})
@@ -314,6 +321,8 @@ WorkerSettings = TypedDict("WorkerSettings", {"hasApiKey": bool, "server": NotRe
 WorkerView = TypedDict("WorkerView", {"name": str, "assignments": int, "commands": int, "jobs": int, "description": NotRequired[Description | None]})
 Workers = TypedDict("Workers", {"workers": _List[WorkerView]})
 WorkersChanged = TypedDict("WorkersChanged", {})
+botharness.agent.memory.records.FileDiff = TypedDict("botharness.agent.memory.records.FileDiff", {"lines": _List[Line], "problem": NotRequired[Literal["binary", "too-large"] | None]})
+botharness.agent.undo.diffs.FileDiff = TypedDict("botharness.agent.undo.diffs.FileDiff", {"diff": str, "problem": NotRequired[Literal["binary", "not-kept", "too-large"] | None], "modes": NotRequired[_List[str] | None]})
 
 class Api:
     def __init__(self, call: Callable[..., Any]) -> None: ...
@@ -401,6 +410,11 @@ class Api:
     def deletionPreview(self, *, slug: str) -> DeletionReport: ...
     def fileOpen(self, *, target: AttachmentTarget | MemoryTarget | GrantTarget, action: Literal["open", "reveal"]) -> Empty: ...
     def fileTarget(self, *, target: AttachmentTarget | MemoryTarget | GrantTarget) -> OnHost: ...
+    def folderChangeDiff(self, *, slug: str, changeId: str, number: int) -> botharness.agent.undo.diffs.FileDiff: ...
+    def folderChangeFiles(self, *, slug: str, changeId: str) -> FolderChangeFiles: ...
+    def folderChangeRedo(self, *, slug: str, changeId: str) -> Reverted: ...
+    def folderChangeUndo(self, *, slug: str, changeId: str | None = ...) -> Reverted: ...
+    def folderChanges(self, *, slug: str) -> FolderChanges: ...
     def folders(self, *, path: str = ...) -> FolderListing: ...
     def get(self, *, slug: str) -> OneBot: ...
     def goalCancel(self, *, slug: str, goalId: str) -> OneGoal: ...
@@ -463,7 +477,7 @@ class Api:
     def mcpServers(self) -> McpServers: ...
     def mcpServersSave(self, *, config: str) -> McpSaved: ...
     def memoryChanges(self, *, slug: str, commit: str | None = ..., checkpointId: str | None = ...) -> MemoryChanges: ...
-    def memoryDiff(self, *, slug: str, path: str, commit: str | None = ..., checkpointId: str | None = ...) -> FileDiff: ...
+    def memoryDiff(self, *, slug: str, path: str, commit: str | None = ..., checkpointId: str | None = ...) -> botharness.agent.memory.records.FileDiff: ...
     def memoryFile(self, *, slug: str, path: str) -> File: ...
     def memoryFolder(self, *, slug: str, path: str = ..., limit: int = ...) -> MemoryFolder: ...
     def memoryGitGraph(self, *, slug: str, limit: int = ...) -> Graph: ...

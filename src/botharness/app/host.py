@@ -51,6 +51,7 @@ FEATURES: dict[str, Feature] = {
         "agent.decisions",
         "engine.files",
         "agent.shell",
+        "agent.undo",
         "chat.attachments",
         "agent.memory",
         "agent.skills",

@@ -26,6 +26,7 @@ _SECTIONS = {
     "Manage Bots": {
         "bot": "bots",
         "grant": "grants",
+        "change": "changes",
         "schedule": "schedules",
         "approval": "approvals",
         "assignment": "assignments",

@@ -41,7 +41,8 @@ class Conversation:
                 if name == "channel/message" and data["message"]["author"]["kind"] != "human":
                     if (card := data["message"].get("card", {})).get("kind") == "failure":
                         raise Refusal(card["code"], printable(data["message"]["body"]))
-                    yield data["message"]
+                    if not is_folder_change(data["message"]):
+                        yield data["message"]
                 elif name == "activity/snapshot":
                     if (activity := self.activity_in(data)) is None:
                         return
@@ -51,12 +52,18 @@ class Conversation:
         raise Refusal("host-unreachable", "The Host went away. Your message is kept, and answered when it is back.")
 
 
+def is_folder_change(message: Message) -> bool:
+    return "notice" in message and message["notice"]["kind"] == "folder-change"
+
+
 def text_of(message: Message) -> str:
     notes = [f"(Attached: {file['name']})" for file in message.get("attachments", ())]
     if (card := message.get("card")) and card["kind"] == "approval":
         notes.append(f"(Decide in the web app, or see `botharness approval show {message['id']}`.)")
     elif card and card["kind"] != "failure":
         notes.append("(Answer this in the web app: run `botharness`.)")
+    elif is_folder_change(message):
+        notes.append("(`botharness change` shows and undoes changes.)")
     return printable("\n".join(filter(None, (message["body"], *notes))))
 
 

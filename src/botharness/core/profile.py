@@ -27,6 +27,7 @@ class Profile:
         self.home = Path(os.path.realpath(os.path.expanduser(home)))  # noqa: PTH111 (Path's raises on ~nobody)
         self.database = self.home / "botharness.db"
         self.secrets = self.home / "secrets.json"
+        self.undo = self.home / "undo.db"
         self.token_file = self.home / "token"
         self.sign_ins = self.home / "sign-ins.json"
         self.service_environment = self.home / "service-environment.json"

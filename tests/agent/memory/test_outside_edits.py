@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from botharness.agent.memory import inotify, scan
+from botharness.agent.memory import scan
+from botharness.engine.files import inotify
 from botharness.testing import Gate, call, send, wait_for
 from tests.agent.memory.support import commit, git
 from tests.support import lay_out

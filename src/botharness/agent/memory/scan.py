@@ -4,14 +4,14 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from botharness.core.errors import Refusal
 from botharness.engine.files import files
-from botharness.engine.files.roots import Place, Root
+from botharness.engine.files.scanning import walk
 
 #: Scanned with the files, so that a switch of branch or a commit is seen as a change.
 HEAD, INDEX = ".git/HEAD", ".git/index"
@@ -21,7 +21,6 @@ _NOISE = re.compile(
     r"(?:^|/)(?:\.git/.*|\.botharness-\w+|\.DS_Store|\.obsidian|\.venv|node_modules|__pycache__|\.#.*)$"
     r"|(?:~|\.sw[px])$|/\.git$|[\ud800-\udfff]"
 )
-_DEEPEST = 64
 
 
 class Seen(NamedTuple):
@@ -41,25 +40,16 @@ def matters(path: str) -> bool:
 def scan(memory: Path, path: str, before: Mapping[str, Seen], watch: Callable[[int, str], None]) -> dict[str, Seen]:
     """What is at or under `path`. Each folder goes to `watch` before it is listed, so that no change falls between."""
 
-    def visit(parent: int, name: str, path: str) -> Iterator[tuple[str, Seen]]:
-        with suppress(OSError):  # What has gone, or cannot be entered, is not there.
-            status = os.stat(name, dir_fd=parent, follow_symlinks=False)
-            if not stat.S_ISDIR(status.st_mode):
-                yield path, _seen(parent, name, status, before.get(path))
-            elif path.count("/") < _DEEPEST:
-                folder = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
-                try:
-                    prefix = f"{path}/" if path else ""
-                    watch(folder, prefix)
-                    for child in os.listdir(folder):  # noqa: PTH208 (a descriptor)
-                        if matters(prefix + child):
-                            yield from visit(folder, child, prefix + child)
-                finally:
-                    os.close(folder)
+    def enter(folder: int, path: str) -> bool:
+        watch(folder, f"{path}/" if path else "")
+        return True
 
-    place = Place(memory / path, Root(memory, writable=False), None)
-    with suppress(OSError), place.open_folder(place.path.parent) as parent:
-        return dict(visit(parent, place.path.name, path))
+    with suppress(OSError):  # What cannot be reached is not there.
+        return {
+            each.path: _seen(each.parent, each.name, each.status, before.get(each.path))
+            for each in walk(memory / path, path, matters=matters, enter=enter)
+            if not stat.S_ISDIR(each.status.st_mode)
+        }
     return {}
 
 

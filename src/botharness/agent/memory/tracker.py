@@ -6,13 +6,12 @@ Markdown file that changes meanwhile, and that the command does not name, counts
 
 import asyncio
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import msgspec
 
 from botharness.agent.memory import ledger, news, scan
-from botharness.agent.memory.inotify import Notices
 from botharness.agent.memory.scan import Seen
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.registry import MemoryWritten
@@ -25,6 +24,8 @@ from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.files.inotify import Notices
+from botharness.engine.files.scanning import folders_above, outermost
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.hooks import Preparer
@@ -248,14 +249,8 @@ def _has_no_prompt(db: Reader, slug: Slug) -> bool:
 def _outermost(suspects: Mapping[str, bool]) -> list[str]:
     if len(suspects) > _MOST_PATHS:
         return [_EVERYTHING]
-    return [path for path in suspects if not any(folder in suspects for folder in _folders_above(path))]
+    return outermost(suspects)
 
 
 def _is_by_bot(path: str, suspects: Mapping[str, bool]) -> bool:
-    return next((suspects[each] for each in (path, *_folders_above(path)) if each in suspects), False)
-
-
-def _folders_above(path: str) -> Iterable[str]:
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
+    return next((suspects[each] for each in (path, *folders_above(path)) if each in suspects), False)

@@ -127,6 +127,11 @@ def active(db: Reader, slug: Slug) -> list[Grant]:
     ]
 
 
+def writable_paths(db: Reader) -> list[str]:
+    """Of every Bot."""
+    return db.column("SELECT DISTINCT path FROM grants WHERE orchestrator_write AND revoked_at IS NULL")
+
+
 def require_active(db: Reader, slug: Slug, grant_id: GrantId) -> Grant:
     for grant in active(db, slug):
         if grant.id == grant_id:

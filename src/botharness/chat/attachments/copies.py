@@ -31,7 +31,8 @@ async def save(
         if site:
             return str(Address(site, await uploads.send(source, Upload(typed, name), partial(sites.run, session))))
         place = await asyncio.to_thread(uploads.destination, roots, typed, name)
-        await asyncio.to_thread(uploads.save, source, place)
+        async with sites.writing(session, place.path):
+            await asyncio.to_thread(uploads.save, source, place)
         return str(place.path)
 
 

@@ -110,8 +110,16 @@ class HopLimitNotice(Record, frozen=True, tag_field="kind", tag="hop-limit"):
     hops: int
 
 
+class FolderChangeNotice(Record, frozen=True, tag_field="kind", tag="folder-change"):
+    """A Turn changed files in granted folders. `folderChangeUndo` puts them back."""
+
+    bot_slug: Slug
+    change_id: str
+    file_count: int
+
+
 #: What a system row says, for a client to word. Its body says the same in English.
-Notice = BotDmNotice | MembershipNotice | HopLimitNotice
+Notice = BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice
 
 
 class Message(Record, frozen=True):

@@ -21,6 +21,7 @@ from botharness.chat.messaging.records import (
     ChannelTouched,
     ChannelType,
     EventId,
+    FolderChangeNotice,
     HopLimitNotice,
     MembershipNotice,
     Mention,
@@ -106,7 +107,12 @@ def send(
         labels={**(labels or {}), **attached.labels(files)},
     )
     attached.link(tx, seq, files)
-    _place(tx, channel, seq, is_news=author != HUMAN and not isinstance(notice, BotDmNotice | MembershipNotice))
+    _place(
+        tx,
+        channel,
+        seq,
+        is_news=author != HUMAN and not isinstance(notice, BotDmNotice | FolderChangeNotice | MembershipNotice),
+    )
     message = timeline.get(tx, channel_id, event_id)
     if isinstance(author, BotAuthor) and channel.type == "group":
         _note_for_human(tx, channel_id, seq, author, message)

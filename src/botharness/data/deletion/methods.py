@@ -3,6 +3,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from botharness.agent.undo.keeper import Keeper
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.closer import Closer
 from botharness.bots.identity.store import Slug
@@ -37,6 +38,7 @@ async def deletion_confirm(
     eraser: Eraser,
     owners: Owners,
     temp_folders: TempFolders,
+    undo: Keeper,
     /,
     slug: Slug,
     token: str,
@@ -45,8 +47,10 @@ async def deletion_confirm(
     """Archives a Bot, then deletes it for good. `token` is from `deletionPreview`."""
     require_same(token, (await db.read_on_thread(deleting.report_on_bot, profile, slug)).token)
     await closer.archive(slug)
+    await undo.erase([slug])
     temp = temp_folders.of(db.read(sessions.get, db.read(bots.get, slug).orchestrator_id))
     await eraser.run(lambda tx: [*deleting.delete_bot(tx, owners, profile, slug, erase_memory=erase_memory), temp])
+    await undo.erase([slug])  # Only now are the copies of its folders unused.
     return Empty()
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from botharness.agent.assignments import store as assignments
+from botharness.agent.undo.keeper import Keeper
 from botharness.bots.identity import lifecycle
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.closer import Closer
@@ -64,6 +65,8 @@ class Purger(Hold, Lifecycle):
                 await self._db.write(_stop, list(plan.cuts))
                 for slug in plan.cuts:
                     await self._services[Closer].bring_to_rest(slug)
+                finder = Finder(plan.masked)
+                await self._services[Keeper].erase(plan.cuts, plan.since, finder.is_in if finder else None)
                 keepers = self._services[list[PinnedContext]]
                 temp = [self._services[TempFolders].of(Session(bot.orchestrator_id, bot.slug, "")) for bot in readers]
                 await self._eraser.run(

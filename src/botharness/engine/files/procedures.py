@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -87,11 +88,18 @@ class Change(Procedure[Changed | Proposal], frozen=True):
     async def run(self, roots: Roots, here: Services) -> Changed | Proposal:
         return await asyncio.to_thread(self._apply, roots)
 
-    def _apply(self, roots: Roots) -> Changed | Proposal:
+    def target(self, roots: Roots) -> Callable[[], Path]:
+        return lambda: self._locate(roots)[1].path
+
+    def _locate(self, roots: Roots) -> tuple[str, Place]:
         path = (naming.to_write if self.old is None else naming.existing)(roots, self.path)
         place = roots.locate(path, write=True, may_ask=True)
         if self.name and place.path.is_dir() and not os.path.lexists(place.path / self.name):
             place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
+        return path, place
+
+    def _apply(self, roots: Roots) -> Changed | Proposal:
+        path, place = self._locate(roots)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
             stored = files.stored_text(place, replacing=self.old is None)

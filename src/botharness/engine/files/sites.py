@@ -2,7 +2,10 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
+from pathlib import Path
 from typing import Annotated, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -30,6 +33,23 @@ class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknow
     async def run(self, roots: Roots, here: Services) -> T:
         raise NotImplementedError
 
+    def target(self, roots: Roots) -> Callable[[], Path] | None:
+        """If it writes just one path, what finds that path. That may block."""
+        return None
+
+    @property
+    def is_job(self) -> bool:
+        """Whether it goes on beside its Session's Turns."""
+        return False
+
+
+class WriteObserver(ABC):
+    @abstractmethod
+    def observing(
+        self, session: Session, roots: Roots, target: Callable[[], Path] | None, *, is_job: bool
+    ) -> AbstractAsyncContextManager[None]:
+        """Goes around whatever may write on this machine: at `target`, or without one anywhere in `roots`."""
+
 
 class Dispatcher(ABC):
     @abstractmethod
@@ -38,8 +58,11 @@ class Dispatcher(ABC):
 
 
 class Sites:
-    def __init__(self, authority: Authority, dispatcher: Dispatcher, leases: Leases, services: Services) -> None:
+    def __init__(
+        self, authority: Authority, dispatcher: Dispatcher, leases: Leases, observer: WriteObserver, services: Services
+    ) -> None:
         self._authority = authority
+        self._observer = observer
         self._dispatcher = dispatcher
         self._leases = leases
         self._services = services
@@ -55,7 +78,15 @@ class Sites:
             if site is None:
                 if env_files.folders_of(held):
                     await asyncio.to_thread(env_files.learn, self._services[Secrets], held, path)
-                return await procedure.run(held, self._services)
+                writing = self._observer.observing(session, held, procedure.target(held), is_job=procedure.is_job)
+                async with writing if procedure.effects else nullcontext():
+                    return await procedure.run(held, self._services)
             return await self._dispatcher.carry(
                 session, site, held.remote[site], msgspec.structs.replace(procedure, path=path)
             )
+
+    def writing(self, session: Session, path: Path | None = None) -> AbstractAsyncContextManager[None]:
+        """Goes around a write on this machine that no procedure makes."""
+        return self._observer.observing(
+            session, self._authority.roots(session), (lambda: path) if path else None, is_job=False
+        )

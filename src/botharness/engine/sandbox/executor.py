@@ -57,6 +57,10 @@ class Run(Procedure[Ended | Conditions], frozen=True):
     background: bool = False
     effects: ClassVar[bool] = True
 
+    @property
+    def is_job(self) -> bool:
+        return self.background
+
     async def run(self, roots: Roots, here: Services) -> Ended | Conditions:
         return await here[Executor].run(self, roots)
 

@@ -10,6 +10,7 @@ from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
 from botharness.engine.files.leases import Leases
+from botharness.engine.files.sites import Sites
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import UNKNOWN_TOOL, ToolCall, WithImages
 from botharness.engine.sessions.waits import Approval
@@ -24,6 +25,7 @@ async def mcp_call(
     db: Database,
     servers: Servers,
     approver: Approver,
+    sites: Sites,
     leases: Leases,
     /,
     server: str,
@@ -49,7 +51,10 @@ async def mcp_call(
         scope_label=Sentence("{tool} on the MCP server {name}", tool=tool, name=name),
     )
     approver.require(call, approval)
-    async with leases.holding(lambda: db.read(store.is_held, slug, revision=current.revision)):
+    async with (
+        leases.holding(lambda: db.read(store.is_held, slug, revision=current.revision)),
+        sites.writing(call.session),
+    ):
         return await servers.call(current, tool, arguments)
 
 

@@ -1,4 +1,5 @@
 import { ChevronRight } from "lucide-react";
+import { ChangeRow } from "../../../agent/undo/ChangeRow";
 import { channelAddress } from "../../../app/layout/route";
 import { Avatar } from "../../../bots/identity/Avatar";
 import type { Message } from "../../../core/api/types";
@@ -13,6 +14,7 @@ export function NoticeText({ notice, linked }: { notice: NonNullable<Message["no
   const recipient = useBotName(notice.kind === "bot-dm" ? notice.toBotSlug : "");
   if (notice.kind === "membership") return t[notice.change](name);
   if (notice.kind === "hop-limit") return t.hopLimit(notice.hops);
+  if (notice.kind === "folder-change") return <ChangeRow notice={notice} name={name} linked={linked} />;
   if (!linked) return t.messaged(name, recipient);
   return (
     <a href={channelAddress(notice.channelId, notice.messageId)}>

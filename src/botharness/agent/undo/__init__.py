@@ -1,0 +1,1 @@
+"""Records what Bots change in granted folders, and puts it back."""

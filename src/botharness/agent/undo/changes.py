@@ -1,0 +1,131 @@
+"""The changes in the store, and their edits."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from botharness.agent.undo.records import ChangedFile, ChangeId, FolderChange, shown
+from botharness.agent.undo.versions import Edit, Version
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.records import ChannelId
+from botharness.core.clock import Timestamp
+from botharness.core.errors import NotFound
+from botharness.core.transaction import Reader, Transaction
+
+_MOST_LISTED, _MOST_FILES = 200, 1000
+_EDITS = "SELECT path, before_mode, before_digest, before_stamp, after_mode, after_digest, after_stamp FROM edits"
+#: What is not kept can still be moved back, if it was only moved.
+_IS_LOST = """
+    before_digest IS NULL AND before_stamp NOT IN
+    (SELECT after_stamp FROM edits WHERE change_id = ?1 AND after_digest IS NULL)"""
+
+
+class Unfinished(NamedTuple):
+    id: ChangeId
+    slug: Slug
+    channel_id: ChannelId | None
+    running: list[str]
+
+
+def begin(tx: Transaction, change_id: ChangeId, slug: Slug, at: Timestamp, *, is_job: bool) -> None:
+    sql = "INSERT INTO changes (id, slug, at, is_job) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = excluded.at"
+    tx.execute(sql, (change_id, slug, at, is_job))
+
+
+def set_running(tx: Transaction, change_id: ChangeId, paths: list[str]) -> None:
+    tx.execute("UPDATE changes SET running = ? WHERE id = ?", (json.dumps(paths), change_id))
+
+
+def set_channel(tx: Transaction, change_id: ChangeId, channel_id: ChannelId) -> None:
+    tx.execute("UPDATE changes SET channel_id = ? WHERE id = ?", (channel_id, change_id))
+
+
+def set_undone(tx: Transaction, change_id: ChangeId, undone: bool) -> None:
+    tx.execute("UPDATE changes SET undone = ? WHERE id = ?", (undone, change_id))
+
+
+def add(tx: Transaction, change_id: ChangeId, edit: Edit, *, uncertain: bool) -> None:
+    """Edits of one path add up, unless someone else's came between them: undoing goes back only as far as theirs."""
+    if not tx.execute("UPDATE changes SET uncertain = uncertain OR ? WHERE id = ?", (uncertain, change_id)):
+        return  # It was purged meanwhile.
+    key = (change_id, os.fsencode(edit.path))
+    for earlier in _edits(tx.rows(f"{_EDITS} WHERE change_id = ? AND path = ?", key)):
+        tx.execute("DELETE FROM edits WHERE change_id = ? AND path = ?", key)
+        if earlier.after.matches(edit.before):
+            edit = edit._replace(before=earlier.before)
+    if not edit.before.matches(edit.after):
+        row = (*key, *edit.before, *edit.after, edit.is_bare_folder)
+        tx.execute("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def finish(tx: Transaction, change_id: ChangeId) -> None:
+    tx.execute("UPDATE changes SET finished = 1, running = '[]' WHERE id = ?", (change_id,))
+    tx.execute("DELETE FROM changes WHERE id = ? AND id NOT IN (SELECT change_id FROM edits)", (change_id,))
+
+
+def unfinished(db: Reader) -> list[Unfinished]:
+    rows = db.rows("SELECT id, slug, channel_id, running FROM changes WHERE NOT finished ORDER BY at")
+    return [Unfinished(change_id, slug, channel, json.loads(running)) for change_id, slug, channel, running in rows]
+
+
+def owners(db: Reader) -> set[Slug]:
+    return set(db.column("SELECT slug FROM changes WHERE id IN (SELECT change_id FROM edits)"))
+
+
+def of_bot(db: Reader, slug: Slug) -> list[FolderChange]:
+    return [get(db, slug, change_id) for change_id in _newest(db, slug, "true")]
+
+
+def latest(db: Reader, slug: Slug) -> ChangeId:
+    """Not that of a job that is still running, since it gathers whatever the Human edits meanwhile."""
+    if found := _newest(db, slug, "NOT undone AND (finished OR NOT is_job)"):
+        return found[0]
+    raise NotFound("There is no change to undo.")
+
+
+def file_count(db: Reader, change_id: ChangeId) -> int:
+    sql = "SELECT coalesce(nullif(sum(NOT is_bare_folder), 0), count(*)) FROM edits WHERE change_id = ?"
+    return int(db.value(sql, (change_id,)))
+
+
+def get(db: Reader, slug: Slug, change_id: ChangeId) -> FolderChange:
+    if not (row := db.row("SELECT at, uncertain, undone FROM changes WHERE id = ? AND slug = ?", (change_id, slug))):
+        raise NotFound("That change is unknown, or no longer kept.")
+    at, uncertain, undone = row
+    lost = db.value(f"SELECT count(*) FROM edits WHERE change_id = ?1 AND {_IS_LOST}", (change_id,))
+    return FolderChange(change_id, at, file_count(db, change_id), lost, bool(uncertain), bool(undone))
+
+
+def files(db: Reader, change_id: ChangeId) -> list[ChangedFile]:
+    sql = f"""
+        SELECT number, path, before_mode, after_mode, {_IS_LOST} AS is_lost FROM edits WHERE change_id = ?1
+        AND is_bare_folder = (SELECT min(is_bare_folder) FROM edits WHERE change_id = ?1)
+        ORDER BY is_lost DESC, path LIMIT {_MOST_FILES}"""
+    return [
+        ChangedFile(
+            number, shown(os.fsdecode(path)), "modified" if was and now else "deleted" if was else "added", not lost
+        )
+        for number, path, was, now, lost in db.rows(sql, (change_id,))
+    ]
+
+
+def edits(db: Reader, change_id: ChangeId) -> list[Edit]:
+    return _edits(db.rows(f"{_EDITS} WHERE change_id = ? ORDER BY path", (change_id,)))
+
+
+def edit(db: Reader, change_id: ChangeId, number: int) -> Edit:
+    for found in _edits(db.rows(f"{_EDITS} WHERE change_id = ? AND number = ?", (change_id, number))):
+        return found
+    raise NotFound("That change has no such file.")
+
+
+def _newest(db: Reader, slug: Slug, condition: str) -> list[ChangeId]:
+    sql = f"""
+        SELECT id FROM changes WHERE slug = ? AND {condition} AND id IN (SELECT change_id FROM edits)
+        ORDER BY at DESC, rowid DESC LIMIT {_MOST_LISTED}"""
+    return db.column(sql, (slug,))
+
+
+def _edits(rows: Iterable[tuple[bytes, int, bytes | None, str, int, bytes | None, str]]) -> list[Edit]:
+    return [Edit(os.fsdecode(row[0]), Version(*row[1:4]), Version(*row[4:])) for row in rows]

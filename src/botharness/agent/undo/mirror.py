@@ -1,0 +1,206 @@
+"""Keeps the store's copy of a folder level with it, and says what differed. Everything here blocks.
+
+Two threads may not look at overlapping paths at once.
+"""
+
+import hashlib
+import os
+import re
+import stat
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+from botharness.agent.undo.store import WITHIN, Store
+from botharness.agent.undo.versions import ABSENT, Edit, Version
+from botharness.core.errors import Refusal
+from botharness.core.transaction import Transaction
+from botharness.engine.files import files
+from botharness.engine.files.inotify import Notices
+from botharness.engine.files.paths import folder_at
+from botharness.engine.files.scanning import folders_above, is_within, outermost, walk
+
+LARGEST_FILE_BYTES = 64 * 2**20
+MOST_PATHS = 200_000
+#: The system's allowance is shared with the Human's editors.
+_MOST_WATCHES = 30_000
+_BATCH_BYTES = 8 * 2**20
+#: File times are coarse, so a file that is this new could change again and keep its time.
+_RECENT_NANOSECONDS = 2 * 10**9
+
+#: Caches, and the drafts of editors.
+_NOISE = re.compile(r"/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.DS_Store|\.botharness-\w+|\.[^/]+\.sw[px])\Z")
+#: Only their coming, going and moving are recorded.
+_NOT_ENTERED = ("/.git", "/node_modules", "/.venv")
+
+#: Gets each edit, with the path's ctime, in the transaction that updates the copy.
+OnEdit = Callable[[Transaction, Edit, int], object]
+_Seen = tuple[Version, int]
+
+
+class Mirror:
+    def __init__(self, store: Store, profile: Path) -> None:
+        self._store = store
+        self._profile = profile
+        self._lock = threading.Lock()
+        self._notices: Notices[str] | None = None
+        #: The inode of each folder in which the kernel reports every change.
+        self._watched: dict[str, int] = {}
+        self._suspects: set[str] = set()
+        #: Folders with more paths than are recorded.
+        self.too_large: set[str] = set()
+
+    def catch_up(self, folder: str, on_edit: OnEdit) -> None:
+        """Looks only at what the kernel has reported, if it reports on all of the folder."""
+        identity = 0
+        with suppress(FileNotFoundError, NotADirectoryError):
+            identity = Path(folder).stat().st_ino
+        notices, suspects, is_watched = self._take_suspects(folder, identity)
+        watches: list[bool] = []
+
+        def watch(descriptor: int, path: str) -> None:
+            watches.append(notices.watch_count < _MOST_WATCHES and notices.watch(descriptor, path))
+
+        with self._store.transaction() as tx:
+            is_known = _last_seen(tx, folder) != ABSENT
+            starts = outermost(suspects) if is_watched and is_known else [folder]
+            starts = [path for path in starts if path == folder or _last_seen(tx, path.rpartition("/")[0]).is_listed]
+        try:
+            # What is found in a folder for the first time was not made by a call that is running.
+            is_whole = self._compare(starts, suspects, on_edit if is_known else lambda *_: None, watch)[1]
+        except BaseException:
+            watches.append(False)
+            raise
+        finally:
+            if not all(watches) or (folder in starts and not watches):
+                self._watched.pop(folder, None)
+        if not is_whole:
+            self.too_large.add(folder)
+
+    def look_at(self, paths: Collection[str], on_edit: OnEdit) -> dict[str, Version]:
+        """Reads the paths themselves whatever their times, and returns all that is at or under them."""
+        chosen = set(paths)
+        seen, _ = self._compare(outermost(chosen), chosen, on_edit, lambda *_: None)
+        return {path: version for path, (version, _) in seen.items()}
+
+    def stop_watching(self) -> None:
+        with self._lock:
+            if self._notices is not None:
+                self._notices.close()
+            self._notices = None
+            self._watched.clear()
+            self._suspects.clear()
+
+    def _take_suspects(self, folder: str, identity: int) -> tuple[Notices[str], set[str], bool]:
+        with self._lock:
+            if self._notices is None:
+                self._notices = Notices()
+            for notice in self._notices.take():
+                if notice is None:
+                    self._watched.clear()
+                elif _matters(path := "/".join(filter(None, notice))):
+                    self._suspects.add(path)
+            suspects = {path for path in self._suspects if is_within(path, folder)}
+            self._suspects -= suspects
+            is_watched, self._watched[folder] = self._watched.get(folder) == identity, identity
+            return self._notices, suspects, is_watched
+
+    def _compare(
+        self, starts: list[str], suspects: Collection[str], on_edit: OnEdit, watch: Callable[[int, str], None]
+    ) -> tuple[dict[str, _Seen], bool]:
+        """Also says whether it got to every folder."""
+        old: dict[str, _Seen] = {}
+        new: dict[str, _Seen] = {}
+        unread: dict[str, os.stat_result] = {}
+        fence, recent = self._profile.stat(), time.time_ns() - _RECENT_NANOSECONDS
+        with self._store.transaction() as tx:
+            for start in starts:
+                for path, mode, digest, stamp, ctime in tx.each(
+                    f"SELECT * FROM files WHERE {WITHIN}", (os.fsencode(start),)
+                ):
+                    old[os.fsdecode(path)] = Version(mode, digest, stamp), ctime
+
+        def enter(descriptor: int, path: str) -> bool:
+            if len(new) >= MOST_PATHS or path.endswith(_NOT_ENTERED) or os.path.samestat(os.fstat(descriptor), fence):
+                return False
+            watch(descriptor, path)
+            return True
+
+        for start in starts:
+            for path, status, _, _, is_entered in walk(Path(start), start, matters=_matters, enter=enter):
+                mode, ctime = status.st_mode, status.st_ctime_ns
+                if stat.S_ISDIR(mode):
+                    new[path] = Version(mode, b"" if is_entered else None, str(status.st_ino)), 0
+                elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+                    stamp, was = f"{status.st_ino} {status.st_size} {status.st_mtime_ns}", old.get(path)
+                    if was and was[1] == ctime and was[0].stamp == stamp and path not in suspects:
+                        new[path] = was
+                    else:
+                        new[path], unread[path] = (Version(mode, None, stamp), ctime if ctime < recent else 0), status
+        for path, digest in self._copy(unread) if unread else ():
+            new[path] = new[path][0]._replace(digest=digest), new[path][1]
+
+        if old != new:
+            with self._store.transaction() as tx:
+                for edit in _update(tx, old, new):
+                    on_edit(tx, edit, unread[edit.path].st_ctime_ns if edit.path in unread else 0)
+            self._store.flush()
+        return new, len(new) < MOST_PATHS
+
+    def _copy(self, unread: Mapping[str, os.stat_result]) -> Iterator[tuple[str, bytes]]:
+        """Small files first, into half of the room that is left, so that no one folder can take it all."""
+        room, batched = self._store.room() // 2, 0
+        batch: dict[bytes, bytes] = {}
+        in_order = sorted(unread, key=lambda path: unread[path].st_size >> 18)
+        for parent, paths in groupby(in_order, key=lambda path: path.rpartition("/")[0]):
+            with suppress(OSError), folder_at(Path(parent or "/")) as folder:
+                for path in paths:
+                    content = _read(folder, path.rpartition("/")[2], unread[path], min(room, LARGEST_FILE_BYTES))
+                    if content is not None:
+                        digest = hashlib.sha256(content).digest()
+                        batch[digest], batched, room = content, batched + len(content), room - len(content)
+                        yield path, digest
+                    if batched > _BATCH_BYTES:
+                        self._keep(batch)
+                        batch, batched = {}, 0
+        self._keep(batch)
+
+    def _keep(self, contents: Mapping[bytes, bytes]) -> None:
+        with self._store.transaction() as tx:
+            for row in contents.items():
+                tx.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", row)
+
+
+def _matters(path: str) -> bool:
+    return not _NOISE.match(path, path.rfind("/"))
+
+
+def _read(folder: int, name: str, status: os.stat_result, most: int) -> bytes | None:
+    with suppress(OSError, Refusal):
+        if stat.S_ISLNK(status.st_mode):
+            return os.fsencode(os.readlink(name, dir_fd=folder))
+        return files.read_bytes(folder, name, most)
+    return None
+
+
+def _last_seen(tx: Transaction, path: str) -> Version:
+    row = tx.row("SELECT mode, digest, stamp FROM files WHERE path = ?", (os.fsencode(path),))
+    return Version(*row) if row else ABSENT
+
+
+def _update(tx: Transaction, old: Mapping[str, _Seen], new: Mapping[str, _Seen]) -> Iterator[Edit]:
+    """What is in a folder that was not listed both times has not been seen to come or go, so it is no edit."""
+    unlisted = {path for seen in (old, new) for path, (each, _) in seen.items() if not each.is_kept and each.is_folder}
+    for path in [*new, *(old.keys() - new.keys())]:
+        before, after = old.get(path, (ABSENT, 0)), new.get(path, (ABSENT, 0))
+        if before == after:
+            continue
+        if path in new:
+            tx.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", (os.fsencode(path), *after[0], after[1]))
+        else:
+            tx.execute("DELETE FROM files WHERE path = ?", (os.fsencode(path),))
+        if not before[0].matches(after[0]) and unlisted.isdisjoint(folders_above(path)):
+            yield Edit(path, before[0], after[0])

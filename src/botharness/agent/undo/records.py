@@ -1,0 +1,56 @@
+"""Changes as clients see them."""
+
+from typing import Literal, NewType
+
+from botharness.bots.identity.store import Slug
+from botharness.core.clock import Timestamp
+from botharness.core.events import Broadcast
+from botharness.core.records import Record
+
+ChangeId = NewType("ChangeId", str)
+
+
+class FolderChange(Record, frozen=True):
+    """What one Turn, or one background job, changed in granted folders."""
+
+    id: ChangeId
+    at: Timestamp
+    file_count: int
+    #: How many of those cannot be put back, because no copy was kept.
+    not_kept: int
+    #: A job or another Session's command was running, or the Host went down, so it may include others' edits.
+    uncertain: bool
+    undone: bool
+
+
+class ChangedFile(Record, frozen=True):
+    #: For `folderChangeDiff`.
+    number: int
+    path: str
+    status: Literal["added", "modified", "deleted"]
+    #: Whether it can be put back.
+    kept: bool
+
+
+class LeftFile(Record, frozen=True):
+    path: str
+    reason: Literal["changed-since", "not-kept", "failed"]
+
+
+class Reverted(Record, frozen=True):
+    change_id: ChangeId
+    #: The paths that were put back or removed.
+    restored: list[str]
+    left: list[LeftFile]
+
+
+class FolderChangesChanged(Broadcast, frozen=True):
+    """`folderChanges` has a new answer for this Bot."""
+
+    topic = "folder-changes/changed"
+    slug: Slug
+
+
+def shown(path: str) -> str:
+    """A name need not be UTF-8, which JSON must be."""
+    return path.encode(errors="replace").decode()

@@ -1,0 +1,126 @@
+"""Puts paths back as they were, following no link, and only where nobody has changed them since. Blocks."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from functools import partial
+from pathlib import Path
+
+from botharness.agent.undo.records import LeftFile, shown
+from botharness.agent.undo.store import Store
+from botharness.agent.undo.versions import ABSENT, Edit, Version
+from botharness.core.ids import new_id
+from botharness.engine.files.paths import folder_at
+from botharness.engine.files.roots import Place, Root
+
+
+def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> tuple[list[str], list[LeftFile]]:
+    """`edits` are in order of path. Nothing is replaced or removed unless the store has it."""
+    left: dict[str, LeftFile] = {}
+    due = []
+    for edit in edits:
+        if (current := now.get(edit.path, ABSENT)).matches(edit.before):
+            continue
+        if current.matches(edit.after):
+            due.append(edit._replace(after=current))
+        else:
+            left[edit.path] = LeftFile(shown(edit.path), "changed-since")
+    moves = _moves(due)
+    moved = {*moves, *moves.values()}
+    for edit in due:
+        is_whole = (edit.before.is_kept and edit.after.is_kept) or _is_only_mode(edit)
+        if not is_whole and edit.path not in moved:
+            left[edit.path] = LeftFile(shown(edit.path), "not-kept")
+    plain = [edit for edit in due if edit.path not in left and edit.path not in moved]
+
+    def attempt(path: str, step: Callable[[], object]) -> None:
+        try:
+            if path not in left:
+                step()
+        except OSError as error:
+            is_taken = error.errno in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR)
+            left[path] = LeftFile(shown(path), "changed-since" if is_taken else "failed")
+
+    for edit in plain:
+        if _is_only_mode(edit) and edit.before.is_folder:  # Or it may not let its files be put back.
+            attempt(edit.path, partial(_set_mode, edit.path, edit.before.mode | stat.S_IRWXU))
+    for path, source in moves.items():
+        attempt(path, partial(_move, source, path))
+    # All that goes comes first: where case is ignored, a file may come back under what is the same name.
+    for edit in reversed(plain):
+        if edit.after != ABSENT and (edit.before == ABSENT or edit.before.is_folder != edit.after.is_folder):
+            attempt(edit.path, partial(_remove, edit.path, edit.after))
+    for edit in plain:
+        if edit.before != ABSENT and not _is_only_mode(edit):
+            attempt(edit.path, partial(_create, store, edit.path, edit.before))
+    for edit in reversed(plain):
+        if edit.before.is_folder or _is_only_mode(edit):
+            attempt(edit.path, partial(_set_mode, edit.path, edit.before.mode))
+
+    has_files = not all(edit.is_bare_folder for edit in edits)
+    told = {edit.path for edit in edits if not (has_files and edit.is_bare_folder)}
+    restored = [shown(edit.path) for edit in due if edit.path in told and edit.path not in left]
+    return restored, [each for path, each in sorted(left.items()) if path in told]
+
+
+def _is_only_mode(edit: Edit) -> bool:
+    before, after = edit.before, edit.after
+    return stat.S_IFMT(before.mode) == stat.S_IFMT(after.mode) and before.matches(after._replace(mode=before.mode))
+
+
+def _moves(edits: Sequence[Edit]) -> dict[str, str]:
+    """For what is not kept and was only moved: where it is now, by where it was."""
+
+    def identity(path: str, version: Version) -> tuple[int, str, str]:
+        # A folder's stamp is only its inode, which a new folder may have been given.
+        return version.mode, version.stamp, Path(path).name if version.is_folder else ""
+
+    added = {identity(each.path, each.after): each for each in edits if each.before == ABSENT}
+    pairs = ((each, added.pop(identity(each.path, each.before), None)) for each in edits if each.after == ABSENT)
+    return {gone.path: come.path for gone, come in pairs if come and not (gone.before.is_kept and come.after.is_kept)}
+
+
+def _parent_of(path: str, *, create: bool = False) -> AbstractContextManager[int]:
+    return Place(Path(path), Root(Path("/"), writable=True), None).open_folder(Path(path).parent, create=create)
+
+
+def _move(source: str, target: str) -> None:
+    with _parent_of(source) as old, _parent_of(target, create=True) as new:
+        os.rename(Path(source).name, Path(target).name, src_dir_fd=old, dst_dir_fd=new)
+
+
+def _remove(path: str, version: Version) -> None:
+    with _parent_of(path) as folder:
+        (os.rmdir if version.is_folder else os.unlink)(Path(path).name, dir_fd=folder)
+
+
+def _set_mode(path: str, mode: int) -> None:
+    with folder_at(Path(path).parent) as folder:
+        if not stat.S_ISLNK(os.stat(Path(path).name, dir_fd=folder, follow_symlinks=False).st_mode):
+            os.chmod(Path(path).name, stat.S_IMODE(mode), dir_fd=folder, follow_symlinks=False)
+
+
+def _create(store: Store, path: str, version: Version) -> None:
+    """A file is replaced in one step, so a crash leaves the old content or the new."""
+    name, draft = Path(path).name, f".botharness-{new_id()}"
+    with _parent_of(path, create=True) as folder:
+        if version.is_folder:
+            with suppress(FileExistsError):
+                os.mkdir(name, 0o700, dir_fd=folder)
+            return
+        assert version.digest
+        try:
+            if stat.S_ISLNK(version.mode):
+                os.symlink(store.content(version.digest), draft, dir_fd=folder)
+            else:
+                with os.fdopen(
+                    os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder), "wb"
+                ) as file:
+                    file.write(store.content(version.digest))
+                    os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
+            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(draft, dir_fd=folder)

@@ -1,0 +1,61 @@
+"""Undoes a change, or does it again."""
+
+import os
+from functools import partial
+
+from botharness.agent.undo import changes, reverting, telling
+from botharness.agent.undo.keeper import Keeper
+from botharness.agent.undo.recorder import Recorder
+from botharness.agent.undo.records import ChangeId, FolderChangesChanged, Reverted, shown
+from botharness.bots.access import grants
+from botharness.bots.identity import store as bots
+from botharness.bots.identity.store import Slug
+from botharness.core.database import Database
+from botharness.core.errors import Refusal
+from botharness.core.events import Events
+from botharness.engine.files.scanning import is_within
+
+
+class Undoer:
+    def __init__(self, db: Database, events: Events, keeper: Keeper, recorder: Recorder) -> None:
+        self._db = db
+        self._events = events
+        self._keeper = keeper
+        self._recorder = recorder
+
+    async def undo(
+        self, slug: Slug, change_id: ChangeId | None = None, *, redo: bool = False, by_bot: bool = False
+    ) -> Reverted:
+        """Without an id, the Bot's latest change that is not undone. A Bot needs its Grants still to be writable."""
+        self._db.read(bots.get, slug)
+        await self._recorder.recovered()
+        chosen = await self._keeper.run(changes.latest, slug) if change_id is None else change_id
+        change = await self._keeper.run(changes.get, slug, chosen)
+        paths = [edit.path for edit in await self._keeper.run(changes.edits, change.id)]
+        if by_bot:
+            self._require_writable(slug, paths)
+        self._recorder.end_change(change.id)
+        common = [os.path.commonpath(paths).rstrip("/")] if paths else []
+        reverted = await self._keeper.alone(common, partial(self._revert, change.id, set(paths), redo))
+        self._events.publish(FolderChangesChanged(slug))
+        if not by_bot:
+            await self._db.write(telling.tell_bot, slug, reverted, redo=redo)
+        return reverted
+
+    def _revert(self, change_id: ChangeId, paths: set[str], redo: bool) -> Reverted:
+        store, mirror = self._keeper.store, self._keeper.mirror
+        with store.transaction() as tx:
+            edits = [edit.reversed() if redo else edit for edit in changes.edits(tx, change_id) if edit.path in paths]
+        restored, left = reverting.revert(store, edits, mirror.look_at(paths, self._recorder.on_edit()))
+        mirror.look_at(paths, lambda *_: None)  # Or a running command would be taken to have done this.
+        with store.transaction() as tx:
+            changes.set_undone(tx, change_id, not redo)
+        return Reverted(change_id, restored, left)
+
+    def _require_writable(self, slug: Slug, paths: list[str]) -> None:
+        folders = [grant.path for grant in self._db.read(grants.active, slug) if grant.writable]
+        for path in paths:
+            if not any(is_within(path, folder) for folder in folders):
+                raise Refusal(
+                    "read-only", "You may no longer change {path}. The Human can press Undo.", path=shown(path)
+                )
