@@ -34,6 +34,9 @@ class CapGate(RequestGate):
         if self._meter.may_have_reached(slug, cap) and await self._meter.price() != "degraded":
             return False
         left = cap.dollars - self._db.read(ledger.spent, slug, today)
+        if left <= 0:  # A price has only just come in, or the cap is newer than what was spent.
+            await self._db.write(caps.enforce)
+            return False
         others = [ended for other, ended in self._asking.items() if other.owner == slug]
         if others and len(others) * self._db.read(ledger.average_cost, slug, today) >= left:
             await others[0].wait()

@@ -64,7 +64,9 @@ def waiting_tokens(db: Reader, slug: Slug, day: date) -> tuple[float, float]:
 
 def average_cost(db: Reader, slug: Slug, day: date) -> float:
     """Of a request to the dearest model that the Bot has used that day."""
-    sql = "SELECT max(cost / max(requests - failed, 1)) FROM usage_days WHERE bot_slug = ? AND day = ?"
+    sql = """
+        SELECT max(cost / max(requests - failed - (SELECT count(*) FROM usage_to_price WHERE day_id = d.id), 1))
+        FROM usage_days d WHERE bot_slug = ? AND day = ?"""
     return float(db.value(sql, (slug, day.isoformat())) or 0)
 
 
