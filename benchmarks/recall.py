@@ -13,8 +13,9 @@ import psutil
 
 from benchmarks.kit import scratch, table, write_offline
 from benchmarks.sharing import WORDS
-from botharness.chat.messaging import sending
+from botharness.agent.recall.words import scope_word
 from botharness.chat.messaging.records import HUMAN
+from botharness.core.records import to_json
 from botharness.testing import Chat, ScriptedModel, call, running_host, text, wait_for
 from tests.hosts import HostProcess
 
@@ -29,9 +30,16 @@ def sentence(length):
 
 
 def fill(tx, channel_id, messages):
-    for _ in range(messages):
-        sending.send(tx, HUMAN, channel_id, sentence(20), admit=False)
-    tx.execute("INSERT INTO message_vectors SELECT event_seq, channel_id, 0, randomblob(384) FROM placements")
+    bodies = to_json([sentence(20) for _ in range(messages)])
+    values = {"bodies": bodies, "at": tx.now, "by": to_json(HUMAN), "dm": channel_id, "scope": scope_word(channel_id)}
+    for sql in (
+        "source_events (id, at, author, body) SELECT 'm' || key, :at, :by, value FROM json_each(:bodies)",
+        "placements SELECT :dm, seq, seq, seq FROM source_events",
+        "message_index (rowid, scope, words) SELECT seq, :scope, body FROM source_events",
+        "message_vectors SELECT seq, :dm, 0, randomblob(384) FROM source_events",
+    ):
+        tx.execute(f"INSERT INTO {sql}", values)
+    tx.execute("UPDATE channels SET revision = ?1, tally = ?1, last_seq = ?1", (messages,))
 
 
 def cpu_seconds(host):

@@ -152,14 +152,15 @@ def _shared_with_neighbours(
     db: Reader, scores: dict[int, float], condition: str, values: dict[str, Value]
 ) -> dict[int, float]:
     sql = f"""
-        SELECT p.event_seq, n.event_seq, n.revision - p.revision FROM json_each(:found) f
+        SELECT p.event_seq, n.event_seq, n.revision - p.revision,
+            (SELECT octet_length(body) FROM source_events WHERE seq = p.event_seq) FROM json_each(:found) f
         CROSS JOIN placements p ON p.event_seq = f.value
         CROSS JOIN placements n ON n.channel_id = p.channel_id
             AND n.revision BETWEEN p.revision + {min(NEIGHBOURS)} AND p.revision + {max(NEIGHBOURS)}
         WHERE {condition} AND EXISTS (SELECT 1 FROM message_index WHERE rowid = n.event_seq)"""
-    shared: defaultdict[int, float] = defaultdict(float, scores)
-    for seq, neighbour, places in db.rows(sql, values | {"found": to_json(list(scores))}):
-        shared[neighbour] += NEIGHBOURS.get(places, 0) * scores[seq]
+    shared: defaultdict[int, float] = defaultdict(float)
+    for seq, neighbour, places, size in db.rows(sql, values | {"found": to_json(list(scores))}):
+        shared[neighbour] += NEIGHBOURS.get(places, 1) * ranking.weight_of_length(size) * scores[seq]
     if scores:  # A run of fair matches must not bury the one good one.
         best = ranking.best_first(scores)[0]
         return {best: 0.0} | shared | {best: max(shared.values())}

@@ -12,6 +12,7 @@ UNRELATED = 0.62
 #: A best match that is less than this above the rest is a weak one, and counts for less.
 _CLEAR_LEAD = 0.1
 _MEANING_WEIGHT = 1.2
+_FULL_MESSAGE_BYTES = 150
 #: The share of a message's score that goes to the one so many places later. An answer seldom repeats its question.
 NEIGHBOURS = {1: 0.4, -1: 0.3, 2: 0.3, -2: 0.2}
 
@@ -20,6 +21,11 @@ def fused(by_words: Mapping[Key, float], by_meaning: Mapping[Key, float]) -> dic
     """Gets BM25 scores and cosines. Each counts by how far it stands out from the others of its kind."""
     words, meaning = _standing(by_words, 0, 0), _standing(by_meaning, UNRELATED, _CLEAR_LEAD)
     return {key: words.get(key, 0) + _MEANING_WEIGHT * meaning.get(key, 0) for key in words | meaning}
+
+
+def weight_of_length(size_bytes: int) -> float:
+    """Both ways of searching overrate a short remark that only names the subject."""
+    return float(min(1, size_bytes / _FULL_MESSAGE_BYTES) ** 0.4)
 
 
 def best_first(scores: Mapping[Key, float]) -> list[Key]:
