@@ -22,7 +22,7 @@ export const text = defineText(
 export const settingsText = defineText(
   {
     byMeaning: "Search by meaning",
-    hint: "Bots find old notes and messages even when the words differ. A small model runs on this machine, and is downloaded once (230 MB). Your text is not sent anywhere.",
+    hint: "Bots find old notes and messages even when the words differ. A small model runs on this machine, and is downloaded once (223 MB). Your text is not sent anywhere.",
     off: "Bots search by words.",
     waiting: "The model is downloaded when a Bot first searches, or after 100 messages.",
     downloading: "Downloading the model",
@@ -33,7 +33,7 @@ export const settingsText = defineText(
   },
   {
     byMeaning: "语义搜索",
-    hint: "即使用词不同，Bot 也能找到以前的笔记和消息。一个小模型在本机运行，只需下载一次（230 MB）。你的文字不会发送到别处。",
+    hint: "即使用词不同，Bot 也能找到以前的笔记和消息。一个小模型在本机运行，只需下载一次（223 MB）。你的文字不会发送到别处。",
     off: "Bot 按关键词搜索。",
     waiting: "Bot 第一次搜索时，或消息达到 100 条后，会下载模型。",
     downloading: "正在下载模型",
