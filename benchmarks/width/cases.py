@@ -113,6 +113,7 @@ def new_group(s):
 QUESTION = {"questions": [{"question": "Tea?"}]}
 METHODS = {
     "update": {"patch": {"description": "Keeps the books."}},
+    "workLimitSet": {"requests": 100_000},
     "pause": spare_after("resume"),
     "resume": spare_after("pause"),
     "archive": lambda s: {"slug": s.new_bot},
