@@ -259,6 +259,7 @@ TOOLS = {
     "tool_help": {"query": "schedule"},
     "set_reminder": lambda s: s.without_schedules() or {"when": "in 10 hours"},
     "remember": lambda s: {"fact": s.name},
+    "about_human_note": {"fact": "Lives in Lyon"},
     "manual": {"query": "grant a folder"},
     "propose_setting": {"setting": "description", "value": "Keeps the diary."},
     "propose_bot": {"persona": "Keeps the books."},

@@ -86,7 +86,7 @@ class Orchestrator(Role):
         return self._rooms.room_of(db, audience) or (TASK_ROOM + audience.task if audience.task else MAIN_ROOM)
 
     def has_guests(self, room: str) -> bool:
-        return room != MAIN_ROOM and self._rooms.has_guests(room)
+        return not sessions.is_private(room) and self._rooms.has_guests(room)
 
     def has_messages(self, db: Reader, session: Session) -> bool:
         # Until a person acts, each report or schedule would only meet the same refusal and add the same row.
