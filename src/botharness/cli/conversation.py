@@ -53,7 +53,8 @@ class Conversation:
 
 
 def is_folder_change(message: Message) -> bool:
-    return "notice" in message and message["notice"]["kind"] == "folder-change"
+    notice = message.get("notice")
+    return notice is not None and notice["kind"] == "folder-change"
 
 
 def text_of(message: Message) -> str:
