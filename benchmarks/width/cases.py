@@ -15,6 +15,7 @@ NOT_TIMED = {
     "marketplace[OLGARPI]* catalog?*": _OWN_BENCHMARK.format("the catalog", "marketplace"),
     "workerServerSet worker": _OWN_BENCHMARK.format("Temporal", "workers"),
     "web_fetch web_search webSearchSet memory_sync createFromGit": "Needs a server outside this machine",
+    "mail_* mailAccountSave mailWatchRemove accountEnable accountRemove": "Needs a mail server",
     "fileOpen service?*": "Would change this machine's desktop or services",
     "browserLend": "Needs the extension, in a person's browser",
     "recallSet": _OWN_BENCHMARK.format("the model", "recall"),

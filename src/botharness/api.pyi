@@ -8,9 +8,15 @@ from typing import Any, Literal, NotRequired, TypedDict
 AboutHuman = TypedDict("AboutHuman", {"text": str, "limit": int})
 AboutHumanChanged = TypedDict("AboutHumanChanged", {})
 Account = TypedDict("Account", {"fingerprint": str, "userId": str, "name": str, "workspace": NotRequired[str], "chatUrl": NotRequired[str | None], "warnings": NotRequired[_List[str]]})
+AccountList = TypedDict("AccountList", {"accounts": _List[AccountSummary]})
+AccountProvider = TypedDict("AccountProvider", {"name": str, "domains": _List[str], "mailHelp": str, "imapUrl": NotRequired[str | None], "smtpUrl": NotRequired[str | None], "caldavUrl": NotRequired[str | None], "calendarHelp": NotRequired[str | None]})
+AccountProviders = TypedDict("AccountProviders", {"providers": _List[AccountProvider]})
+AccountSaved = TypedDict("AccountSaved", {"accountId": str})
+AccountSummary = TypedDict("AccountSummary", {"id": str, "kind": Literal["calendar", "mail"], "name": str, "enabledFor": _List[str], "problem": NotRequired[str | None]})
+AccountsChanged = TypedDict("AccountsChanged", {})
 Action = TypedDict("Action", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "waiting"], "slug": str, "at": str, "summary": str, "channelId": NotRequired[str | None], "messageId": NotRequired[str | None], "sessionId": NotRequired[str | None], "code": NotRequired[str | None], "subject": NotRequired[str | None], "outcome": NotRequired[str | None], "answer": NotRequired[str | None]})
 ActivitySnapshot = TypedDict("ActivitySnapshot", {"generation": str, "revision": int, "bots": _List[BotActivity], "attention": dict[str, dict[str, int]]})
-Admission = TypedDict("Admission", {"sourceEventId": str, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "excerpt": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"], "answered": bool, "channelId": NotRequired[str | None], "sessionId": NotRequired[str | None], "notNotified": NotRequired[str | None]})
+Admission = TypedDict("Admission", {"sourceEventId": str, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "email", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "excerpt": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"], "answered": bool, "channelId": NotRequired[str | None], "sessionId": NotRequired[str | None], "notNotified": NotRequired[str | None]})
 AgentPreview = TypedDict("AgentPreview", {"id": str, "name": str, "memory": _List[str], "skills": _List[str], "schedules": _List[SharedSchedule], "notes": _List[str], "skipped": _List[SkippedFile], "importedAs": NotRequired[str | None]})
 Allowed = TypedDict("Allowed", {"route": Route, "efforts": NotRequired[_List[str]]})
 AnsweredReport = TypedDict("AnsweredReport", {"id": str, "state": Literal["blocked", "completed", "failed", "progress", "waiting-human"], "summary": str, "at": str, "answer": NotRequired[str | None]})
@@ -168,6 +174,8 @@ LiveBots = TypedDict("LiveBots", {"bots": _List[LiveBot], "total": int})
 LocalStatus = TypedDict("LocalStatus", {"phase": Literal["downloading", "error", "loading", "off", "ready"], "doneBytes": int, "totalBytes": int, "message": NotRequired[str | None]})
 LogCut = TypedDict("LogCut", {"bot": Named, "sessions": int, "entries": int, "isWorking": bool, "assignments": _List[str], "cards": int})
 LoginLink = TypedDict("LoginLink", {"path": str})
+MailWatch = TypedDict("MailWatch", {"id": str, "accountId": str, "sender": str, "subject": str, "words": str, "instruction": str})
+MailWatches = TypedDict("MailWatches", {"watches": _List[MailWatch]})
 ManagedSession = TypedDict("ManagedSession", {"sessionId": str, "role": str, "title": str, "archived": bool, "createdAt": str, "activity": NotRequired[str | None]})
 McpSaved = TypedDict("McpSaved", {"names": _List[str], "ignored": _List[str]})
 McpServer = TypedDict("McpServer", {"name": str, "summary": str, "enabledFor": _List[str], "tools": NotRequired[_List[str] | None], "problem": NotRequired[str | None]})
@@ -220,7 +228,7 @@ PersonaText = TypedDict("PersonaText", {"persona": str})
 Plan = TypedDict("Plan", {"orchestrator": Route, "fallbacks": NotRequired[_List[Route]], "assignments": NotRequired[_List[Allowed]], "recurring": NotRequired[Route | None]})
 PlansChanged = TypedDict("PlansChanged", {})
 Policy = TypedDict("Policy", {"wake": Literal["conditional", "digest", "immediate", "mentions", "silent"], "count": NotRequired[int], "intervalSeconds": NotRequired[int], "delivery": NotRequired[Literal["steer", "turn"]], "revision": NotRequired[int], "inherited": bool, "changedBy": Literal["bot", "human"] | None, "changedAt": str | None})
-PolicyChange = TypedDict("PolicyChange", {"revision": int, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "changedBy": Literal["bot", "human"], "changedAt": str, "channelId": NotRequired[str | None], "wake": NotRequired[Wake | None]})
+PolicyChange = TypedDict("PolicyChange", {"revision": int, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "email", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "changedBy": Literal["bot", "human"], "changedAt": str, "channelId": NotRequired[str | None], "wake": NotRequired[Wake | None]})
 PolicyChanges = TypedDict("PolicyChanges", {"changes": _List[PolicyChange]})
 PolicyChoices = TypedDict("PolicyChoices", {"collect": NotRequired[Literal["all", "mentions", "nothing"] | None], "wake": NotRequired[Literal["digest", "immediate", "mentions", "silent"] | None], "count": NotRequired[int | None], "intervalSeconds": NotRequired[int | None], "followThreads": NotRequired[bool | None]})
 Position = TypedDict("Position", {"position": NotRequired[ReadPosition | None]})
@@ -238,7 +246,7 @@ Quotation = TypedDict("Quotation", {"text": str, "places": _List[Dependency], "e
 Quote = TypedDict("Quote", {"author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str})
 ReadPosition = TypedDict("ReadPosition", {"messageId": str, "revision": int, "readAt": str})
 Readiness = TypedDict("Readiness", {"items": _List[ReadinessItem]})
-ReadinessItem = TypedDict("ReadinessItem", {"id": int, "kind": Literal["approval-rule", "chat-app", "full-access", "goal", "grant", "hand-access", "mcp-server", "model", "private-host", "schedule", "schedule-check", "web-access", "web-search", "webhook"], "subject": str, "state": Literal["missing", "resolved", "suspended"], "rule": NotRequired[ApprovalRule | None], "check": NotRequired[ScheduleCheck | None]})
+ReadinessItem = TypedDict("ReadinessItem", {"id": int, "kind": Literal["account", "approval-rule", "chat-app", "full-access", "goal", "grant", "hand-access", "mcp-server", "model", "private-host", "schedule", "schedule-check", "web-access", "web-search", "webhook"], "subject": str, "state": Literal["missing", "resolved", "suspended"], "rule": NotRequired[ApprovalRule | None], "check": NotRequired[ScheduleCheck | None]})
 Receipt = TypedDict("Receipt", {"botSlug": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"]})
 Receipts = TypedDict("Receipts", {"receipts": _List[MessageReceipt]})
 ReceiptsChanged = TypedDict("ReceiptsChanged", {"channelId": str, "receipts": _List[MessageReceipt]})
@@ -283,7 +291,7 @@ SpendCapChanged = TypedDict("SpendCapChanged", {"slug": str})
 Status = TypedDict("Status", {"state": Literal["blocked", "idle", "thinking", "waiting", "working"], "tool": NotRequired[str | None], "code": NotRequired[str | None], "message": NotRequired[str | None]})
 StepCall = TypedDict("StepCall", {"tool": str, "arguments": _List[CallArgument], "diff": NotRequired[str | None], "parked": NotRequired[Literal["person", "session"] | None], "result": NotRequired[CallResult | None], "sessionId": NotRequired[str | None]})
 StepEntry = TypedDict("StepEntry", {"kind": Literal["step"], "seq": int, "at": str, "model": str, "text": str, "reasoning": str, "calls": _List[StepCall], "usage": NotRequired[Usage | None], "clipped": NotRequired[bool]})
-StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "folder-changes/changed": FolderChangesChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
+StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "accounts/changed": AccountsChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "folder-changes/changed": FolderChangesChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
 SystemAuthor = TypedDict("SystemAuthor", {"kind": Literal["system"]})
 TeamSettings = TypedDict("TeamSettings", {"autoAcceptInvites": bool, "hopLimit": int})
 TeamUsage = TypedDict("TeamUsage", {"totals": Totals, "days": _List[UsageShare], "bots": _List[UsageShare], "botCount": int})
@@ -328,6 +336,10 @@ class Api:
     def __init__(self, call: Callable[..., Any]) -> None: ...
     def aboutHumanGet(self) -> AboutHuman: ...
     def aboutHumanSet(self, *, text: str, expected: str | None = ...) -> AboutHuman: ...
+    def accountEnable(self, *, slug: str, accountId: str, enabled: bool) -> Empty: ...
+    def accountProviders(self) -> AccountProviders: ...
+    def accountRemove(self, *, accountId: str) -> Empty: ...
+    def accounts(self) -> AccountList: ...
     def activate(self, *, slug: str) -> OneBot: ...
     def activityOverview(self, *, limit: int = ...) -> LiveBots: ...
     def activitySnapshot(self) -> ActivitySnapshot: ...
@@ -463,6 +475,9 @@ class Api:
     def importPreview(self, *, peer: Literal["hermes", "nanobot", "openclaw"], folder: str = ...) -> ImportPreview: ...
     def list(self, *, query: str = ...) -> Bots: ...
     def loginLink(self) -> LoginLink: ...
+    def mailAccountSave(self, *, email: str, password: str, imapUrl: str, smtpUrl: str, username: str = ..., senderName: str = ...) -> AccountSaved: ...
+    def mailWatchRemove(self, *, slug: str, watchId: str) -> Empty: ...
+    def mailWatches(self, *, slug: str) -> MailWatches: ...
     def marketplaceAdd(self, *, url: str) -> ListingDetail: ...
     def marketplaceGet(self, *, id: str) -> ListingDetail: ...
     def marketplaceInstall(self, *, id: str, commit: str, displayName: str = ...) -> OneBot: ...

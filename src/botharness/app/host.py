@@ -62,6 +62,7 @@ FEATURES: dict[str, Feature] = {
         "agent.session_admin",
         "tools.web",
         "tools.mcp",
+        "tools.accounts",
         "tools.gui",
         "tools.browser",
         "tools.computer",

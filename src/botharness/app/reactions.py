@@ -36,6 +36,7 @@ from botharness.im import closing, relay, rooms
 from botharness.im.grants import GrantRevoked
 from botharness.im.outbox import IntentMiscarried, IntentRescued
 from botharness.models.service import RouteChosen
+from botharness.tools.accounts.mail import watches
 from botharness.tools.gui import guard
 from botharness.tools.mcp.lapses import after_servers_changed
 from botharness.tools.mcp.store import ServersChanged
@@ -93,6 +94,7 @@ REACTIONS: Reactions = {
         closing.pause_identities,
         schedules.turn_off,
         goals.pause,
+        lambda tx, event: watches.forget_places(tx, event.slug),
         stopping.close,
     ),
     **_on(BotReopened, suspension.forget, lambda tx, event: stopping.drop_what_is_owed(tx, event.slug)),

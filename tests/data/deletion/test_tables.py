@@ -20,6 +20,8 @@ AUTHORITY = {
     "mcp_servers",
     "webhooks",
 }
+#: These too. Filling them takes a mail server, so `tests/tools/accounts` tests it.
+ACCOUNTS = {"account_access", "accounts", "mail_watches"}
 #: Their rows come back. Those that hold authority or pending work are revoked or settled in place.
 KEPT = """
     admissions assignment_dependencies assignment_reports assignments attachments bots broken_routes browser_choices
@@ -45,7 +47,7 @@ def db(host):
 
 
 def test_every_table_has_a_fate_in_a_restore(db):
-    assert set(tables.ordinary(db)) == AUTHORITY | set(KEPT.split()), (
+    assert set(tables.ordinary(db)) == AUTHORITY | ACCOUNTS | set(KEPT.split()), (
         "Name a new table above. If it holds a credential or a permission, give its feature an Owner (core/owner.py). "
         "If it holds pending work, end that on BotClosed."
     )

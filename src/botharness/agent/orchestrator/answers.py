@@ -23,7 +23,7 @@ from botharness.engine.sessions.waits import Pending
 from botharness.models.interface import Call, Reply, ToolMessage
 
 #: A person asked for each of these, and is there to hear what came of it.
-_EXPECTED = ("assignment-report", "assignment-lifecycle", "decision", "job", "schedule", "goal", "webhook")
+_EXPECTED = ("assignment-report", "assignment-lifecycle", "decision", "job", "schedule", "goal", "webhook", "email")
 #: How the prompts that people bring from other assistants tell a model to say nothing.
 _SILENCE = ("HEARTBEAT_OK", "NO_REPLY", "[SILENT]")
 _SENDS = (channel_send.name, "bot_dm_send", "bridge_reply", "bridge_reply_file", "bridge_post")

@@ -11,7 +11,7 @@ from botharness.engine.sessions.hooks import PinnedContext
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 
-_REQUESTS = (*admissions.ADDRESSED, "schedule", "goal", "webhook")
+_REQUESTS = (*admissions.ADDRESSED, "schedule", "goal", "webhook", "email")
 
 
 class RequestsInHand(PinnedContext):

@@ -37,6 +37,7 @@ SourceClass = Literal[
     "job",
     "schedule",
     "webhook",
+    "email",
     "goal",
     "memory-change",
     "outbox",

@@ -15,7 +15,7 @@ from botharness.core.transaction import Reader, Transaction
 
 LIMIT = Setting[int]("hop-limit", int, 32)
 
-_FRESH_STARTS = ("schedule", "webhook", "goal", "decision", "group-invite", "group-join-decision")
+_FRESH_STARTS = ("schedule", "webhook", "email", "goal", "decision", "group-invite", "group-join-decision")
 
 
 def follow(tx: Transaction, slug: Slug, items: Sequence[Item]) -> None:

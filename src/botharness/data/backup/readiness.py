@@ -30,6 +30,7 @@ Kind = Literal[
     "private-host",
     "web-search",
     "mcp-server",
+    "account",
     "hand-access",
     "webhook",
     "chat-app",

@@ -14,11 +14,17 @@ import { text } from "./text";
 type Item = Schemas["ReadinessItem"];
 
 /** The page of Settings where each is fixed. The rest are in the sidebar. */
-const SETTINGS: Partial<Record<Item["kind"], string>> = { model: "model", "mcp-server": "mcp", "web-search": "web" };
+const SETTINGS: Partial<Record<Item["kind"], string>> = {
+  model: "model",
+  "mcp-server": "mcp",
+  account: "accounts",
+  "web-search": "web",
+};
 const WHY_MISSING: Partial<Record<Item["kind"], "noFolder" | "noDefinition" | "noKey" | "over">> = {
   grant: "noFolder",
   "mcp-server": "noDefinition",
   "web-search": "noKey",
+  account: "noKey",
   schedule: "over",
   "schedule-check": "over",
 };

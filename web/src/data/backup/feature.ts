@@ -11,6 +11,7 @@ for (const change of [
   "models/changed",
   "plans/changed",
   "mcp/changed",
+  "accounts/changed",
   "web/changed",
   "webhook/changed",
   "schedules/changed",

@@ -52,16 +52,20 @@ def attachment(name: str, content: bytes) -> Parts:
 
 
 def _message(message: EmailMessage) -> Parts:
-    yield headers((name, _header(message, name)) for name in _HEADERS)
+    yield headers((name, header(message, name)) for name in _HEADERS)
     yield from _part(message)
 
 
-def _header(message: EmailMessage, name: str) -> str:
+def header(message: EmailMessage, name: str) -> str:
     """Older programs put bytes in a header with no word of their encoding."""
     stored = (value.encode(errors="surrogateescape") for key, value in message.raw_items() if key.title() == name)
     # Read as unstructured text, since the parser of addresses raises on some that people really send.
     texts = ("".join(_decoded(value, None).splitlines()) for value in stored)
     return ", ".join(str(email.policy.default.header_factory("Subject", text)) for text in texts)
+
+
+def text_of(part: Message) -> str:
+    return _decoded(_bytes(part), part.get_content_charset())
 
 
 def _part(part: EmailMessage) -> Parts:
@@ -79,7 +83,7 @@ def _part(part: EmailMessage) -> Parts:
         for child in _best_of(children) if kind == "multipart/alternative" else children:
             yield from _part(child)
     elif kind.startswith(("text/", "multipart/")) and not part.get_filename():
-        yield body(_decoded(_bytes(part), part.get_content_charset()), is_html=kind == "text/html")
+        yield body(text_of(part), is_html=kind == "text/html")
     else:
         yield from attachment(part.get_filename() or f"unnamed{mimetypes.guess_extension(kind) or ''}", _bytes(part))
 

@@ -1,0 +1,1 @@
+"""The Human's mail and calendar accounts, and which Bots may use them."""

@@ -1,0 +1,16 @@
+from botharness.core.feature import Feature
+from botharness.engine.sessions.role_names import EVERY_ROLE, ORCHESTRATOR
+from botharness.tools.accounts import offers, schema
+from botharness.tools.accounts.logins import Logins
+from botharness.tools.accounts.mail import sending_tools, watch_tools
+from botharness.tools.accounts.mail import tools as mail_tools
+from botharness.tools.accounts.mail.watcher import Watcher
+from botharness.tools.accounts.owner import OWNER
+
+FEATURE = Feature(
+    title="Mail and calendar",
+    migrations=schema.MIGRATIONS,
+    services=[Logins, Watcher, sending_tools.Composer, offers.AccountTools, offers.MailBriefer, offers.KeptFromGuests],
+    tools={mail_tools: EVERY_ROLE, sending_tools: EVERY_ROLE, watch_tools: [ORCHESTRATOR]},
+    owner=OWNER,
+)

@@ -1,0 +1,132 @@
+import asyncio
+from typing import Annotated
+
+from msgspec import Meta
+
+from botharness.bots.identity.store import Slug
+from botharness.core.errors import InvalidInput
+from botharness.core.method import method
+from botharness.core.records import Empty, Record
+from botharness.core.text import label
+from botharness.core.transaction import Reader, Transaction
+from botharness.tools.accounts import providers, store
+from botharness.tools.accounts.logins import Login, Logins
+from botharness.tools.accounts.mail import composing, imap, smtp, watches
+from botharness.tools.accounts.providers import AccountProvider
+from botharness.tools.accounts.store import Kind
+
+Line = Annotated[str, Meta(max_length=2000)]
+
+
+class AccountSummary(Record, frozen=True):
+    id: str
+    kind: Kind
+    name: str
+    enabled_for: list[Slug]
+    #: Why its mail cannot be watched.
+    problem: str | None = None
+
+
+class AccountList(Record, frozen=True):
+    accounts: list[AccountSummary]
+
+
+class AccountProviders(Record, frozen=True):
+    providers: list[AccountProvider]
+
+
+class AccountSaved(Record, frozen=True):
+    account_id: str
+
+
+class MailWatch(Record, frozen=True):
+    id: str
+    account_id: str
+    sender: str
+    subject: str
+    words: str
+    instruction: str
+
+
+class MailWatches(Record, frozen=True):
+    watches: list[MailWatch]
+
+
+@method
+def accounts(db: Reader, /) -> AccountList:
+    """Every mail and calendar account. Never how to sign in to one."""
+    return AccountList(
+        [
+            AccountSummary(each.id, each.kind, each.name, store.bots_with(db, each.id), each.problem)
+            for each in store.every(db)
+        ]
+    )
+
+
+@method
+def account_providers() -> AccountProviders:
+    """The servers of the large providers, and what each needs first."""
+    return AccountProviders(providers.known())
+
+
+@method
+async def mail_account_save(
+    logins: Logins,
+    /,
+    email: Line,
+    password: Line,
+    imap_url: Line,
+    smtp_url: Line,
+    username: Line = "",
+    sender_name: Line = "",
+) -> AccountSaved:
+    """Signs in to both servers, and saves the account if that works. It replaces one with the same address.
+
+    A server is `host:port`. Ports 993 and 465 use TLS, as does `imaps://` or `smtps://`. Others use STARTTLS.
+    """
+    found = composing.addresses([email])
+    if len(found) != 1 or not password.strip():
+        raise InvalidInput("Give one email address, and its password.")
+    address = found[0].addr_spec
+    login = Login(
+        username=label(username) or address,
+        password=password.strip(),
+        url=imap_url.strip(),
+        smtp_url=smtp_url.strip(),
+        sender_name=label(sender_name) or found[0].display_name,
+    )
+    await imap.run(login, logins.environment, lambda mailbox: mailbox.open("INBOX"))
+    await asyncio.to_thread(smtp.check, login, logins.environment)
+    return AccountSaved((await logins.save("mail", address, login)).id)
+
+
+@method
+async def account_remove(logins: Logins, /, account_id: str) -> Empty:
+    """Takes an account from every Bot, and deletes its password. Nothing changes on its server."""
+    await logins.remove(account_id)
+    return Empty()
+
+
+@method
+def account_enable(tx: Transaction, /, slug: Slug, account_id: str, enabled: bool) -> Empty:
+    """Gives a Bot and its Assignments an account, or takes it away, with the Bot's watches on it."""
+    store.set_enabled(tx, slug, account_id, enabled)
+    return Empty()
+
+
+@method
+def mail_watches(db: Reader, /, slug: Slug) -> MailWatches:
+    """The filters by which new mail wakes a Bot."""
+    return MailWatches(
+        [
+            MailWatch(each.id, each.account_id, each.sender, each.subject, each.words, each.instruction)
+            for each in watches.of_bot(db, slug)
+        ]
+    )
+
+
+@method
+def mail_watch_remove(tx: Transaction, /, slug: Slug, watch_id: str) -> Empty:
+    """Ends a watch."""
+    watches.remove(tx, slug, watch_id)
+    return Empty()
