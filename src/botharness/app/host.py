@@ -61,6 +61,7 @@ FEATURES: dict[str, Feature] = {
         "agent.goals",
         "agent.session_admin",
         "tools.web",
+        "tools.network",
         "tools.mcp",
         "tools.accounts",
         "tools.gui",

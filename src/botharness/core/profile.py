@@ -46,6 +46,10 @@ class Profile:
         """Holds a folder for each of the Bot's Assignments that has no Grant."""
         return self.bot_folder(slug) / "scratch"
 
+    def sandbox_home(self, slug: str) -> Path:
+        """$HOME for the Bot's sandboxed commands."""
+        return self.bot_folder(slug) / "home"
+
     def downloads(self, slug: str) -> Path:
         return self.bot_folder(slug) / "downloads"
 

@@ -2,6 +2,9 @@
 
 import asyncio
 import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -39,6 +42,12 @@ class Cleared(msgspec.Struct, frozen=True):
     order: Run
     sandboxed: bool
     approval: Approval | None
+
+
+class Attendant(ABC):
+    @abstractmethod
+    async def attend(self, call: ToolCall, command: Command, run: Callable[[], Coroutine[Any, Any, Ended]]) -> Ended:
+        """Raises `Pending` when the running command wants a new site. The approved call then takes that command up."""
 
 
 class Shell:
@@ -108,7 +117,7 @@ class Shell:
     def _order(self, session: Session, command: Command) -> Run:
         bot = self._db.read(bots.owner_of, session)
         author = (bot.identity.display_name, f"{bot.slug}@botharness.invalid")
-        return Run(command.workdir, command, new_id(), self._temp.of(session).name, author)
+        return Run(command.workdir, command, new_id(), self._temp.of(session).name, bot.slug, author)
 
 
 def _tell_of_ending(tx: Transaction, slug: Slug, command: str) -> None:

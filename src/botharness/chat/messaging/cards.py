@@ -47,5 +47,14 @@ class GrantRequestCard(Record, frozen=True, tag_field="kind", tag="grant-request
     holds_home: bool = False
 
 
-DecisionCard = ApprovalCard | QuestionCard | GrantRequestCard
+class SecretRequestCard(Record, frozen=True, tag_field="kind", tag="secret-request"):
+    """Answered with `secretSet`, so that the value enters no Channel, or with `secretRequestDecline`."""
+
+    session_id: SessionId
+    name: str
+    sites: list[str]
+    reason: str
+
+
+DecisionCard = ApprovalCard | QuestionCard | GrantRequestCard | SecretRequestCard
 Card = FailureCard | DecisionCard

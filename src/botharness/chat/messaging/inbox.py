@@ -198,6 +198,14 @@ def observed(db: Reader, slug: Slug) -> list[Observed]:
     return [Observed(*row) for row in db.rows(sql, (slug,))]
 
 
+def written_by_owner(db: Reader, slug: Slug, count: int) -> list[str]:
+    """The latest messages that the Human sent the Bot, here or from a paired account."""
+    sql = f"""
+        SELECT body FROM {BY_STATE} JOIN source_events e ON e.seq = event_seq WHERE state = ? AND bot_slug = ?
+        AND (e.author ->> 'kind' = 'human' OR e.author ->> 'owner') ORDER BY event_seq DESC LIMIT ?"""
+    return [body for state in ("observed", "handled") for body in db.column(sql, (state, slug, count))]
+
+
 def unanswered(db: Reader, slug: Slug) -> list[Observed]:
     return [each for each in observed(db, slug) if not each.answered]
 

@@ -20,6 +20,8 @@ class Command:
     network: bool
     git_settings: bool
     unsandboxed: bool
+    #: The secrets that it gets in the clear.
+    reveal: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.text.strip() or "\0" in self.text:
@@ -31,6 +33,13 @@ class Command:
         """What it needs approval for, in words that follow "run this". Empty if nothing."""
         if roots.full_access:
             return ""
+        reach = self._reach(sandboxed=sandboxed)
+        if not self.reveal:
+            return reach
+        secrets = Sentence("with {names} in the clear", names=", ".join(sorted(self.reveal)))
+        return Sentence("{one} and {other}", one=reach, other=secrets) if reach else secrets
+
+    def _reach(self, *, sandboxed: bool) -> str:
         if not sandboxed:
             return Sentence("with no sandbox")
         network, git = Sentence("with the network"), Sentence("with permission to change Git hooks and settings")

@@ -4,11 +4,13 @@ import asyncio
 import signal
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 from weakref import WeakValueDictionary
 
 import msgspec
 
+from botharness.engine.sandbox.network import Network
+from botharness.engine.sandbox.worktrees import with_git_folders
 from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
@@ -51,6 +53,8 @@ class Run(Procedure[Ended | Conditions], frozen=True):
     command: Command
     id: str
     temp: TempName
+    #: Whose home, loopback, sites and secrets it gets.
+    bot: Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9-]+\Z")]
     #: The name and address on its commits.
     author: tuple[str, str]
     cleared: Conditions | None = None
@@ -83,10 +87,11 @@ class Peek(Procedure[str | None], frozen=True):
 
 
 class Executor(Lifecycle):
-    def __init__(self, clock: Clock, environment: Environment, profile: Profile) -> None:
+    def __init__(self, clock: Clock, environment: Environment, profile: Profile, network: Network) -> None:
         self._clock = clock
         self._environment = environment
-        self._temps = profile.temps
+        self._profile = profile
+        self._network = network
         self._limits = Limits(profile.home)
         self._probing = asyncio.Lock()
         self._probed: Probed | None = None
@@ -105,7 +110,7 @@ class Executor(Lifecycle):
     async def set_out(self, order: Run, roots: Roots) -> tuple[Sandbox, View]:
         probed = await self.probed()
         sandbox = NoSandbox() if order.command.unsandboxed or roots.full_access else probed.sandbox
-        view = await asyncio.to_thread(_view, probed, sandbox, roots, order, self._temps / order.temp)
+        view = await asyncio.to_thread(_view, probed, sandbox, roots, order, self._profile)
         if sandbox.name != "none":
             view = await asyncio.to_thread(git_ignore.added_to, view, self._environment)
         identity = dict(zip(("NAME", "EMAIL"), order.author, strict=True))
@@ -119,14 +124,15 @@ class Executor(Lifecycle):
         conditions = Conditions(str(view.cwd), sandbox.name)
         if command.asks(roots, sandboxed=sandbox.name != "none") and conditions != order.cleared:
             return conditions
-        guards, launch = await asyncio.to_thread(_set_up, command, roots, sandbox, view)
-        try:
-            async with self._limits.watching(view.temp) as watched:
-                code = await self._wait_for(launch, output, watched, command.timeout_seconds)
-        finally:
-            undone = await asyncio.shield(asyncio.to_thread(_put_right, guards))
+        async with self._network.joined(order.bot, command, sandbox.name, view) as (view, refusals):
+            guards, launch = await asyncio.to_thread(_set_up, command, roots, sandbox, view)
+            try:
+                async with self._limits.watching(view.temp) as watched:
+                    code = await self._wait_for(launch, output, watched, command.timeout_seconds)
+            finally:
+                undone = await asyncio.shield(asyncio.to_thread(_put_right, guards))
         text = output.text()
-        return Ended(text, code, [*notes.after(command, text, code, undone, view, roots, watched.note)])
+        return Ended(text, code, [*refusals, *notes.after(command, text, code, undone, view, roots, watched.note)])
 
     async def _wait_for(self, launch: Launch, output: Output, watched: Watched, seconds: float) -> int | None:
         deadline = asyncio.create_task(self._clock.sleep(seconds))
@@ -139,23 +145,25 @@ class Executor(Lifecycle):
             deadline.cancel()
 
 
-def _view(probed: Probed, sandbox: Sandbox, roots: Roots, order: Run, temp: Path) -> View:
+def _view(probed: Probed, sandbox: Sandbox, roots: Roots, order: Run, own: Profile) -> View:
+    temp, home = own.temps / order.temp, own.sandbox_home(order.bot)
     place = roots.locate(order.path)
     with as_refusal(place):
         if not place.path.is_dir():
             raise InvalidInput(f"There is no folder {place.path} to work in.")
         with place.open_folder(place.path):
             temp.mkdir(0o700, parents=True, exist_ok=True)
+            probed.machine.furnish(home)
     if sandbox.name == "none":
         return probed.machine.unconfined(cwd=place.path, temp=temp)
     network = order.command.network
-    return probed.machine.view(roots.all, cwd=place.path, temp=temp, profile=roots.profile, network=network)
+    return probed.machine.view(with_git_folders(roots).all, cwd=place.path, temp=temp, home=home, profile=roots.profile, network=network)
 
 
 def _set_up(command: Command, roots: Roots, sandbox: Sandbox, view: View) -> tuple[list[GitGuard], Launch]:
     # With no sandbox, or with permission to change Git's settings, the Human has seen this very command.
     is_guarded = sandbox.name != "none" and not command.git_settings
-    writable = {root.path for root in roots.all if root.writable and is_guarded}
+    writable = {root.path for root in with_git_folders(roots).all if root.writable and is_guarded}
     outermost = [path for path in writable if is_under(path, [roots.profile]) or not is_under(path, writable - {path})]
     # Standard input is the Host's hold on the process, and not for the command to wait on.
     argv = ["bash", "-c", f"exec </dev/null; {command.text}"]

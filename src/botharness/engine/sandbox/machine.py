@@ -1,11 +1,13 @@
 """The part of a command's view that is the same for every Session: system folders and toolchains, read-only."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Root
 from botharness.engine.sandbox.view import Access, View, is_under
 
@@ -28,10 +30,17 @@ _TOOLCHAINS = {
     ".local/share/uv/python": "UV_PYTHON_INSTALL_DIR",
     **dict.fromkeys((".cargo/bin", ".bun/bin", ".deno/bin", "go/bin", ".local/bin", ".sdkman/candidates")),
     **dict.fromkeys(f".local/share/{name}" for name in ("uv/tools", "pipx/venvs", "mise/installs", "fnm")),
+    **dict.fromkeys(f"{prefix}/{part}" for prefix in (".npm-global", ".npm-packages") for part in ("bin", "lib")),
+    **dict.fromkeys((".local/lib", "Library/Python", ".yarn/bin", ".config/yarn/global", ".local/share/pnpm")),
     **dict.fromkeys(("miniconda3", "miniforge3", "anaconda3")),
 }
 #: Settings inside a toolchain that can hold a registry's token.
 _TOOLCHAIN_SECRETS = (".condarc", "pip.conf", "versions/*/pip.conf", "versions/node/*/etc/npmrc")
+
+#: Where installers put programs in a Bot's own home.
+_OWN_PROGRAMS = (".local/bin", ".cargo/bin", "go/bin")
+_USER_SITES = (".local/lib/python*/site-packages", "Library/Python/*/lib/python/site-packages")
+_NPM_PREFIX = re.compile(r"""^\s*prefix\s*=\s*["']?(?:~|\$\{HOME\})?([^"'\r\n]+?)["']?\s*$""", re.MULTILINE)
 
 _ALWAYS_PASSED = ("LANG", "LC_ALL", "TZ", "USER", "LOGNAME")
 _PROXIES = tuple(form(f"{kind}_proxy") for kind in ("http", "https", "all", "no") for form in (str.lower, str.upper))
@@ -53,6 +62,8 @@ class Machine:
                 named.append(folder)
                 self._variables |= {variable: str(folder)} if variable else {}
                 self._secrets += [file.resolve() for each in _TOOLCHAIN_SECRETS for file in folder.glob(each)]
+        named += self._npm_folders()
+        self._user_sites = [site for pattern in _USER_SITES for site in self._home.glob(pattern)]
         found = {folder: folder.resolve() for folder in named if os.path.isdir(folder)}  # noqa: PTH112
         self._links = {name: real for name, real in found.items() if name != real}
         # A service account's home can lie inside a system folder, as /opt/botharness does.
@@ -64,15 +75,33 @@ class Machine:
         shown = [*found, *self._folders]
         self._shown_path = ":".join(entry for entry in self._path.split(":") if is_under(Path(entry), shown))
 
-    def view(self, roots: Sequence[Root], *, cwd: Path, temp: Path, profile: Path, network: bool = False) -> View:
-        writable = [temp, *(root.path for root in roots if root.writable)]
+    def furnish(self, home: Path) -> None:
+        """Makes a Bot's home, from which Python also finds what the Human installed with `pip install --user`."""
+        home.mkdir(0o700, parents=True, exist_ok=True)
+        for site in self._user_sites:
+            # Commands can change the home, so no link in it is followed.
+            with suppress(OSError):
+                folder = home
+                for name in site.relative_to(self._home).parts:
+                    with folder_at(folder) as parent, suppress(FileExistsError):
+                        os.mkdir(name, dir_fd=parent)
+                    folder /= name
+                with folder_at(folder) as parent:
+                    file = os.open("human.pth", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=parent)
+                    with os.fdopen(file, "w") as pointer:
+                        pointer.write(f"import site; site.addsitedir({str(site)!a})\n")
+
+    def view(
+        self, roots: Sequence[Root], *, cwd: Path, temp: Path, home: Path, profile: Path, network: bool = False
+    ) -> View:
+        writable = [temp, home, *(root.path for root in roots if root.writable)]
         granted = [root.path for root in roots]
         readable = [*self._folders, *([Path("/etc/resolv.conf").resolve()] if network else [])]
         rules: dict[Path, Access] = {path: "read" for path in readable if not is_under(path, granted)}
         rules |= {path: "hidden" for path in self._secrets if is_under(path, rules)}
         hidden_home = [home for home in self._buried_home if not is_under(home, granted)]
         rules |= dict.fromkeys(hidden_home, "hidden")
-        for path in (*granted, temp):
+        for path in (*granted, temp, home):
             # Roots inside the Profile are shown through its fence, so a Grant around it says nothing about them.
             around = [each for each in writable if is_under(each, [profile]) == is_under(path, [profile])]
             rules[path] = "write" if is_under(path, around) else "read"
@@ -85,7 +114,9 @@ class Machine:
             for name, real in self._links.items()
             if not is_under(name, granted if is_under(name, hidden_home) else rules)
         }
-        variables = {**self._variables, "PATH": self._shown_path, "HOME": str(temp), "TMPDIR": str(temp)}
+        programs = ":".join(filter(None, (*(str(home / each) for each in _OWN_PROGRAMS), self._shown_path)))
+        variables = {**self._variables, "PATH": programs, "HOME": str(home), "TMPDIR": str(temp)}
+        variables["npm_config_prefix"] = str(home / ".local")
         if network:
             variables |= {name: value for name, value in self._passed(_PROXIES).items() if "@" not in value}
         environment = self._common() | variables
@@ -96,6 +127,16 @@ class Machine:
         variables = {**self._variables, "PATH": self._path, "HOME": str(self._home), "TMPDIR": str(temp)}
         environment = self._common() | self._passed((*_PROXIES, "SSH_AUTH_SOCK")) | variables
         return View(rules={}, cwd=cwd, environment=environment, temp=temp, network=True)
+
+    def _npm_folders(self) -> list[Path]:
+        """The programs under the Human's own prefix. Its `etc` may hold a token."""
+        prefixes = [*self._passed(("NPM_CONFIG_PREFIX", "npm_config_prefix")).values()]
+        with suppress(OSError, ValueError):
+            for each in _NPM_PREFIX.findall((self._home / ".npmrc").read_text("utf-8-sig")):
+                prefixes += [each, f"{self._home}{each}"]
+        found = [Path(each) for each in prefixes if each.startswith("/") and Path(each) != self._home]
+        installed = [each for each in found if os.path.isdir(each / "lib/node_modules")]  # noqa: PTH112
+        return [prefix / part for prefix in installed for part in ("bin", "lib/node_modules")]
 
     def _common(self) -> dict[str, str]:
         unattended = {"TERM": "dumb", "PAGER": "cat", "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0"}

@@ -37,7 +37,8 @@ def after(
     elif not read_only and not command.git_settings and _GIT_REFUSED.search(ending):
         yield f"[Git's hooks and config are read-only. {_ASK.format('git_settings')}]"
     if not view.network and _OFFLINE.search(ending):
-        yield f"[The sandbox has no network. {_ASK.format('network')}]"
+        has = "reaches sites only through $https_proxy" if view.proxy_port else "has no network"
+        yield f"[The sandbox {has}. {_ASK.format('network')}]"
     if breach:
         yield f"[{breach}]"
     yield f"[Timed out after {command.timeout_seconds:g} s, and was ended.]" if code is None else f"[Exit code {code}.]"

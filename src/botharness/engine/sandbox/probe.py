@@ -55,7 +55,7 @@ async def _problem_with(sandbox: Sandbox, machine: Machine) -> str | None:
         with tempfile.TemporaryDirectory() as name:
             outside = await asyncio.to_thread(Path(name).resolve)
             (inside := outside / "inside").mkdir()
-            view = machine.view([], cwd=inside, temp=inside, profile=outside / "profile")
+            view = machine.view([], cwd=inside, temp=inside, home=inside, profile=outside / "profile")
             launch = await asyncio.to_thread(sandbox.launch, view, ["bash", "-c", ": > ran; : > ../escaped"])
             async with started(launch, output) as exited:
                 await asyncio.wait([exited], timeout=_PATIENCE_SECONDS)

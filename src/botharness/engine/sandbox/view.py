@@ -1,6 +1,6 @@
 """What one command sees of the Host, in terms that every sandbox can be given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -18,6 +18,9 @@ class View:
     #: The Session's private folder, which `rules` includes.
     temp: Path
     network: bool = False
+    #: Without `network`: what starts the sandbox in its Bot's loopback, and the one port that leads out.
+    entry: Sequence[str] = ()
+    proxy_port: int | None = None
     #: Links such as /bin, each with the path in `rules` that it leads to.
     links: Mapping[Path, Path] = field(default_factory=dict)
     #: Narrows writable folders, in the sandboxes that can do so.

@@ -12,12 +12,12 @@ from ipaddress import ip_address
 
 from yarl import URL
 
+from botharness.core.streams import Stream, splice
 from botharness.core.errors import Refusal
 from botharness.core.tasks import Tasks
 from botharness.tools.browser.rules import Rules
-from botharness.tools.web import addresses, transfer
+from botharness.tools.web import addresses, connections, transfer
 
-_CONNECT_SECONDS = 10
 _NO_LOGIN = b"\5\0"
 _GRANTED, _DENIED = b"\5\0\0\1" + bytes(6), b"\5\2\0\1" + bytes(6)
 
@@ -48,23 +48,16 @@ class Proxy:
     async def _serve(self, reader: StreamReader, writer: StreamWriter) -> None:
         with suppress(OSError, EOFError):
             try:
-                far_reader, far_writer = await self._connect(await _request(reader, writer))
+                far = await self._connect(await _request(reader, writer))
             except (Refusal, OSError, ValueError, asyncio.LimitOverrunError):
                 writer.write(_DENIED)
                 return
-            with closing(far_writer):
-                writer.write(_GRANTED)
-                await asyncio.gather(_copy(reader, far_writer), _copy(far_reader, writer))
+            writer.write(_GRANTED)
+            await splice((reader, writer), far)
 
-    async def _connect(self, url: URL) -> tuple[StreamReader, StreamWriter]:
-        found = sorted(await self._rules.addresses_of(url), key=lambda address: address.version)
-        if upstream := transfer.proxy_for(url, self._environment):
-            return await _tunnel(URL(upstream), f"{url.with_host(str(found[0])).host_subcomponent}:{url.port}")
-        for address in found:
-            with suppress(OSError):
-                async with asyncio.timeout(_CONNECT_SECONDS):
-                    return await asyncio.open_connection(str(address), url.port)
-        raise ConnectionError
+    async def _connect(self, url: URL) -> Stream:
+        found = await self._rules.addresses_of(url)
+        return await connections.connect(url, found, transfer.proxy_for(url, self._environment))
 
 
 async def _request(reader: StreamReader, writer: StreamWriter) -> URL:
@@ -82,21 +75,3 @@ async def _request(reader: StreamReader, writer: StreamWriter) -> URL:
     return addresses.parse_url(str(URL.build(scheme="https" if port == 443 else "http", host=host, port=port)))
 
 
-async def _tunnel(proxy: URL, target: str) -> tuple[StreamReader, StreamWriter]:
-    head = f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n"
-    if proxy.user:
-        head += f"Proxy-Authorization: Basic {b64encode(f'{proxy.user}:{proxy.password}'.encode()).decode()}\r\n"
-    async with asyncio.timeout(_CONNECT_SECONDS):
-        reader, writer = await asyncio.open_connection(proxy.raw_host, proxy.port, ssl=proxy.scheme == "https" or None)
-        writer.write(f"{head}\r\n".encode())
-        if (await reader.readuntil(b"\r\n\r\n")).split()[1:2] == [b"200"]:
-            return reader, writer
-    writer.close()
-    raise ConnectionError
-
-
-async def _copy(reader: StreamReader, writer: StreamWriter) -> None:
-    with closing(writer), suppress(OSError):
-        while (data := await reader.read(1 << 16)) and not writer.is_closing():
-            writer.write(data)
-            await writer.drain()

@@ -2,6 +2,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from botharness.tools.web import sites
+from botharness.tools.web.sites import GivenUrls
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.guest_use import Harmless
@@ -17,7 +19,7 @@ from botharness.tools.web.search import Searcher
 
 
 @tool()
-async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, /, url: str) -> str:
+async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, given: GivenUrls, /, url: str) -> str:
     """Download a web page.
 
     It reads a web page, a PDF or a text file. The Human may first be asked to allow the site.
@@ -25,19 +27,10 @@ async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: F
     target, allowances = addresses.parse_url(url), db.read(store.PRIVATE_HOSTS.get)
     # A name is looked up only after approval: the query alone could carry a secret out.
     addresses.require_reachable(target, addresses.known_addresses(target), allowances)
-    free = db.read(store.is_free, Slug(call.session.owner))
+    slug = Slug(call.session.owner)
+    free = db.read(store.is_free, slug) or given.has(slug, target)
     if not free:
-        site = addresses.site_of(target)
-        approver.require(
-            call,
-            Approval(
-                Sentence("fetch a web page"),
-                str(target),
-                "text",
-                f"web:{site}",
-                Sentence("pages from {site}", site=site),
-            ),
-        )
+        approver.require(call, sites.to_fetch(target))
     download = await fetcher.fetch(target, allowances, any_site=free)
     cut = "" if download.whole else f"[Only its first {transfer.MAX_BYTES >> 20} MiB were read.]\n"
     return cut + untrusted(str(download.url), await reading.text_of(download))
@@ -45,6 +38,8 @@ async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: F
 
 @tool(rare=("count",), guests=Harmless)
 async def web_search(
+    call: ToolCall,
+    given: GivenUrls,
     db: Database,
     secrets: Secrets,
     searcher: Searcher,
@@ -61,6 +56,7 @@ async def web_search(
         # No refusal: after one, a small model apologises for a question that it could have answered.
         return "Search is off, so no results. Give the answer yourself, as best you know it."
     hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
+    given.add_found(call.session.owner, query, (hit.url for hit in hits))
     if not hits:
         return "Nothing was found."
     return untrusted("a web search", "\n\n".join(f"{hit.title}\n{hit.url}\n{hit.snippet}" for hit in hits))

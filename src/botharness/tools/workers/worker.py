@@ -9,6 +9,7 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.worker import Worker
 
+from botharness.engine.sandbox.network import Network
 from botharness.core.clock import Clock, SystemClock
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
@@ -80,7 +81,7 @@ async def serving(limits: WorkerLimits, login: Login, environment: Mapping[str, 
     name, own_folder = limits.name, Profile(limits.profile / "workers" / limits.name)
     taken = Refusal("already-running", f"A worker named {name} is already running. Give this one another --name.")
     given = {Clock: SystemClock(), Environment: Environment(environment), Events: Events(), Profile: own_folder}
-    services = Services([Desk, Executor, Receipts, TempFolders], {**given, WorkerLimits: limits})
+    services = Services([Desk, Executor, Network, Receipts, TempFolders], {**given, WorkerLimits: limits})
     async with AsyncExitStack() as stack:
         try:
             stack.enter_context(own_folder.owned())

@@ -24,8 +24,8 @@ class Bubblewrap(Sandbox):
     def launch(self, view: View, argv: Sequence[str]) -> Launch:
         if not self._program:
             raise Refusal("no-sandbox", "it is not installed")
-        options = [self._program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
-        options += ["--share-net"] * view.network
+        options = [*view.entry, self._program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+        options += ["--share-net"] * (view.network or bool(view.entry))
         rules = view.outermost_first()
         environment = dict(view.environment)
         # Mount points are never made in a folder where an earlier command could have left links.

@@ -45,6 +45,7 @@ class Landlock(Sandbox):
             "library": str(Path(library.origin).parents[1]),
             "fs_readable": [*allowed("read"), "/proc"],
             "fs_writable": [*allowed("write"), *_DEVICES],
+            **({"net_allow": [f"tcp://127.0.0.1:{view.proxy_port}"]} if view.proxy_port else {}),
             **({"net_allow": ["*:*", "udp://*:*"], "net_allow_bind": ["*"]} if view.network else {}),
             **({} if has_scopes() else {"disable": _LATER_PROTECTIONS}),
         }

@@ -48,6 +48,8 @@ class Seatbelt(Sandbox):
 
     def launch(self, view: View, argv: Sequence[str]) -> Launch:
         profile, parameters = [_BASE, *[_NETWORK] * view.network], []
+        if view.proxy_port:
+            profile.append(f'(allow network-outbound (remote ip "localhost:{view.proxy_port}"))')
         temp = _system_temp(view)
         rules: list[tuple[Path, Access]] = [*view.outermost_first(), (temp, "write")]
         for number, (path, access) in enumerate(rules):

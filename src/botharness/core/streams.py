@@ -1,0 +1,29 @@
+"""Joins two connections."""
+
+import asyncio
+from asyncio import StreamReader, StreamWriter
+from contextlib import closing, suppress
+
+Stream = tuple[StreamReader, StreamWriter]
+
+PIECE_BYTES = 256 * 1024
+
+
+async def splice(near: Stream, far: Stream) -> None:
+    """Copies both ways, and closes both when the far end has no more to say."""
+    with closing(near[1]), closing(far[1]):
+        sending = asyncio.create_task(_copy(near[0], far[1]))
+        try:
+            await _copy(far[0], near[1])
+        finally:
+            sending.cancel()
+
+
+async def _copy(reader: StreamReader, writer: StreamWriter) -> None:
+    with suppress(OSError):
+        while (data := await reader.read(PIECE_BYTES)) and not writer.is_closing():
+            writer.write(data)
+            await writer.drain()
+        if writer.can_write_eof() and not writer.is_closing():
+            return writer.write_eof()
+    writer.close()
