@@ -27,6 +27,8 @@ _SECTIONS = {
         "bot": "bots",
         "grant": "grants",
         "change": "changes",
+        "site": "network",
+        "secret": "network",
         "schedule": "schedules",
         "approval": "approvals",
         "assignment": "assignments",

@@ -25,5 +25,6 @@ async def _copy(reader: StreamReader, writer: StreamWriter) -> None:
             writer.write(data)
             await writer.drain()
         if writer.can_write_eof() and not writer.is_closing():
-            return writer.write_eof()
+            writer.write_eof()
+            return
     writer.close()

@@ -111,7 +111,7 @@ def test_a_home_inside_a_system_folder_is_hidden_all_the_same(confined, user_hom
 
 
 def test_the_temp_folder_lasts_and_is_private(confined, bot, host, model):
-    folder = bot.bash('echo mine > "$TMPDIR/a"; echo $HOME').splitlines()[0]
+    folder = bot.bash('echo mine > "$TMPDIR/a"; echo $TMPDIR').splitlines()[0]
     assert bot.bash('cat "$TMPDIR/a"').startswith("mine")
     assert "mine" not in Bot(host, model, bot.sandbox).bash(f'cat {folder}/a "$TMPDIR/a"')
 

@@ -12,7 +12,9 @@ from botharness.core.transaction import Reader
 from botharness.engine.sessions.store import SessionId
 
 #: `waiting` and `blocked` are an Assignment's. A `repair` is something that went wrong and will not fix by itself.
-ActionKind = Literal["approval", "question", "grant-request", "secret-request", "join-request", "waiting", "blocked", "repair"]
+ActionKind = Literal[
+    "approval", "question", "grant-request", "secret-request", "join-request", "waiting", "blocked", "repair"
+]
 
 
 class Action(Record, frozen=True):

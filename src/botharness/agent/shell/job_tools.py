@@ -16,6 +16,7 @@ class JobView(Record, frozen=True):
     job_id: str
     command: str
     running: bool
+    link: str | None = None
 
 
 @tool(family="jobs", effects=True)
@@ -27,22 +28,24 @@ async def job_start(
     command: str,
     workdir: str = "",
     network: bool = False,
-    timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 3600,
+    timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] | None = None,
+    port: Annotated[int, Meta(ge=1, le=65_535)] | None = None,
     unsandboxed: bool = False,
 ) -> JobView:
     """Run a long command in the background, sandboxed like `bash`. You are told when it ends.
 
-    An Assignment's jobs end with its Turn. Without `network`, no other command can connect to a job.
+    For a server, give the `port` that it listens on. Your commands and Browser reach it on localhost, and you get a
+    link for the Human. An Assignment's other jobs end with its Turn.
     """
     wanted = Command(
         text=command,
         workdir=workdir,
-        timeout_seconds=timeout_seconds,
+        timeout_seconds=timeout_seconds or (86_400 if port else 3600),
         network=network,
         git_settings=False,
         unsandboxed=unsandboxed,
     )
-    return _view(await jobs.launch(call, shell.require_approval(call, await shell.prepare(call.session, wanted))))
+    return _view(await jobs.launch(call, shell.require_approval(call, await shell.prepare(call.session, wanted)), port))
 
 
 @tool(family="jobs")
@@ -73,4 +76,9 @@ async def job_list(call: ToolCall, jobs: Jobs, /) -> list[JobView]:
 
 
 def _view(job: Job) -> JobView:
-    return JobView(job.id, shorten(one_line(job.cleared.order.command.text), 200), running=not job.task.done())
+    return JobView(
+        job.id,
+        shorten(one_line(job.cleared.order.command.text), 200),
+        not job.task.done(),
+        str(job.link) if job.link else None,
+    )

@@ -5,7 +5,9 @@ from contextlib import suppress
 from secrets import token_hex
 
 import msgspec
+from yarl import URL
 
+from botharness.agent.shell.links import Links, Server
 from botharness.agent.shell.service import Cleared, Shell
 from botharness.bots.identity.store import Slug
 from botharness.chat.causes import store as causes
@@ -13,7 +15,7 @@ from botharness.chat.messaging import channels, inbox, origins
 from botharness.chat.messaging.records import SYSTEM, ChannelId
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, Refusal
-from botharness.core.events import Events
+from botharness.core.events import Broadcast, Events
 from botharness.core.migrations import Migration
 from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
@@ -52,6 +54,13 @@ _TOLD_CHARACTERS = 4000
 _CLEARING_SECONDS = 5
 
 
+class RunningServersChanged(Broadcast, frozen=True):
+    """`servers` has a new answer for this Bot."""
+
+    topic = "servers/changed"
+    slug: Slug
+
+
 class Job(msgspec.Struct):
     id: str
     session: Session
@@ -62,6 +71,8 @@ class Job(msgspec.Struct):
     #: What one on a worker had printed when it was last asked.
     seen: str | None = None
     is_stopping: bool = False
+    #: A server has one.
+    link: URL | None = None
 
     def stop(self) -> None:
         """Only once: a second cancellation would have Git's settings checked while the command still runs."""
@@ -78,7 +89,9 @@ class Job(msgspec.Struct):
 
 
 class Jobs(Lifecycle):
-    def __init__(self, db: Database, events: Events, shell: Shell, secrets: Secrets) -> None:
+    def __init__(self, db: Database, events: Events, shell: Shell, secrets: Secrets, links: Links) -> None:
+        self._events = events
+        self._links = links
         self._db = db
         self._shell = shell
         self._secrets = secrets
@@ -96,8 +109,9 @@ class Jobs(Lifecycle):
             job.stop()
         await self._tasks.close(grace=_CLEARING_SECONDS)
 
-    async def launch(self, call: ToolCall, cleared: Cleared) -> Job:
-        session = call.session
+    async def launch(self, call: ToolCall, cleared: Cleared, port: int | None = None) -> Job:
+        session, cleared = self._shell.for_server(cleared) if port else (call.session, cleared)
+        server = _server(cleared, port) if port else None
         finished = [job for job in self.of(session) if job.task.done()]
         if len(self.of(session)) - len(finished) >= _MOST_RUNNING:
             raise Refusal("job-capacity", f"You already run {_MOST_RUNNING} jobs. Stop one, or wait for it.")
@@ -105,9 +119,12 @@ class Jobs(Lifecycle):
             del self._jobs[old.id]
         job_id, output = f"job-{token_hex(4)}", self._shell.watch(cleared)
         title = shorten(one_line(self._secrets.redact(cleared.order.command.text)), 200)
-        await self._db.write(_record, job_id, call, title)
-        job = Job(job_id, session, cleared, output, self._tasks.spawn(self._shell.run(cleared)))
+        await self._db.write(_record, job_id, session, call, title)
+        link = await self._links.add(server) if server else None
+        job = Job(job_id, session, cleared, output, self._tasks.spawn(self._shell.run(cleared)), link=link)
         self._jobs[job_id] = job
+        if link:
+            self._events.publish(RunningServersChanged(Slug(session.owner)))
         job.task.add_done_callback(lambda _: self._finished(job))
         return job
 
@@ -119,14 +136,19 @@ class Jobs(Lifecycle):
     def of(self, session: Session) -> list[Job]:
         return [job for job in self._jobs.values() if job.session.id == session.id]
 
+    def servers_of(self, slug: Slug) -> list[Job]:
+        return [job for job in self._jobs.values() if job.link and job.session.owner == slug and not job.task.done()]
+
     def get(self, session: Session, job_id: str) -> Job:
-        for job in self.of(session):
-            if job.id == job_id:
-                return job
+        if (job := self._jobs.get(job_id)) and session.id in (job.session.id, job.cleared.session.id):
+            return job
         known = ", ".join(job.id for job in self.of(session)) or "none"
         raise NotFound(f"You have no job {job_id!r}. You have: {known}.")
 
     def _finished(self, job: Job) -> None:
+        if job.link:
+            self._links.remove(job.link)
+            self._events.publish(RunningServersChanged(Slug(job.session.owner)))
         if self._tasks.closed:  # The next start tells.
             return
         self._tell(job.id, None if job.task.cancelled() else job.report())
@@ -148,11 +170,19 @@ class Jobs(Lifecycle):
                 job.task.add_done_callback(lambda _, job_id=job.id: self._jobs.pop(job_id, None))  # type: ignore[misc]
 
 
-def _record(tx: Transaction, job_id: str, call: ToolCall, title: str) -> None:
+def _server(cleared: Cleared, port: int) -> Server:
+    order = cleared.order
+    if cleared.roots.route(order.path).site:
+        raise Refusal("on-a-worker", "A server on a worker gets no link. Leave `port` out.")
+    is_apart = cleared.sandboxed and not order.command.network
+    if is_apart and order.cleared and order.cleared.sandbox != "bubblewrap":
+        raise Refusal("no-loopback", "In this sandbox a server, and each command that calls it, needs network=true.")
+    return Server(order.bot, port, is_apart)
+
+
+def _record(tx: Transaction, job_id: str, session: Session, call: ToolCall, title: str) -> None:
     causes.tie(tx, Slug(call.session.owner), job_id)
-    tx.execute(
-        "INSERT INTO shell_jobs VALUES (?, ?, ?, ?)", (job_id, call.session.id, origins.of_call(tx, call), title)
-    )
+    tx.execute("INSERT INTO shell_jobs VALUES (?, ?, ?, ?)", (job_id, session.id, origins.of_call(tx, call), title))
 
 
 def _conclude(tx: Transaction, job_id: str, report: str | None) -> None:

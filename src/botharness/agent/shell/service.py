@@ -29,6 +29,7 @@ from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.executor import Conditions, Ended, Executor, Peek, Run, Survey
 from botharness.engine.sandbox.process import Output
 from botharness.engine.sessions.approval import Approver
+from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 from botharness.engine.sessions.toolbox import ToolCall
 from botharness.engine.sessions.waits import Approval
@@ -86,6 +87,12 @@ class Shell:
         """For a command that no call waits for. The caller must see to `approval`. `roots` may narrow the Session's."""
         roots, order = roots or self._authority.roots(session), replace(self._order(session, command), background=True)
         return _cleared(session, roots, order, await self._sites.run(session, Survey(order.path, order), roots))
+
+    def for_server(self, cleared: Cleared) -> tuple[Session, Cleared]:
+        """A server outlives an Assignment and its temp folder, so it is the Orchestrator's."""
+        bot = self._db.read(bots.owner_of, cleared.session)
+        keeper = Session(bot.orchestrator_id, bot.slug, ORCHESTRATOR)
+        return keeper, replace(cleared, order=replace(cleared.order, temp=self._temp.of(keeper).name))
 
     def require_approval(self, call: ToolCall, cleared: Cleared) -> Cleared:
         if cleared.approval:

@@ -1,7 +1,7 @@
 """Finds a Bot's skills: its own, in its Memory, and the Profile's, which all Bots share. These functions block."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -27,6 +27,8 @@ class Skill(Record, frozen=True):
     source: Source
     #: Of its SKILL.md: within Memory, or absolute for one of the Profile's.
     path: str
+    #: The variables that it declares, and for which the Bot has no secret.
+    lacks: tuple[str, ...] = ()
 
 
 class SkippedSkill(Record, frozen=True):
@@ -69,7 +71,7 @@ def locate(profile: Profile, slug: str, source: Source, path: str) -> Place:
         ) from refusal
 
 
-def load(profile: Profile, slug: str) -> Catalog:
+def load(profile: Profile, slug: str, secrets: Container[str] = ()) -> Catalog:
     skills: dict[str, Skill] = {}
     skipped = []
     for source, folder in folders(profile, slug):
@@ -87,7 +89,8 @@ def load(profile: Profile, slug: str) -> Catalog:
             if isinstance(head, str):
                 skipped.append(SkippedSkill(source, path, head))
                 continue
-            first = skills.setdefault(head.name.casefold(), Skill(head.name, head.description, source, path))
+            lacks = tuple(name for name in head.variables if name not in secrets)
+            first = skills.setdefault(head.name.casefold(), Skill(head.name, head.description, source, path, lacks))
             if first.path != path:
                 skipped.append(
                     SkippedSkill(

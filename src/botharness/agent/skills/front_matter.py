@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from botharness.agent.skills import variables
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
@@ -26,6 +27,7 @@ _PARTLY_QUOTED = re.compile(
 class Head(NamedTuple):
     name: str
     description: str
+    variables: tuple[str, ...]
 
 
 def parse(text: str, folder_name: str) -> Head:
@@ -57,7 +59,11 @@ def parse(text: str, folder_name: str) -> Head:
     if not texts.get("description"):
         raise _broken(Sentence("Its front matter needs a description, which says when to use it."))
     name = texts.get("name") or one_line(folder_name)
-    return Head(_printable(name, _LONGEST_NAME), _printable(texts["description"], _LONGEST_DESCRIPTION))
+    return Head(
+        _printable(name, _LONGEST_NAME),
+        _printable(texts["description"], _LONGEST_DESCRIPTION),
+        variables.declared(fields),
+    )
 
 
 def _used_fields(head: str) -> str:

@@ -7,6 +7,8 @@ import msgspec
 
 from botharness.agent.skills import catalog
 from botharness.agent.skills.catalog import Catalog
+from botharness.agent.skills.variables import Variables
+from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import StorageUnavailable
 from botharness.core.profile import Profile
@@ -34,7 +36,8 @@ _READING_BY_TOOL = "When a task fits one of these, first get it with skill_read(
 
 
 class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
-    def __init__(self, db: Database, profile: Profile, secrets: Secrets) -> None:
+    def __init__(self, db: Database, profile: Profile, secrets: Secrets, variables: Variables) -> None:
+        self._variables = variables
         self._db = db
         self._profile = profile
         self._secrets = secrets
@@ -74,18 +77,24 @@ class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
     async def _load(self, session: Session) -> Catalog:
         if not catalog.may_have_any(self._profile, session.owner):
             return Catalog([], [])
-        found = await asyncio.to_thread(catalog.load, self._profile, session.owner)
+        held = self._db.read(self._variables.names, Slug(session.owner))
+        found = await asyncio.to_thread(catalog.load, self._profile, session.owner, held)
         return msgspec.json.decode(self._secrets.redact(to_json(found)), type=Catalog)
 
 
 def _by_name(found: Catalog) -> str | None:
     """For a Session that may not read the files."""
-    lines = [f"- {skill.name}: {skill.description}" for skill in found.skills]
+    lines = [f"- {skill.name}: {_about(skill)}" for skill in found.skills]
     return "\n".join(["# Skills", _READING_BY_TOOL, *_fitted(lines)]) if lines else None
 
 
+def _about(skill: catalog.Skill) -> str:
+    lacks = f"[It lacks {', '.join(skill.lacks)}: ask with secret_request before you use it.] " if skill.lacks else ""
+    return lacks + skill.description
+
+
 def _lines(found: Catalog) -> dict[str, str]:
-    usable = {skill.path: f"- {skill.name} ({skill.path}): {skill.description}" for skill in found.skills}
+    usable = {skill.path: f"- {skill.name} ({skill.path}): {_about(skill)}" for skill in found.skills}
     return usable | {each.path: f"- Skipped {each.path}: {each.reason}" for each in found.skipped}
 
 

@@ -2,6 +2,7 @@ import asyncio
 
 from botharness.agent.skills import catalog
 from botharness.agent.skills.catalog import Skill, SkippedSkill
+from botharness.agent.skills.variables import Variables
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
@@ -22,10 +23,10 @@ class SkillText(Record, frozen=True):
 
 
 @method
-async def skills(db: Database, profile: Profile, /, slug: Slug) -> Skills:
+async def skills(db: Database, profile: Profile, variables: Variables, /, slug: Slug) -> Skills:
     """A Bot's skills, and each one that was skipped, with the reason."""
     db.read(bots.get, slug)
-    found = await asyncio.to_thread(catalog.load, profile, slug)
+    found = await asyncio.to_thread(catalog.load, profile, slug, db.read(variables.names, slug))
     return Skills(found.skills, found.skipped, str(catalog.shared_folder(profile)))
 
 

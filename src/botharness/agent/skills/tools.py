@@ -1,5 +1,6 @@
 import asyncio
 
+from botharness.agent.skills.variables import Variables
 from botharness.agent.skills import catalog
 from botharness.agent.skills.catalog import Skill
 from botharness.bots.identity.store import Slug
@@ -15,14 +16,15 @@ _MOST_FOUND = 10
 
 
 @tool(family="skills", guests=Harmless)
-async def skill_search(call: ToolCall, db: Database, profile: Profile, /, query: str) -> list[Skill]:
+async def skill_search(call: ToolCall, db: Database, profile: Profile, variables: Variables, /, query: str) -> list[Skill]:
     """Find skills by words of their name or description."""
     words = query.casefold().split()
 
     def score(skill: Skill) -> int:
         return sum(3 * (word in skill.name.casefold()) + (word in skill.description.casefold()) for word in words)
 
-    found = await asyncio.to_thread(catalog.load, profile, call.session.owner)
+    slug = Slug(call.session.owner)
+    found = await asyncio.to_thread(catalog.load, profile, slug, db.read(variables.names, slug))
     skills = catalog.shared(found.skills) if _among_guests(db, call) else found.skills
     return sorted(filter(score, skills), key=score, reverse=True)[:_MOST_FOUND]
 

@@ -75,7 +75,13 @@ def delete_bot(tx: Transaction, owners: Owners, profile: Profile, slug: Slug, *,
     tables.remove_orphans(tx)
     erasing.drop_cards(tx, slug)
     folder = profile.bot_folder(slug)
-    all_but_memory = [profile.scratch(slug), profile.downloads(slug), profile.sandbox_home(slug), folder / "spill", folder / UNBORN]
+    all_but_memory = [
+        profile.scratch(slug),
+        profile.downloads(slug),
+        profile.sandbox_home(slug),
+        folder / "spill",
+        folder / UNBORN,
+    ]
     return [*going, *([folder] if erase_memory else all_but_memory)]
 
 

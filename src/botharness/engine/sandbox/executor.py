@@ -9,8 +9,6 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from botharness.engine.sandbox.network import Network
-from botharness.engine.sandbox.worktrees import with_git_folders
 from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
@@ -23,9 +21,11 @@ from botharness.engine.sandbox.backends.base import NoSandbox, Sandbox, SandboxN
 from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.git_guard import GitGuard
 from botharness.engine.sandbox.limits import Limits, Watched
+from botharness.engine.sandbox.network import Network
 from botharness.engine.sandbox.probe import Probed, probe
 from botharness.engine.sandbox.process import Launch, Output, started
 from botharness.engine.sandbox.view import View, is_under
+from botharness.engine.sandbox.worktrees import with_git_folders
 
 _KILLED = 128 + signal.SIGKILL
 
@@ -157,7 +157,9 @@ def _view(probed: Probed, sandbox: Sandbox, roots: Roots, order: Run, own: Profi
     if sandbox.name == "none":
         return probed.machine.unconfined(cwd=place.path, temp=temp)
     network = order.command.network
-    return probed.machine.view(with_git_folders(roots).all, cwd=place.path, temp=temp, home=home, profile=roots.profile, network=network)
+    return probed.machine.view(
+        with_git_folders(roots).all, cwd=place.path, temp=temp, home=home, profile=roots.profile, network=network
+    )
 
 
 def _set_up(command: Command, roots: Roots, sandbox: Sandbox, view: View) -> tuple[list[GitGuard], Launch]:

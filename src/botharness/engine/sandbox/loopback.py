@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import weakref
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from botharness.core.streams import Stream
 
 _MAKER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("socket_maker.py"))]
 _BATCH = 16
+#: How many commands back a loopback is kept that nothing runs in.
+_RECENT = 16
 _SECONDS = 20
 
 
@@ -47,6 +50,21 @@ class Loopback:
                 await asyncio.get_running_loop().sock_connect(connection, (address, port))
                 return await asyncio.open_connection(sock=connection.dup())
         raise ConnectionRefusedError
+
+
+class Loopbacks:
+    def __init__(self) -> None:
+        self.by_bot: weakref.WeakValueDictionary[str, Loopback] = weakref.WeakValueDictionary()
+        self._recent: deque[Loopback] = deque(maxlen=_RECENT)
+        self._making = asyncio.Lock()
+
+    async def ensure(self, bot: str) -> Loopback | None:
+        async with self._making:
+            with suppress(OSError):  # The command then gets a network of its own, which leads nowhere.
+                loopback = self.by_bot[bot] = self.by_bot.get(bot) or await asyncio.to_thread(Loopback)
+                self._recent.append(loopback)
+                return loopback
+        return None
 
 
 def _make(inside: list[str], family: int) -> tuple[list[int], list[socket.socket]]:

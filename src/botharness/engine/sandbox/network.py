@@ -3,14 +3,12 @@
 import asyncio
 import socket
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from secrets import token_hex
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from botharness.core.errors import Refusal
 from botharness.core.files import write_atomically
@@ -19,11 +17,8 @@ from botharness.core.services import Environment
 from botharness.engine.sandbox import trust
 from botharness.engine.sandbox.backends.base import SandboxName
 from botharness.engine.sandbox.command import Command
-from botharness.engine.sandbox.loopback import Loopback
+from botharness.engine.sandbox.loopback import Loopbacks
 from botharness.engine.sandbox.view import View
-
-#: How many commands back a loopback is kept that nothing runs in.
-_RECENT = 16
 
 
 class Opening(NamedTuple):
@@ -46,17 +41,14 @@ class Gateway(ABC):
 
 
 class Network:
-    def __init__(self, environment: Environment, profile: Profile, gateways: list[Gateway]) -> None:
+    def __init__(
+        self, environment: Environment, profile: Profile, loopbacks: Loopbacks, gateways: list[Gateway]
+    ) -> None:
         self._environment = environment
         self._temps = profile.temps
         self._gateways = gateways
-        self._loopbacks: WeakValueDictionary[str, Loopback] = WeakValueDictionary()
-        self._recent: deque[Loopback] = deque(maxlen=_RECENT)
-        self._making = asyncio.Lock()
+        self._loopbacks = loopbacks
         self._bundles: dict[bytes, Path] = {}
-
-    def loopback_of(self, bot: str) -> Loopback | None:
-        return self._loopbacks.get(bot)
 
     @asynccontextmanager
     async def joined(
@@ -66,7 +58,7 @@ class Network:
         if command.reveal and not self._gateways:
             raise Refusal("on-a-worker", "Secrets stay on the Host, so a command on a worker cannot have one.")
         is_apart = sandbox == "bubblewrap" and not view.network
-        loopback = await self._loopback(bot) if is_apart else None
+        loopback = await self._loopbacks.ensure(bot) if is_apart else None
         async with AsyncExitStack() as stack:
             opening, port = Opening({}, None, b"", ()), None
             for gateway in self._gateways:
@@ -83,14 +75,6 @@ class Network:
                 rules |= {bundle: "read"} if rules else {}
             entry, environment = loopback.entry if loopback else (), {**view.environment, **variables}
             yield replace(view, rules=rules, environment=environment, entry=entry, proxy_port=port), opening.notes
-
-    async def _loopback(self, bot: str) -> Loopback | None:
-        async with self._making:
-            with suppress(OSError):  # The command then gets a network of its own, which leads nowhere.
-                loopback = self._loopbacks[bot] = self._loopbacks.get(bot) or await asyncio.to_thread(Loopback)
-                self._recent.append(loopback)
-                return loopback
-        return None
 
     def _bundle(self, authority: bytes) -> Path:
         file = self._bundles.setdefault(authority, self._temps / token_hex(6) / "authorities.pem")

@@ -23,5 +23,9 @@ def _git_folders(roots: Roots) -> Iterator[Root]:
         common = own.parent.parent
         # The repository must name this worktree too, or a `.git` file could open any repository.
         is_linked = own.parent.name == "worktrees" and target_of(own / "gitdir") == marker
-        if is_linked and content_of(common / "HEAD") and not is_under(common, [roots.profile, *(r.path for r in roots.all)]):
+        if (
+            is_linked
+            and content_of(common / "HEAD")
+            and not is_under(common, [roots.profile, *(r.path for r in roots.all)])
+        ):
             yield Root(common, root.writable)

@@ -5,15 +5,14 @@ Every connection passes here, so a redirect, a frame, a pop-up, a worker or a We
 
 import asyncio
 from asyncio import StreamReader, StreamWriter
-from base64 import b64encode
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from ipaddress import ip_address
 
 from yarl import URL
 
-from botharness.core.streams import Stream, splice
 from botharness.core.errors import Refusal
+from botharness.core.streams import Stream, splice
 from botharness.core.tasks import Tasks
 from botharness.tools.browser.rules import Rules
 from botharness.tools.web import addresses, connections, transfer
@@ -73,5 +72,3 @@ async def _request(reader: StreamReader, writer: StreamWriter) -> URL:
         host = str(ip_address(await reader.readexactly(4 if kind == 1 else 16)))
     port = int.from_bytes(await reader.readexactly(2))
     return addresses.parse_url(str(URL.build(scheme="https" if port == 443 else "http", host=host, port=port)))
-
-

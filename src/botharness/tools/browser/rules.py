@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from yarl import URL
 
+from botharness.agent.shell.links import Links
 from botharness.core.database import Database
 from botharness.core.endpoints import OwnAddress
 from botharness.core.errors import Refusal
@@ -19,13 +20,16 @@ HOST_APP = Refusal("host-app", "That is BotHarness itself, which is for the Huma
 
 
 class Rules:
-    def __init__(self, db: Database, fetcher: Fetcher, own: OwnAddress) -> None:
+    def __init__(self, db: Database, fetcher: Fetcher, own: OwnAddress, links: Links) -> None:
+        self.links = links
         self._db = db
         self._fetcher = fetcher
         self._own = own
 
     async def addresses_of(self, url: URL) -> list[Address]:
         """Those to connect to. Raises `Refusal` unless every one is allowed."""
+        if self.links.leads_to_server(url):
+            return addresses.known_addresses(url)[:1]
         if self._own.public_url and _is_at(url, addresses.parse_url(self._own.public_url)):
             raise HOST_APP
         found = addresses.known_addresses(url) or await self._look_up(url)

@@ -110,7 +110,8 @@ class _Visit:
         from botharness.tools.network import proxy
 
         if len(self._connections) >= _MOST_CONNECTIONS:
-            return client.close()
+            client.close()
+            return
         task = self._context.copy().run(self._connections.spawn, proxy.serve(client, self))
         task.add_done_callback(lambda done: self._admitted.pop(done, None))
 

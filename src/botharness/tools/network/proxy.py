@@ -72,13 +72,15 @@ async def serve(client: socket.socket, policy: Policy) -> None:
             is_refusal = isinstance(error, Refusal)
             policy.refused(url, why := error.message if isinstance(error, Refusal) else f"Cannot connect: {error}.")
             status = "403 Forbidden" if is_refusal else "502 Bad Gateway"
-            return await loop.sock_sendall(client, f"HTTP/1.1 {status}\r\nConnection: close\r\n\r\n{why}\n".encode())
+            await loop.sock_sendall(client, f"HTTP/1.1 {status}\r\nConnection: close\r\n\r\n{why}\n".encode())
+            return
         stack.callback(far[1].close)
         answering = None
         if is_tunnel:
             await loop.sock_sendall(client, b"HTTP/1.1 200 Connection established\r\n\r\n")
             if not policy.secrets_for(url):
-                return await splice(await _stream(client, None), far)
+                await splice(await _stream(client, None), far)
+                return
             if await _first_byte(client) == _TLS_HANDSHAKE:
                 answering = await _secure(far, url, policy)
         near = _Peer(await _stream(client, answering), h11.Connection(h11.SERVER) if is_tunnel else http)
@@ -108,7 +110,9 @@ class _Site:
                 is_final = isinstance(head, h11.Response)
                 if is_final and not self._keeps_alive:  # The next request may be for another site.
                     headers = [*(each for each in headers if each[0].lower() != b"connection"), _CLOSE]
-                await near.send(type(head)(status_code=head.status_code, headers=headers, reason=swap.mask(head.reason)))
+                await near.send(
+                    type(head)(status_code=head.status_code, headers=headers, reason=swap.mask(head.reason))
+                )
                 if head.status_code == 101:
                     near.writer.write(far.http.trailing_data[0])
                     await splice((near.reader, near.writer), (far.reader, far.writer))
@@ -133,7 +137,9 @@ class _Site:
         dropped = (*_FOR_THE_PROXY, b"host", *[b"accept-encoding"] * has_secrets)
         host = f"{self._url.host_port_subcomponent}".encode()
         headers = [(b"Host", host), *[(b"Accept-Encoding", b"identity")] * has_secrets]
-        headers += [(name, swap.fill(text)) for name, text in request.headers.raw_items() if name.lower() not in dropped]
+        headers += [
+            (name, swap.fill(text)) for name, text in request.headers.raw_items() if name.lower() not in dropped
+        ]
         target = request.target
         if not target.startswith(b"/"):
             target = URL(target.decode(), encoded=True).raw_path_qs.encode()
@@ -182,5 +188,7 @@ async def _first_byte(client: socket.socket) -> bytes:
 async def _stream(client: socket.socket, context: ssl.SSLContext | None) -> Stream:
     loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(PIECE_BYTES)
     protocol = asyncio.StreamReaderProtocol(reader)
-    transport, _ = await loop.connect_accepted_socket(lambda: protocol, socket.socket(fileno=client.detach()), ssl=context)
+    transport, _ = await loop.connect_accepted_socket(
+        lambda: protocol, socket.socket(fileno=client.detach()), ssl=context
+    )
     return reader, asyncio.StreamWriter(transport, protocol, reader, loop)

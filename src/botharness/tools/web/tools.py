@@ -2,24 +2,23 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from botharness.tools.web import sites
-from botharness.tools.web.sites import GivenUrls
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.guest_use import Harmless
 from botharness.core.secrets import Secrets
-from botharness.core.sentences import Sentence
 from botharness.core.tool import tool
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
-from botharness.engine.sessions.waits import Approval
-from botharness.tools.web import addresses, reading, store, transfer
+from botharness.tools.web import addresses, reading, sites, store, transfer
 from botharness.tools.web.fetching import Fetcher
 from botharness.tools.web.search import Searcher
+from botharness.tools.web.sites import GivenUrls
 
 
 @tool()
-async def web_fetch(call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, given: GivenUrls, /, url: str) -> str:
+async def web_fetch(
+    call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, given: GivenUrls, /, url: str
+) -> str:
     """Download a web page.
 
     It reads a web page, a PDF or a text file. The Human may first be asked to allow the site.

@@ -9,7 +9,6 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.worker import Worker
 
-from botharness.engine.sandbox.network import Network
 from botharness.core.clock import Clock, SystemClock
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
@@ -18,6 +17,8 @@ from botharness.core.profile import Profile
 from botharness.core.services import Environment, Services
 from botharness.engine.files.temp import TempFolders
 from botharness.engine.sandbox.executor import Executor, Run, Survey
+from botharness.engine.sandbox.loopback import Loopbacks
+from botharness.engine.sandbox.network import Network
 from botharness.tools.workers import wire
 from botharness.tools.workers.limits import Receipts, WorkerLimits
 from botharness.tools.workers.link import Link
@@ -81,7 +82,7 @@ async def serving(limits: WorkerLimits, login: Login, environment: Mapping[str, 
     name, own_folder = limits.name, Profile(limits.profile / "workers" / limits.name)
     taken = Refusal("already-running", f"A worker named {name} is already running. Give this one another --name.")
     given = {Clock: SystemClock(), Environment: Environment(environment), Events: Events(), Profile: own_folder}
-    services = Services([Desk, Executor, Network, Receipts, TempFolders], {**given, WorkerLimits: limits})
+    services = Services([Desk, Executor, Loopbacks, Network, Receipts, TempFolders], {**given, WorkerLimits: limits})
     async with AsyncExitStack() as stack:
         try:
             stack.enter_context(own_folder.owned())

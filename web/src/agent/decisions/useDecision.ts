@@ -3,7 +3,7 @@ import { call, Refused } from "../../core/api/client";
 import { refresh, useRead } from "../../core/api/queries";
 import type { Args } from "../../core/api/types";
 
-type Answering = "toolApprovalDecide" | "userQuestionAnswer" | "grantRequestResolve";
+type Answering = "toolApprovalDecide" | "userQuestionAnswer" | "grantRequestResolve" | "secretRequestDecline";
 type Answer<M extends Answering> = Omit<Args<M>, "channelId" | "messageId">;
 
 /** A card's outcome, which only the Host knows, and the way to answer it. */

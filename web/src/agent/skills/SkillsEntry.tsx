@@ -34,6 +34,7 @@ export default function SkillsEntry({ bot }: { bot: Bot }) {
                 {skill.source === "profile" && <span className="tag">{t.shared}</span>}
               </span>
               <span className="hint">{skill.description}</span>
+              {!!skill.lacks?.length && <strong className="hint">{t.lacks(skill.lacks.join(", "))}</strong>}
             </button>
           </li>
         ))}

@@ -3,6 +3,7 @@ import { defineText } from "../../core/i18n/language";
 export const text = defineText(
   {
     none: (name: string) => `None yet. Ask ${name} to save a way of working as a skill.`,
+    lacks: (names: string) => `Needs the secret ${names}`,
     shared: "All Bots",
     skipped: (path: string) => `Skipped ${path}.`,
     adding: "A SKILL.md folder in the Profile’s skills folder serves every Bot.",
@@ -10,6 +11,7 @@ export const text = defineText(
   },
   {
     none: (name) => `还没有技能。可以让 ${name} 把一种做法保存为技能。`,
+    lacks: (names) => `需要密钥 ${names}`,
     shared: "所有 Bot",
     skipped: (path) => `已跳过 ${path}。`,
     adding: "把含 SKILL.md 的文件夹放进 Profile 的 skills 文件夹，所有 Bot 都能使用。",

@@ -1,0 +1,229 @@
+"""Sites, secrets, the lasting home and servers, with real clients against servers on loopback."""
+
+import base64
+import http.client
+import json
+import random
+import ssl
+import subprocess
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+import pytest
+
+from botharness.testing import call, wait_for
+from botharness.tools.network.swapping import Swap
+from tests.agent.shell.conftest import Bot, git
+
+VALUE = "made-up-4f81c07d2be9"
+CURL = 'curl -sS --noproxy ""'
+
+
+class Handler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self):
+        self.server.seen.append(login := self.headers["Authorization"])
+        if self.path.startswith("/private") and not login:
+            return self.answer(401, b"", {"WWW-Authenticate": "Basic"})
+        return self.answer(200, f"menu {login}".encode()) if self.path == "/" else super().do_GET()
+
+    def do_POST(self):
+        self.answer(200, b"got %d" % len(self.rfile.read(int(self.headers["Content-Length"]))))
+
+    def answer(self, status, body, headers=()):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **dict(headers)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    """With its key in the same file."""
+    file = tmp_path_factory.mktemp("tls") / "office.pem"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=office -addext"
+    subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1", "-keyout", file, "-out", file], capture_output=True)
+    return file
+
+
+@pytest.fixture
+def environment(environment, certificate):
+    return {**environment, "SSL_CERT_FILE": str(certificate)}
+
+
+@pytest.fixture
+def site(host, certificate, tmp_path):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), lambda *given: Handler(*given, directory=tmp_path))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
+    server.seen, server.name = [], f"127.0.0.1:{server.server_port}"
+    server.url = f"https://{server.name}/"
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    host.call("webPrivateHostsSet", hosts=[server.name])
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_new_site_asks_once_and_its_command_goes_on(confined, bot, host, site):
+    assert "pending" in bot.bash(f"echo once >> count; {CURL} {site.url}")
+    assert site.name in bot.cards()[0]["body"]
+    assert not site.seen
+    bot.decide("allowed-always-all")
+    assert "menu None" in bot.hears("The Human allowed it")
+    assert (bot.memory / "count").read_text() == "once\n"
+    assert "menu" in bot.bash(f"{CURL} {site.url}")
+    assert len(bot.cards()) == 1
+    (listed,) = host.call("sites", slug=bot.slug)["sites"]
+    assert (listed["site"], listed["allowed"], listed["connections"]) == (site.name, True, 2)
+    host.call("siteRevoke", slug=bot.slug, site=site.url)
+    assert "pending" in bot.bash(f"{CURL} {site.url}")
+
+
+def test_a_rejected_site_is_refused_without_another_card(bot, site):
+    bot.bash(f"{CURL} {site.url}")
+    bot.decide("rejected")
+    bot.hears("rejected")
+    assert "did not allow" in bot.bash(f"{CURL} {site.url}")
+    assert (len(bot.cards()), site.seen) == (1, [])
+
+
+def test_a_command_that_gave_up_is_not_run_again(bot, site):
+    bot.bash(f"{CURL} {site.url} & until [ -e go ]; do sleep .02; done; echo once >> count")
+    (bot.memory / "go").touch()
+    wait_for((bot.memory / "count").exists)
+    bot.decide()
+    bot.hears("The Human allowed it")
+    assert (bot.memory / "count").read_text() == "once\n"
+
+
+def test_a_job_asks_for_a_site_and_goes_on(bot, site):
+    bot.use("job_start", command=f"{CURL} {site.url}")
+    wait_for(bot.cards)
+    bot.decide()
+    bot.hears("menu None")
+
+
+def test_an_assignment_waits_for_a_site(bot, site):
+    results = bot.assign(call("bash", command=f"{CURL} {site.url}"))
+    wait_for(bot.cards)
+    bot.decide()
+    assert "menu None" in wait_for(lambda: results)[0]
+
+
+def test_a_private_address_is_refused_though_its_site_is_allowed(bot, host, site):
+    host.call("siteAllow", slug=bot.slug, site=site.name)
+    host.call("webPrivateHostsSet", hosts=[])
+    assert "not on the public internet" in bot.bash(f"{CURL} {site.url}")
+    assert not site.seen
+
+
+def test_a_secret_reaches_its_site_and_never_the_command(confined, bot, host, site, tmp_path):
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=f"{VALUE}\n", sites=[site.url])
+    result = bot.bash(
+        f'({CURL} -H "Authorization: Bearer $TOKEN" {site.url} {site.url};'
+        f'{CURL} -u "me:$TOKEN" {site.url}; env) | rev;'
+        f"head -c 3000000 /dev/zero | {CURL} --data-binary @- {site.url}; grep -c PRIVATE $SSL_CERT_FILE"
+    )
+    login = base64.b64encode(f"me:{VALUE}".encode()).decode()
+    assert site.seen == [f"Bearer {VALUE}", f"Bearer {VALUE}", f"Basic {login}"]
+    assert VALUE not in result[::-1]
+    assert login not in result[::-1]
+    assert "got 30000000\n" in result
+    assert not bot.cards()
+
+
+def test_another_site_gets_only_the_stand_in(bot, host, site):
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=["api.example.invalid"])
+    host.call("siteAllow", slug=bot.slug, site=site.name)
+    assert "menu standin" in bot.bash(f'{CURL} -H "Authorization: $TOKEN" {site.url}')
+
+
+def test_git_and_python_sign_in_with_a_secret(bot, host, site, project, tmp_path):
+    git(tmp_path, "clone", "-q", "--bare", project, "private")
+    git(tmp_path / "private", "update-server-info")
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[site.name])
+    fetch = f"import urllib.request as u; print(u.urlopen('{site.url}').read())"
+    result = bot.bash(
+        f'unset no_proxy NO_PROXY; cd; git clone -q {site.url}private && git -C private log; python3 -c "{fetch}"'
+    )
+    assert "Start" in result
+    assert "b'menu None'" in result
+    assert f"Basic {base64.b64encode(f'x-access-token:{VALUE}'.encode()).decode()}" in site.seen
+
+
+def test_a_skill_says_what_it_lacks_and_a_card_asks_for_it(bot, host):
+    (skill := bot.memory / "skills/tides").mkdir(parents=True)
+    needs = 'metadata: {"openclaw": {"requires": {"env": ["TIDES"]}}}'
+    (skill / "SKILL.md").write_text(f"---\ndescription: Tides.\n{needs}\n---\n")
+    assert host.call("skills", slug=bot.slug)["skills"][0]["lacks"] == ["TIDES"]
+    assert "pending" in bot.use("secret_request", name="TIDES", sites=[], reason="For the tides")
+    assert host.call("humanAttention")
+    host.call("secretSet", slug=bot.slug, name="TIDES", value=VALUE, sites=[])
+    bot.hears("The Human saved it")
+    assert not host.call("skills", slug=bot.slug)["skills"][0].get("lacks")
+    assert VALUE not in json.dumps(bot.messages())
+    assert bot.bash("echo ${#TIDES}").startswith("0")
+    assert "pending" in bot.bash("echo length ${#TIDES}", reveal=["TIDES"])
+    bot.decide()
+    assert f"length {len(VALUE)}" in bot.hears("The Human allowed it")
+
+
+def test_a_secret_is_masked_however_the_response_is_cut():
+    seeded, text = random.Random(1), f"made {VALUE}{VALUE} made-up".encode()
+    for _ in range(100):
+        swap, cuts = Swap({"standin": VALUE}), sorted(seeded.sample(range(len(text)), 5))
+        pieces = [swap.mask_piece(text[start:end]) for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+        assert b"".join(pieces) + swap.rest() == text.replace(VALUE.encode(), b"*" * len(VALUE))
+
+
+def test_a_bot_keeps_its_home_to_itself(confined, bot, host, model):
+    bot.bash("mkdir -p ~/.local/bin; echo 'echo high water' > ~/.local/bin/tide; chmod +x ~/.local/bin/tide")
+    results = bot.assign(call("bash", command="tide"))
+    assert "high water" in wait_for(lambda: results)[0]
+    bot.wait_until_idle()
+    assert "high water" not in Bot(host, model, bot.sandbox).bash("tide")
+
+
+def test_a_module_from_the_humans_pip_install_user_is_found(user_home, request):
+    ask = ["/usr/bin/python3", "-c", "import site; print(site.getusersitepackages())"]
+    packages = user_home / subprocess.check_output(ask, env={"HOME": str(user_home)}, text=True).strip()
+    packages.mkdir(parents=True)
+    (packages / "tides.py").write_text("print('high water')")
+    assert "high water" in request.getfixturevalue("bot").bash("python3 -m tides")
+
+
+def test_a_server_outlives_its_assignment_and_has_a_link(bot, host, model):
+    bot.assign(call("job_start", command="echo hello > a; python3 -m http.server -b 127.0.0.1 8123", port=8123))
+    bot.wait_for_reply("Reported")
+    bot.wait_until_idle()
+    assert bot.bash("until curl -s localhost:8123/a; do sleep .05; done").startswith("hello")
+    (server,) = host.call("servers", slug=bot.slug)["servers"]
+    link = urlsplit(server["link"])
+
+    def status(name):
+        connection = http.client.HTTPConnection("127.0.0.1", link.port)
+        connection.request("GET", "/a", headers={"Host": name})
+        with connection.getresponse() as response:
+            return response.status
+
+    assert (status(link.netloc), status("localhost")) == (200, 502)
+    assert "hello" not in Bot(host, model, bot.sandbox).bash("curl -s localhost:8123/a")
+    host.call("serverStop", slug=bot.slug, jobId=server["jobId"])
+    assert status(link.netloc) == 502
+    assert not bot.cards()
+
+
+def test_a_linked_worktree_can_be_committed_in(confined, bot, project, tmp_path):
+    git(project, "worktree", "add", "-q", "-b", "fix", tree := tmp_path / "tree")
+    bot.grant(tree)
+    bot.bash("touch a; git add a; git commit -qm Fixed; git config core.fsmonitor planted", workdir=str(tree))
+    assert "Fixed" in git(project, "log", "fix")
+    assert "planted" not in (project / ".git/config").read_text()
