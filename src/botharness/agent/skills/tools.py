@@ -1,8 +1,8 @@
 import asyncio
 
-from botharness.agent.skills.variables import Variables
 from botharness.agent.skills import catalog
 from botharness.agent.skills.catalog import Skill
+from botharness.agent.skills.variables import Variables
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox
 from botharness.core.database import Database
@@ -16,7 +16,9 @@ _MOST_FOUND = 10
 
 
 @tool(family="skills", guests=Harmless)
-async def skill_search(call: ToolCall, db: Database, profile: Profile, variables: Variables, /, query: str) -> list[Skill]:
+async def skill_search(
+    call: ToolCall, db: Database, profile: Profile, variables: Variables, /, query: str
+) -> list[Skill]:
     """Find skills by words of their name or description."""
     words = query.casefold().split()
 
