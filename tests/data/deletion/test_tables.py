@@ -14,8 +14,6 @@ from tests.data.lived_in import back_up, bring_back, give_everything, rows_by_ta
 AUTHORITY = {
     "approval_rules",
     "free_web_access",
-    "bot_secrets",
-    "site_contacts",
     "full_access",
     "hand_access",
     "mcp_enabled",

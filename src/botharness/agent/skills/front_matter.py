@@ -62,7 +62,7 @@ def parse(text: str, folder_name: str) -> Head:
     return Head(
         _printable(name, _LONGEST_NAME),
         _printable(texts["description"], _LONGEST_DESCRIPTION),
-        variables.declared(fields),
+        variables.declared(found[1] or ""),
     )
 
 

@@ -9,6 +9,8 @@ import msgspec
 from botharness.bots.identity.store import Slug
 from botharness.core.transaction import Reader
 
+_FIELD = re.compile(r"(?m)^(?:metadata|prerequisites|required_environment_variables):.*(?:\n(?:[ \t}-].*)?$)*")
+
 
 class Variables(ABC):
     @abstractmethod
@@ -16,7 +18,13 @@ class Variables(ABC):
         """Those that the Bot's commands can have."""
 
 
-def declared(fields: object) -> tuple[str, ...]:
+def declared(front_matter: str) -> tuple[str, ...]:
+    import yaml
+
+    fields: dict[str, object] = {}
+    for field in _FIELD.findall(front_matter):
+        with suppress(yaml.YAMLError, RecursionError, ValueError):  # The skill is usable all the same.
+            fields.update(yaml.load(field, yaml.BaseLoader))
     metadata = _at(fields, "metadata")
     if isinstance(metadata, str):
         with suppress(msgspec.DecodeError):

@@ -52,7 +52,9 @@ class Sandboxed(Enclosure):
         sweep(temp)
         for folder in (home, temp):
             folder.mkdir(0o700, parents=True, exist_ok=True)
-        view = probed.machine.view([Root(home, writable=True)], cwd=home, temp=temp, profile=self._profile.home)
+        view = probed.machine.view(
+            [Root(home, writable=True)], cwd=home, temp=temp, home=home, profile=self._profile.home
+        )
         # The Host's own Python is known to be new enough.
         if argv[0] == self.python and is_under(own := Path(os.path.realpath(sys.executable)), view.rules):
             argv = [str(own), *argv[1:]]

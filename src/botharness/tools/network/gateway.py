@@ -66,7 +66,7 @@ class SiteGateway(Gateway):
     async def opened(self, bot: str, command: Command, *, any_site: bool) -> AsyncIterator[Opening]:
         usable = self.db.read(self.vault.usable, slug := Slug(bot))
         if missing := set(command.reveal) - {secret.name for secret, _ in usable}:
-            raise NotFound(f"You have no secret {min(missing)}. Ask for it with secret_request.")
+            raise NotFound("There is no secret {name}.", name=min(missing))
         for_sites = [secret for secret, _ in usable if secret.sites]
         variables = {secret.name: secret.stand_in for secret in for_sites} | _git_logins(for_sites)
         variables |= {secret.name: value for secret, value in usable if secret.name in command.reveal}
@@ -172,7 +172,9 @@ class _Visit:
         approval = sites.to_connect(site, self._command)
         if site not in self._answers:
             if len(self._answers) >= _MOST_QUESTIONS:
-                raise Refusal("too-many-sites", f"One command can ask for {_MOST_QUESTIONS} new sites at most.")
+                raise Refusal(
+                    "too-many-sites", "One command can ask for {most} new sites at most.", most=_MOST_QUESTIONS
+                )
             self._answers[site] = self._asking.spawn(self._gateway.asker.ask(self._slug, approval))
         if not await asyncio.shield(self._answers[site]):
             raise Refusal("rejected", "The Human did not allow this site.")
