@@ -34,6 +34,7 @@ KEPT = """
     session_events session_grants session_inputs session_origins session_routes sessions settings shell_jobs
     skill_indexes source_events spend_caps stopped_chains suspensions unreviewed_messages usage_days usage_to_price
     message_vectors note_vectors session_vectors
+    bot_secrets site_contacts
     held_outcomes upgrade_notices wake_policies webhook_deliveries worker_commands
 """
 #: Each is in a row that goes with its Bot by another key.
