@@ -40,7 +40,7 @@ def _choices(kind, value, scene):
         ours = ["notes/a.md", "notes/a.md", "notes", "SOUL.md", *(f"{scene.granted}/{end}" for end in ("notes", below))]
         return [str(world.peer), str(world.peer), below] if kind == "folder" else [*ours, below, below]
     match kind:
-        case "address" | "hosts":
+        case "address" | "hosts" | "site" | "sites":
             return [world.closed, "", ":"]
         case "command" | "program":
             return _COMMANDS

@@ -14,7 +14,7 @@ from botharness.core.transaction import Reader, Transaction
 
 MIGRATIONS = [
     Migration(
-        12,
+        13,
         """
         -- The values are in secrets.json, so a restored row does nothing until it is given one again.
         CREATE TABLE bot_secrets (
