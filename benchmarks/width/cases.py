@@ -16,6 +16,7 @@ NOT_TIMED = {
     "workerServerSet worker": _OWN_BENCHMARK.format("Temporal", "workers"),
     "web_fetch web_search webSearchSet memory_sync createFromGit": "Needs a server outside this machine",
     "mail_* mailAccountSave mailWatchRemove accountEnable accountRemove": "Needs a mail server",
+    "mcpServerSign*": "Needs an authorization server",
     "fileOpen service?*": "Would change this machine's desktop or services",
     "browserLend": "Needs the extension, in a person's browser",
     "recallSet": _OWN_BENCHMARK.format("the model", "recall"),
@@ -166,7 +167,9 @@ METHODS = {
     "sessionDelete": new_session,
     "sessionToolPolicySet": {"tool": "session_delete", "policy": "preapproved"},
     "webPrivateHostsSet": {"hosts": []},
-    **dict.fromkeys(("mcpServerTest", "mcpServerRemove", "mcpServerEnable"), lambda s: {"name": s.server}),
+    **dict.fromkeys(
+        ("mcpServerTest", "mcpServerRemove", "mcpServerEnable", "mcpServerTrust"), lambda s: {"name": s.server}
+    ),
     "handAccessSet": spare,
     "handPause": spare,
     "handResume": spare,

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.tools.mcp.support import KITCHEN, declared
+from tests.tools.mcp.support import KITCHEN, LIBRARY, declared, install, over_http
 from tests.tools.web.calling import run
 
 
@@ -33,3 +33,19 @@ def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
     expect(switch).to_be_checked()
     run(chat, model, "tool_help", query="mcp__kitchen__add")
     assert declared(model, "mcp__kitchen__add")["description"] == "Add two whole numbers."
+
+
+def test_the_human_signs_in_to_a_server_and_trusts_its_read_only_tools(app, chat, model):
+    with over_http(LIBRARY) as origin:
+        install(chat, library={"url": f"{origin}/mcp"})
+        app.open(chat)
+        app.section("MCP servers").get_by_role("button", name="Manage MCP servers").click()
+        row = app.dialog.get_by_role("listitem", name="library")
+        row.get_by_role("button", name="Test").click()
+        row.get_by_role("button", name="Sign in").click(timeout=60_000)
+        switch = row.get_by_role("switch", name="Run read-only tools without asking")
+        switch.click()
+        expect(switch).to_be_checked()
+        assert "Found 1 loan." in run(chat, model, "mcp__library__loans")
+        row.get_by_role("button", name="Sign out").click()
+        expect(row).to_contain_text("HTTP status 401")

@@ -1,5 +1,8 @@
 import json
+import socket
+import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -9,6 +12,19 @@ from tests.support import decide
 from tests.tools.web.calling import run
 
 KITCHEN = {"command": sys.executable, "args": [str(Path(__file__).with_name("kitchen.py"))]}
+LIBRARY = {"command": sys.executable, "args": [str(Path(__file__).with_name("library.py"))]}
+
+
+@contextmanager
+def over_http(server):
+    """Yields its origin."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = [server["command"], *server["args"], str(listener.fileno())]
+        with subprocess.Popen(command, pass_fds=[listener.fileno()]) as process:
+            try:
+                yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+            finally:
+                process.kill()
 
 
 def install(chat, **servers):

@@ -1,6 +1,5 @@
 import json
-import socket
-import subprocess
+import re
 
 import pytest
 
@@ -8,7 +7,7 @@ from botharness.core.errors import Refusal
 from botharness.testing import Chat, call, sleep, wait_for
 from tests.hosts import HostThread
 from tests.support import decide
-from tests.tools.mcp.support import KITCHEN, allow, declared, install
+from tests.tools.mcp.support import KITCHEN, allow, declared, install, over_http
 from tests.tools.web.calling import error_of, run
 
 HEADERS = {"Authorization": "Bearer kitchen-token-0123"}
@@ -16,11 +15,8 @@ HEADERS = {"Authorization": "Bearer kitchen-token-0123"}
 
 @pytest.fixture(scope="module")
 def kitchen_url():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = [KITCHEN["command"], *KITCHEN["args"], str(listener.fileno())]
-        with subprocess.Popen(command, pass_fds=[listener.fileno()]) as process:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-            process.kill()
+    with over_http(KITCHEN) as origin:
+        yield origin
 
 
 @pytest.mark.parametrize("path", [None, "/mcp", "/sse"])
@@ -43,7 +39,7 @@ def test_errors_and_images_reach_the_model(chat, model):
     assert "The oven is cold." in allow(chat, model, "mcp__kitchen__complain")
     allow(chat, model, "mcp__kitchen__photo")
     before = json.dumps(model.requests[-1].body).count("data:image/png;base64,iVBOR")
-    assert "[Image 1]\n[Left out: image" in run(chat, model, "mcp__kitchen__photo")
+    assert re.match(r"\[Image 1, saved as .*\.png\]\n\[File, saved", run(chat, model, "mcp__kitchen__photo"))
     assert json.dumps(model.requests[-1].body).count("data:image/png;base64,iVBOR") == before + 1
 
 
@@ -90,7 +86,7 @@ def test_a_changed_definition_loses_the_rules_of_the_old_one(chat, model, kitche
 def test_a_refused_token_is_named_as_the_cause(chat, host, kitchen_url):
     install(chat, kitchen={"url": kitchen_url + "/mcp"}, old={"url": kitchen_url + "/sse"})
     for name in ("kitchen", "old"):
-        with pytest.raises(Refusal, match=r"401\. Put a valid token in `headers`"):
+        with pytest.raises(Refusal, match=r"401\. Sign in.* or put a valid token in `headers`"):
             host.call("mcpServerTest", name=name)
 
 

@@ -12,6 +12,7 @@ from botharness.core.sentences import Sentence
 from botharness.tools.mcp.definitions import Definition
 
 if TYPE_CHECKING:
+    from botharness.tools.mcp.oauth import Account
     from botharness.tools.mcp.sdk import Link
 
 T = TypeVar("T")
@@ -26,7 +27,9 @@ class Lost(Exception):
 class Connection:
     """The SDK's session lives in a task of its own, because it cancels the task that holds it when it fails."""
 
-    def __init__(self, definition: Definition, environment: Mapping[str, str], clock: Clock) -> None:
+    def __init__(
+        self, definition: Definition, environment: Mapping[str, str], clock: Clock, account: "Account | None"
+    ) -> None:
         #: False once it takes no new work.
         self.usable = True
         self._clock = clock
@@ -37,7 +40,7 @@ class Connection:
         # Expiring this ends the task once, where a second `cancel()` would cut the SDK's shutdown short.
         self._life: asyncio.Timeout | None = None
         #: Its result says why it ended.
-        self.task = asyncio.create_task(self._hold(definition, environment))
+        self.task = asyncio.create_task(self._hold(definition, environment, account))
 
     async def use(self, work: Callable[["Link"], Awaitable[T]], seconds: float) -> T:
         """Raises `Lost`, or the `Refusal` that `work` raised."""
@@ -79,10 +82,10 @@ class Connection:
             self.usable = False
             raise Lost(self._link.explain(error)) from error
 
-    async def _hold(self, definition: Definition, environment: Mapping[str, str]) -> str:
+    async def _hold(self, definition: Definition, environment: Mapping[str, str], account: "Account | None") -> str:
         try:
             sdk = await asyncio.to_thread(import_module, "botharness.tools.mcp.sdk")
-            self._link = link = sdk.Link(definition, environment)
+            self._link = link = sdk.Link(definition, environment, account)
             if self.usable:
                 async with asyncio.timeout(None) as self._life, link.opened():
                     self._ready.set()

@@ -7,7 +7,8 @@ from botharness.core.records import Empty, Record
 from botharness.core.services import Environment
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.mcp import pasting, store
-from botharness.tools.mcp.servers import Servers
+from botharness.tools.mcp.servers import Servers, SignIn
+from botharness.tools.mcp.sign_in import SignIns
 
 
 class McpServer(Record, frozen=True):
@@ -15,10 +16,15 @@ class McpServer(Record, frozen=True):
     #: Its command or its origin, without credentials.
     summary: str
     enabled_for: list[Slug]
+    trusts_read_only: bool
+    #: Those of its tools that it calls read-only.
+    read_only_tools: list[str]
     #: Absent until it has been reached once.
     tools: list[str] | None = None
     #: Why it could not be reached, the last time that it was tried.
     problem: str | None = None
+    #: Absent where OAuth does not apply.
+    sign_in: SignIn | None = None
 
 
 class McpServers(Record, frozen=True):
@@ -35,14 +41,28 @@ class McpTested(Record, frozen=True):
     tools: list[str]
 
 
+class McpSignIn(Record, frozen=True):
+    url: str
+
+
 @method
-def mcp_servers(db: Reader, /) -> McpServers:
+def mcp_servers(db: Reader, servers: Servers, /) -> McpServers:
     """Every MCP server, by name. Never the values of its `env` or `headers`."""
-    servers = []
-    for each in store.every(db):
-        tools = None if each.tools is None else [tool.name for tool in each.tools]
-        servers.append(McpServer(each.name, each.summary, store.bots_with(db, each.name), tools, each.problem))
-    return McpServers(servers)
+    return McpServers(
+        [
+            McpServer(
+                name=each.name,
+                summary=each.summary,
+                enabled_for=store.bots_with(db, each.name),
+                trusts_read_only=each.trusts_read_only,
+                read_only_tools=[tool.name for tool in each.tools or () if tool.read_only],
+                tools=None if each.tools is None else [tool.name for tool in each.tools],
+                problem=each.problem,
+                sign_in=servers.sign_in_state(each),
+            )
+            for each in store.every(db)
+        ]
+    )
 
 
 @method
@@ -70,4 +90,33 @@ async def mcp_server_remove(servers: Servers, /, name: str) -> Empty:
 def mcp_server_enable(tx: Transaction, /, slug: Slug, name: str, enabled: bool) -> Empty:
     """Gives a Bot and its Assignments a server's tools, or takes them away, with their calls, cards and saved rules."""
     store.set_enabled(tx, slug, name, enabled)
+    return Empty()
+
+
+@method
+def mcp_server_trust(tx: Transaction, /, name: str, read_only: bool) -> Empty:
+    """Lets the tools that a server calls read-only, and its resources, run without approval, until it is changed."""
+    store.set_trust(tx, name, read_only)
+    return Empty()
+
+
+@method
+async def mcp_server_sign_in(db: Database, sign_ins: SignIns, /, name: str) -> McpSignIn:
+    """Begins an OAuth sign-in. Open `url` in a browser, which the server then sends back to the Host."""
+    return McpSignIn(await sign_ins.begin(db.read(store.get, name)))
+
+
+@method
+async def mcp_server_sign_in_finish(sign_ins: SignIns, /, address: str) -> Empty:
+    """Finishes a sign-in with the address that the browser was sent back to, if it could not reach the Host there."""
+    await sign_ins.finish(address)
+    return Empty()
+
+
+@method
+async def mcp_server_sign_out(db: Database, servers: Servers, /, name: str) -> Empty:
+    """Deletes a server's OAuth tokens, and asks it to revoke them."""
+    server = db.read(store.get, name)
+    await (await servers.account(server)).sign_out()
+    await servers.reconnect(server)
     return Empty()

@@ -1,12 +1,11 @@
 """All that touches the MCP SDK. It takes a second to import, so `connection` does that on a thread, on first use."""
 
 import asyncio
-import base64
 import logging
 import re
 import socket
 import sys
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -14,16 +13,20 @@ from typing import Any
 import httpx2
 import mcp_types as types
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
+from mcp.client.oauth import AuthorizationRequiredError
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from botharness import __version__
 from botharness.core.errors import Refusal
 from botharness.core.proxies import proxy_for
-from botharness.core.records import to_json
+from botharness.core.sentences import Sentence
+from botharness.core.text import one_line, shorten
 from botharness.engine.sessions.toolbox import WithImages
-from botharness.models.interface import Image, ToolSpec
+from botharness.tools.mcp import results
 from botharness.tools.mcp.definitions import Definition
+from botharness.tools.mcp.oauth import Account
+from botharness.tools.mcp.store import Listed
 
 _LAUNCHER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("launcher.py")))
 #: What a server needs to find its programs and download its packages, and no provider's key.
@@ -33,16 +36,14 @@ _INHERITED = re.compile(
 )
 _LOG_TAIL_BYTES = 8192
 _MAX_EVENT_BYTES = 32 * 1024 * 1024
-_MAX_TOOL_PAGES = 50
-_MAX_IMAGES = 8
-_MAX_IMAGE_BYTES = 3_750_000
-#: What every provider takes. One that is sent anything else refuses each later request of the Session too.
-_IMAGE_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8",
-    "image/webp": rb"(?s)RIFF.{4}WEBP",
-}
+_MAX_PAGES = 50
+_READ_RESOURCE = Listed(
+    "read_resource",
+    "Read a resource of this server, such as a document or a file. Without `uri`, list them.",
+    {"type": "object", "properties": {"uri": {"type": "string"}}},
+    read_only=True,
+    reads_resources=True,
+)
 
 # They log URLs and whatever a server prints, either of which may hold a key. Failures reach the caller anyway.
 for _library in ("mcp", "httpx2"):
@@ -52,7 +53,8 @@ for _library in ("mcp", "httpx2"):
 class Link:
     """A session with one server. Enter and leave `opened` in the same task."""
 
-    def __init__(self, definition: Definition, environment: Mapping[str, str]) -> None:
+    def __init__(self, definition: Definition, environment: Mapping[str, str], account: Account | None) -> None:
+        self._account = account
         self._definition = definition
         self._environment = environment
         self._log = b""
@@ -68,25 +70,27 @@ class Link:
             self._client = await stack.enter_async_context(client)
             yield
 
-    async def tools(self) -> list[ToolSpec]:
-        specs: list[ToolSpec] = []
-        cursor = None
-        for _ in range(_MAX_TOOL_PAGES if self._client.server_capabilities.tools else 0):
-            page = await self._client.list_tools(cursor=cursor)
-            specs += [ToolSpec(each.name, each.description or "", each.input_schema) for each in page.tools]
-            if not (cursor := page.next_cursor):
-                break
-        return specs
+    async def tools(self) -> list[Listed]:
+        """With one of ours that reads its resources, if it has any."""
+        tools = []
+        for each in await _every(self._client.list_tools, "tools") if self._client.server_capabilities.tools else ():
+            read_only = bool(each.annotations and each.annotations.read_only_hint)
+            tools.append(Listed(each.name, each.description or "", each.input_schema, read_only))
+        if all(each.name != _READ_RESOURCE.name for each in tools) and await self._resources(pages=1):
+            tools.append(_READ_RESOURCE)
+        return tools
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> WithImages:
+    async def call(self, tool: Listed, arguments: dict[str, Any], place_for: results.PlaceFor) -> WithImages:
         """Raises `Refusal` when the server says no, and anything else when it could not be heard."""
         try:
-            result = await self._client.call_tool(tool, arguments)
+            if tool.reads_resources:
+                return await self._read_resource(str(arguments.get("uri") or ""), place_for)
+            result = await self._client.call_tool(tool.name, arguments)
         except MCPError as error:
             if error.code == types.CONNECTION_CLOSED or self._status >= 500:
                 raise
             raise Refusal("mcp-tool-error", error.message) from error
-        content = _content(result)
+        content = await asyncio.to_thread(results.shown, result.content, result.structured_content, place_for)
         if result.is_error:
             raise Refusal("mcp-tool-error", content.text)
         return content
@@ -94,13 +98,36 @@ class Link:
     def explain(self, error: BaseException) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
+        if self._account and isinstance(error, AuthorizationRequiredError):
+            self._account.challenge = error.challenge
+            return Sentence("Its sign-in has ended, or allows too little. Sign in again, in Settings > MCP servers.")
         if self._status in (401, 403):
-            return f"HTTP status {self._status}. Put a valid token in `headers`; OAuth sign-in is not supported."
+            return Sentence(
+                "HTTP status {status}. Sign in, in Settings > MCP servers, or put a valid token in `headers`.",
+                status=self._status,
+            )
         if self._status >= 300:
             return f"HTTP status {self._status}. Check `url` and `type`."
         cause = str(error.__cause__ or error) or type(error).__name__
         log = self._log.decode(errors="replace").strip()
         return f"{cause.rstrip('.')}." + (f" Its last output:\n{log}" if log else "")
+
+    async def _read_resource(self, uri: str, place_for: results.PlaceFor) -> WithImages:
+        if not uri:
+            return WithImages("\n".join(await self._resources()) or "It has no resources.", ())
+        result = await self._client.read_resource(uri)
+        return await asyncio.to_thread(results.shown, result.contents, None, place_for)
+
+    async def _resources(self, pages: int = _MAX_PAGES) -> list[str]:
+        """A line for each resource and each template. A server may refuse to list either kind."""
+        found = []
+        if self._client.server_capabilities.resources:
+            with suppress(MCPError, ValueError):
+                found += [(each.uri, each) for each in await _every(self._client.list_resources, "resources", pages)]
+            with suppress(MCPError, ValueError):
+                templates = await _every(self._client.list_resource_templates, "resource_templates", pages)
+                found += [(each.uri_template, each) for each in templates]
+        return [one_line(f"{uri} ({each.name}) {shorten(each.description or '', 200)}") for uri, each in found]
 
     def _stdio(self, stack: AsyncExitStack) -> Any:
         ours, theirs = map(stack.enter_context, socket.socketpair())
@@ -137,6 +164,7 @@ class Link:
         http = httpx2.AsyncClient(
             transport=transport,
             headers=self._definition.headers,
+            auth=self._account.auth if self._account else None,
             timeout=httpx2.Timeout(None, connect=15),
             event_hooks={"response": [note_status]},
         )
@@ -146,32 +174,12 @@ class Link:
         return streamable_http_client(url, http_client=http, max_sse_event_size=_MAX_EVENT_BYTES)
 
 
-def _content(result: types.CallToolResult) -> WithImages:
-    lines: list[str] = []
-    images: list[Image] = []
-    for block in result.content:
-        match block:
-            case types.TextContent():
-                lines.append(block.text)
-            case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
-                lines.append(f"[{resource.uri}]\n{resource.text}")
-            case types.ResourceLink():
-                lines.append(f"[{block.name}: {block.uri}]")
-            case types.ImageContent() if len(images) < _MAX_IMAGES and (image := _image(block.data)):
-                images.append(image)
-                lines.append(f"[Image {len(images)}]")
-            case _:
-                lines.append(f"[Left out: {block.type} content that cannot be shown.]")
-    # A server that gives both repeats the structure as text.
-    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
-        lines.append(to_json(result.structured_content))
-    return WithImages("\n".join(lines) or "Done, with no output.", tuple(images))
-
-
-def _image(encoded: str) -> Image | None:
-    with suppress(ValueError):
-        data = base64.b64decode(encoded)
-        for media_type, signature in _IMAGE_SIGNATURES.items():
-            if re.match(signature, data) and len(data) <= _MAX_IMAGE_BYTES:
-                return Image(media_type, data)
-    return None
+async def _every(fetch: Callable[..., Awaitable[Any]], field: str, pages: int = _MAX_PAGES) -> list[Any]:
+    found: list[Any] = []
+    cursor = None
+    for _ in range(pages):
+        page = await fetch(cursor=cursor)
+        found += getattr(page, field)
+        if not (cursor := page.next_cursor):
+            break
+    return found

@@ -31,10 +31,18 @@ MIGRATIONS = [
             PRIMARY KEY (bot_slug, server)
         ) STRICT, WITHOUT ROWID;
         """,
-    )
+    ),
+    Migration(12, "ALTER TABLE mcp_servers ADD COLUMN trusts_read_only INTEGER NOT NULL DEFAULT 0"),
 ]
 
-_SELECT = "SELECT name, revision, summary, problem, tools FROM mcp_servers"
+_SELECT = "SELECT name, revision, summary, problem, tools, trusts_read_only FROM mcp_servers"
+
+
+class Listed(ToolSpec, frozen=True):
+    #: By the server's own word.
+    read_only: bool = False
+    #: It is not the server's tool, but our way to its resources.
+    reads_resources: bool = False
 
 
 class Server(msgspec.Struct, frozen=True):
@@ -46,11 +54,17 @@ class Server(msgspec.Struct, frozen=True):
     #: Why it could not be reached, the last time that it was tried.
     problem: str | None = None
     #: As last listed, so that describing them starts nothing.
-    tools: list[ToolSpec] | None = None
+    tools: list[Listed] | None = None
+    #: Its read-only tools run without approval.
+    trusts_read_only: bool = False
 
     @property
     def secret(self) -> str:
         return f"mcp:{self.revision}"
+
+    @property
+    def tokens_secret(self) -> str:
+        return f"{self.secret}:tokens"
 
 
 class ServersChanged(Broadcast, frozen=True):
@@ -74,7 +88,8 @@ def put(tx: Transaction, servers: list[Server]) -> None:
     for server in servers:
         tx.execute(
             "INSERT INTO mcp_servers (name, revision, summary) VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
-            " SET revision = excluded.revision, summary = excluded.summary, problem = NULL, tools = NULL",
+            " SET revision = excluded.revision, summary = excluded.summary, problem = NULL, tools = NULL,"
+            " trusts_read_only = 0",
             (server.name, server.revision, server.summary),
         )
     tx.emit(ServersChanged())
@@ -87,7 +102,12 @@ def remove(tx: Transaction, name: str) -> Server:
     return server
 
 
-def record_contact(tx: Transaction, server: Server, tools: list[ToolSpec] | None, problem: str | None) -> None:
+def set_trust(tx: Transaction, name: str, read_only: bool) -> None:
+    tx.execute("UPDATE mcp_servers SET trusts_read_only = ? WHERE name = ?", (read_only, get(tx, name).name))
+    tx.emit(ServersChanged())
+
+
+def record_contact(tx: Transaction, server: Server, tools: list[Listed] | None, problem: str | None) -> None:
     sql = "UPDATE mcp_servers SET tools = coalesce(?, tools), problem = ? WHERE revision = ?"
     tx.execute(sql, (None if tools is None else to_json(tools), problem, server.revision))
     tx.emit(ServersChanged())
@@ -116,5 +136,7 @@ def set_enabled(tx: Transaction, slug: Slug, name: str, enabled: bool) -> None:
 
 
 def _from_row(row: Any) -> Server:
-    name, revision, summary, problem, tools = row
-    return Server(name, revision, summary, problem, tools and msgspec.json.decode(tools, type=list[ToolSpec]))
+    name, revision, summary, problem, tools, trusted = row
+    return Server(
+        name, revision, summary, problem, tools and msgspec.json.decode(tools, type=list[Listed]), bool(trusted)
+    )

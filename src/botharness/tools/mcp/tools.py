@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from botharness.engine.files.sites import Sites
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import UNKNOWN_TOOL, ToolCall, WithImages
 from botharness.engine.sessions.waits import Approval
+from botharness.tools.browser.downloads import Downloads
 from botharness.tools.mcp import names, store
 from botharness.tools.mcp.servers import Servers
 from botharness.tools.mcp.store import Server
@@ -27,6 +29,7 @@ async def mcp_call(
     approver: Approver,
     sites: Sites,
     leases: Leases,
+    downloads: Downloads,
     /,
     server: str,
     tool: str,
@@ -50,12 +53,13 @@ async def mcp_call(
         scope=f"mcp:{current.revision}:{tool}",
         scope_label=Sentence("{tool} on the MCP server {name}", tool=tool, name=name),
     )
-    approver.require(call, approval)
+    if not (current.trusts_read_only and found.read_only):
+        approver.require(call, approval)
     async with (
         leases.holding(lambda: db.read(store.is_held, slug, revision=current.revision)),
         sites.writing(call.session),
     ):
-        return await servers.call(current, tool, arguments)
+        return await servers.call(current, found, arguments, partial(downloads.place_for, slug))
 
 
 def _meant(db: Reader, slug: Slug, name: str) -> str:

@@ -5,14 +5,18 @@ import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button, IconButton } from "../../core/ui/Button";
 import { Problem } from "../../core/ui/Feedback";
+import { Switch } from "../../core/ui/Switch";
+import { SignIn } from "./SignIn";
 import { type Server, statusOf } from "./status";
 import { text } from "./text";
 
 export function ServerRow({ server, justSaved }: { server: Server; justSaved: boolean }) {
   const t = useText(text);
-  const { name, summary, problem, tools } = server;
+  const { name, summary, problem, tools, signIn, readOnlyTools, trustsReadOnly } = server;
   const { mutate: test, ...testing } = useWrite("mcpServerTest");
   const remove = useWrite("mcpServerRemove");
+  const trust = useWrite("mcpServerTrust");
+  const signOut = useWrite("mcpServerSignOut");
   const [confirming, setConfirming] = useState(false);
   const status = testing.isPending ? { tone: "info", label: t.testing } : statusOf(server, t);
 
@@ -31,6 +35,11 @@ export function ServerRow({ server, justSaved }: { server: Server; justSaved: bo
         <Button small busy={testing.isPending} onClick={() => test({ name })}>
           {t.test}
         </Button>
+        {signIn === "done" && (
+          <Button small busy={signOut.isPending} onClick={() => signOut.mutate({ name })}>
+            {t.signOut}
+          </Button>
+        )}
         <IconButton
           icon={Trash2}
           label={t.removeNamed(name)}
@@ -55,6 +64,7 @@ export function ServerRow({ server, justSaved }: { server: Server; justSaved: bo
           <HostWords>{problem}</HostWords>
         </pre>
       )}
+      {problem && signIn && <SignIn name={name} />}
       {!problem && !!tools?.length && (
         <details>
           <summary className="hint">{t.showTools}</summary>
@@ -62,12 +72,21 @@ export function ServerRow({ server, justSaved }: { server: Server; justSaved: bo
             {tools.map((tool) => (
               <span key={tool} className="tag">
                 {tool}
+                {readOnlyTools.includes(tool) && ` · ${t.readOnly}`}
               </span>
             ))}
           </div>
         </details>
       )}
-      <Problem error={remove.error ?? (problem ? null : testing.error)} />
+      {(trustsReadOnly || (!problem && readOnlyTools.length > 0)) && (
+        <Switch
+          label={t.trust}
+          hint={t.trustHint(readOnlyTools.length)}
+          checked={trustsReadOnly}
+          onChange={(readOnly) => trust.mutate({ name, readOnly })}
+        />
+      )}
+      <Problem error={remove.error ?? trust.error ?? signOut.error ?? (problem ? null : testing.error)} />
     </li>
   );
 }
