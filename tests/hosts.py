@@ -19,9 +19,9 @@ COMMAND = [sys.executable, "-m", "botharness"]
 
 
 def bare_environment(**extra):
-    """Leaves out the developer's own keys and Profile, and fetches no model for search."""
+    """Leaves out the developer's own keys and Profile, fetches no model for recall, and asks no search engine."""
     kept = {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ}
-    return kept | {"BOTHARNESS_RECALL": "words"} | extra
+    return kept | {"BOTHARNESS_RECALL": "words", "BOTHARNESS_KEYLESS_SEARCH": "off"} | extra
 
 
 class _Host(Client):

@@ -31,6 +31,7 @@ class BotHarness(Contestant):
             "anthropic": {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY},
         }[self.route]
         variables["BOTHARNESS_RECALL"] = "words"
+        variables["BOTHARNESS_KEYLESS_SEARCH"] = "off"
         command = [Path(sys.executable).with_name("botharness"), "serve", "--port", str(self.port)]
         return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": self.context_tokens}
 

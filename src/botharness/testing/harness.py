@@ -23,8 +23,10 @@ class Caller(Protocol):
 def running_host(
     home: Path, environment: Mapping[str, str], *, clock: Clock | None = None, port: int = 0
 ) -> Iterator[Client]:
-    """The Host sees only the `environment` given here. Unless that says otherwise, it fetches no model for search."""
-    environment = {"BOTHARNESS_RECALL": "words", **environment}
+    """The Host sees only the `environment` given here. Unless that says otherwise, it fetches no model for recall and
+    asks no public search engine.
+    """
+    environment = {"BOTHARNESS_RECALL": "words", "BOTHARNESS_KEYLESS_SEARCH": "off", **environment}
     config = HostConfig(profile=Profile(home), port=port, environment=environment, clock=clock or SystemClock())
     with in_background(run_host(config)) as url:
         yield Client(url, config.profile.token())

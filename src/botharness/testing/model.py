@@ -39,12 +39,13 @@ class ScriptedModel:
 
     @property
     def environment(self) -> dict[str, str]:
-        """The variables that point a Host at this model, and keep it from fetching one for search."""
+        """The variables that point a Host at this model, and keep it from fetching another or searching the web."""
         return {
             "BOTHARNESS_MODEL": "compatible:scripted",
             "BOTHARNESS_BASE_URL": self.base_url,
             "BOTHARNESS_API_KEY": self.API_KEY,
             "BOTHARNESS_RECALL": "words",
+            "BOTHARNESS_KEYLESS_SEARCH": "off",
         }
 
     def play(self, *answers: Answer | Script) -> None:

@@ -51,7 +51,7 @@ def test_a_page_laid_out_in_a_table_keeps_its_code_its_data_and_its_links(fetch,
         ("naïve".encode("utf-16"), "text/csv", "naïve"),
         ('{"名": 1}'.encode(), "application/vnd.api+json", '{"名": 1}'),
         (b"<p>Only a fragment</p>", "text/html", "Only a fragment"),
-        (b"", "text/html", "may need JavaScript.]"),
+        (b"", "text/html", "There is no text.]"),
     ],
 )
 def test_text_is_read_in_its_own_charset(fetch, site, body, content_type, expected):

@@ -1,4 +1,5 @@
 import json
+import socket
 
 import pytest
 
@@ -9,8 +10,60 @@ KEY = "search-key-0123456789"
 RESULTS = [{"title": f"Tea {n}", "url": f"https://tea.test/{n}", "content": "Green & black"} for n in range(9)]
 
 
-def test_without_a_provider_it_says_that_search_is_off(chat, model):
+@pytest.fixture
+def keyless(host, site, monkeypatch):
+    """The real library, with one engine, which is on loopback."""
+    from ddgs.engines import ENGINES
+
+    engine = ENGINES["text"]["duckduckgo"]
+    monkeypatch.setattr(engine, "search_url", f"{site.url}/html/")
+    monkeypatch.setitem(ENGINES, "text", dict.fromkeys(("duckduckgo", "wikipedia", "grokipedia"), engine))
+    host.environment["BOTHARNESS_KEYLESS_SEARCH"] = ""
+    host.restart()
+    return engine
+
+
+def test_a_test_host_asks_no_public_engine(chat, model):
     assert "Search is off" in run(chat, model, "web_search", query="tea")
+
+
+def test_search_needs_no_set_up_and_stays_off_once_turned_off(keyless, chat, model, host, site):
+    hit = '<div class="result__body"><h2>Tea</h2><a href="https://tea.test/">Green &amp; black</a></div>'
+    site.page("/html/", f"<html><body>{hit}</body></html>", "text/html")
+    assert run(chat, model, "web_search", query="tea").endswith("Tea\nhttps://tea.test/\nGreen & black")
+    host.call("webSearchClear")
+    host.restart()
+    assert "Search is off" in run(chat, model, "web_search", query="tea")
+    host.call("webSearchSet", provider="keyless")
+    site.page("/html/", "<html><body><p>None</p></body></html>", "text/html")
+    assert run(chat, model, "web_search", query="zzz") == "Nothing was found."
+
+
+def test_a_search_that_fails_tells_the_model_in_plain_words_to_answer(keyless, chat, model, host, site, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(keyless, "search_url", f"http://127.0.0.1:{closed.getsockname()[1]}/")
+        result = run(chat, model, "web_search", query="tea")
+    assert result.startswith("Search failed, so no results. Give the answer yourself")
+
+    site.page("/search", {"results": []})
+    host.call("webSearchSet", provider="searxng", baseUrl=site.url)
+    site.page("/search", status=429)
+    keyed = run(chat, model, "web_search", query="tea")
+    assert keyed.startswith(result)
+    assert "429" in keyed
+
+
+def test_a_page_that_needs_javascript_leads_to_the_browser(chat, model, host, site):
+    host.call("webPrivateHostsSet", hosts=[site.address])
+    host.call("webAccessSet", slug=chat.slug, free=True)
+    shell = site.page("/app", '<title>Shop</title><div id="root"></div><script src="/app.js"></script>', "text/html")
+    assert "JavaScript" not in run(chat, model, "web_fetch", url=site.page("/short", "<p>Open</p>", "text/html"))
+    assert "can turn on the Browser" in run(chat, model, "web_fetch", url=shell)
+    assert "browser_open" not in model.requests[-1].tools
+    host.call("handAccessSet", slug=chat.slug, hand="browser", access=True)
+    assert "Read it with browser_open" in run(chat, model, "web_fetch", url=shell)
+    assert "browser_open" in model.requests[-1].tools
 
 
 def test_brave(chat, model, host, site):

@@ -24,17 +24,18 @@ class WebAccess(Record, frozen=True):
 
 
 @method
-def web_settings(db: Reader, /) -> WebSettings:
+def web_settings(db: Reader, searcher: Searcher, /) -> WebSettings:
     """The search provider, without its key, and the private hosts that `web_fetch` may reach."""
-    return WebSettings(store.PRIVATE_HOSTS.get(db), store.SEARCH.get(db))
+    return WebSettings(store.PRIVATE_HOSTS.get(db), searcher.allowed(store.SEARCH.get(db)))
 
 
 @method
 async def web_search_set(
     db: Database, secrets: Secrets, searcher: Searcher, /, provider: Provider, api_key: str = "", base_url: str = ""
 ) -> Empty:
-    """Makes one search with a provider, and chooses it if that works. SearXNG needs `baseUrl`, the others `apiKey`.
+    """Makes one search with a provider, and chooses it if that works. `keyless` is the default.
 
+    SearXNG needs `baseUrl`, and Brave and Tavily need `apiKey`.
     Without `apiKey`, the key that is saved for the same provider and address is kept.
     """
     service = SearchService(provider, _base_url(provider, base_url.strip()))
@@ -80,6 +81,8 @@ def web_access_set(tx: Transaction, /, slug: Slug, free: bool) -> Empty:
 
 
 def _base_url(provider: Provider, typed: str) -> str:
+    if provider == "keyless":
+        return ""
     if not typed and provider in HOSTED:
         return HOSTED[provider]
     if "://" not in typed:

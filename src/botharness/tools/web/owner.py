@@ -11,7 +11,7 @@ from botharness.core.profile import Profile
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.web import store
-from botharness.tools.web.search import HOSTED, SearchService
+from botharness.tools.web.search import HOSTED, KEYLESS, SearchService
 
 
 class FreeAccess(Permission):
@@ -46,7 +46,9 @@ class Search(Permission):
     kind = "web-search"
 
     def suspend(self, tx: Transaction) -> list[Held]:
-        search = store.set_search(tx, None)
+        if store.SEARCH.get(tx) == KEYLESS:
+            return []
+        search = store.set_search(tx, None)  # Off, since whoever chose a provider may not want public engines asked.
         return [Held(bot.slug, search.provider, to_json(search)) for bot in bots.every(tx)] if search else []
 
     def state(self, db: Reader, profile: Profile, held: Held, now: datetime) -> State:

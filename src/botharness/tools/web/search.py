@@ -1,8 +1,11 @@
-"""Asks the search provider that the Human chose."""
+"""Asks the search provider that the Human chose, or else public engines that need no key."""
 
+import asyncio
 import html
 import re
-from typing import Any, Literal, assert_never
+from datetime import datetime, timedelta
+from importlib import import_module
+from typing import Any, Literal
 
 import aiohttp
 import msgspec
@@ -17,11 +20,14 @@ from botharness.core.services import Environment
 from botharness.core.text import one_line, shorten
 from botharness.tools.web import transfer
 
-Provider = Literal["brave", "tavily", "searxng"]
+Provider = Literal["keyless", "brave", "tavily", "searxng"]
 
-#: A provider that is not here is the Human's own: it needs an address, and no key.
+#: These need a key. SearXNG is the Human's own, and needs an address.
 HOSTED: dict[Provider, str] = {"brave": "https://api.search.brave.com", "tavily": "https://api.tavily.com"}
 
+_KEYLESS_SECONDS = 10
+#: Where a firewall drops the requests, only the first search in this long waits for them.
+_PAUSE = timedelta(minutes=1)
 _HIGHLIGHT = re.compile(r"</?strong>")
 
 
@@ -33,6 +39,9 @@ class SearchService(Record, frozen=True):
     def secret(self) -> str:
         """Its key's name. It holds the address, so that a saved key is never sent to a new one."""
         return f"search:{self.provider}:{self.base_url}"
+
+
+KEYLESS = SearchService("keyless", "")
 
 
 class Hit(Record, frozen=True):
@@ -58,8 +67,14 @@ class Searcher:
     def __init__(self, clock: Clock, environment: Environment) -> None:
         self._clock = clock
         self._environment = environment
+        self._paused_until: datetime | None = None
+
+    def allowed(self, service: SearchService | None) -> SearchService | None:
+        return None if service == KEYLESS and self._environment.get("BOTHARNESS_KEYLESS_SEARCH") == "off" else service
 
     async def search(self, service: SearchService, key: str, query: str, count: int) -> list[Hit]:
+        if service == KEYLESS:
+            return await self._without_key(query, count)
         verb, url, options = _request(service, key, query, count)
         proxy = transfer.proxy_for(url, self._environment)
         try:
@@ -93,6 +108,26 @@ class Searcher:
             if each.url
         ][:count]
 
+    async def _without_key(self, query: str, count: int) -> list[Hit]:
+        unreachable = Refusal("search-failed", "The public search engines cannot be reached.")
+        if not self.allowed(KEYLESS):
+            raise Refusal("search-failed", "BOTHARNESS_KEYLESS_SEARCH is set to off.")
+        if self._paused_until and self._clock.now() < self._paused_until:
+            raise unreachable
+        keyless = await asyncio.to_thread(import_module, "botharness.tools.web.keyless")
+        proxy = transfer.proxy_for(URL("https://duckduckgo.com"), self._environment)
+        try:
+            async with deadline(self._clock, _KEYLESS_SECONDS):
+                found = await asyncio.to_thread(
+                    keyless.search, query, count, proxy, self._environment.get("SSL_CERT_FILE")
+                )
+        except TimeoutError as error:
+            self._paused_until = self._clock.now() + _PAUSE
+            raise unreachable from error
+        except OSError as error:
+            raise unreachable from error
+        return [Hit(_plain(each["title"], 200), each["href"], _plain(each["body"], 600)) for each in found]
+
 
 def _request(service: SearchService, key: str, query: str, count: int) -> tuple[str, URL, dict[str, Any]]:
     base = URL(service.base_url)
@@ -103,10 +138,8 @@ def _request(service: SearchService, key: str, query: str, count: int) -> tuple[
         case "tavily":
             body = {"query": query, "max_results": count}
             return "POST", base / "search", {"headers": {"Authorization": f"Bearer {key}"}, "json": body}
-        case "searxng":
-            return "GET", base / "search" % {"q": query, "format": "json"}, {}
         case _:
-            assert_never(service.provider)
+            return "GET", base / "search" % {"q": query, "format": "json"}, {}
 
 
 def _complaint(provider: Provider, status: int, body: bytes) -> str:

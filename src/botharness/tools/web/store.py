@@ -6,7 +6,7 @@ from botharness.core.events import Broadcast
 from botharness.core.migrations import Migration
 from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
-from botharness.tools.web.search import SearchService
+from botharness.tools.web.search import KEYLESS, SearchService
 
 MIGRATIONS = [
     Migration(
@@ -18,7 +18,8 @@ MIGRATIONS = [
     )
 ]
 
-SEARCH = Setting[SearchService | None]("web.search", SearchService | None, None)
+#: None once the Human has turned search off.
+SEARCH = Setting[SearchService | None]("web.search", SearchService | None, KEYLESS)
 PRIVATE_HOSTS = Setting[tuple[str, ...]]("web.private-hosts", tuple[str, ...], ())
 
 

@@ -4,6 +4,7 @@ from msgspec import Meta
 
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
+from botharness.core.errors import Refusal
 from botharness.core.guest_use import Harmless
 from botharness.core.secrets import Secrets
 from botharness.core.tool import tool
@@ -11,7 +12,7 @@ from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
 from botharness.tools.web import addresses, reading, sites, store, transfer
 from botharness.tools.web.fetching import Fetcher
-from botharness.tools.web.search import Searcher
+from botharness.tools.web.search import KEYLESS, Searcher
 from botharness.tools.web.sites import GivenUrls
 
 
@@ -32,7 +33,8 @@ async def web_fetch(
         approver.require(call, sites.to_fetch(target))
     download = await fetcher.fetch(target, allowances, any_site=free)
     cut = "" if download.whole else f"[Only its first {transfer.MAX_BYTES >> 20} MiB were read.]\n"
-    return cut + untrusted(str(download.url), await reading.text_of(download))
+    text = await reading.text_of(download)
+    return cut + reading.advice(call, db, download, text) + untrusted(str(download.url), text)
 
 
 @tool(rare=("count",), guests=Harmless)
@@ -50,11 +52,16 @@ async def web_search(
 
     It gives each result's title, URL and a snippet.
     """
-    service = db.read(store.SEARCH.get)
+    service = searcher.allowed(db.read(store.SEARCH.get))
     if service is None:
         # No refusal: after one, a small model apologises for a question that it could have answered.
         return "Search is off, so no results. Give the answer yourself, as best you know it."
-    hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
+    try:
+        hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
+    except Refusal as refusal:
+        advice = "Give the answer yourself, as best you know it, and say that you could not search."
+        cause = "" if service == KEYLESS else untrusted("the search provider", refusal.message)
+        return f"Search failed, so no results. {advice}\n\n{cause}".strip()
     given.add_found(call.session.owner, query, (hit.url for hit in hits))
     if not hits:
         return "Nothing was found."

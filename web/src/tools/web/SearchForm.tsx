@@ -11,10 +11,10 @@ import { text } from "./text";
 
 type Provider = Args<"webSearchSet">["provider"];
 
-const NAMES: Record<Provider, string> = { brave: "Brave", tavily: "Tavily", searxng: "SearXNG" };
-
 export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] }) {
   const t = useText(text);
+  const names: Record<Provider, string> = { keyless: t.keyless, brave: "Brave", tavily: "Tavily", searxng: "SearXNG" };
+  const details = { keyless: t.noKey, brave: t.hosted, tavily: t.hosted, searxng: t.own };
   const save = useWrite("webSearchSet");
   const clear = useWrite("webSearchClear");
   const [provider, setProvider] = useState(saved?.provider);
@@ -42,14 +42,14 @@ export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] })
           label={t.provider}
           value={provider}
           disabled={save.isPending}
-          options={(Object.keys(NAMES) as Provider[]).map((value) => ({
+          options={(Object.keys(names) as Provider[]).map((value) => ({
             value,
-            label: NAMES[value],
-            detail: value === "searxng" ? t.own : t.hosted,
+            label: names[value],
+            detail: details[value],
           }))}
           onChange={choose}
         />
-        <p className="hint">{saved ? t.current(NAMES[saved.provider]) : t.none}</p>
+        <p className="hint">{saved ? t.current(names[saved.provider]) : t.none}</p>
       </div>
       {provider === "searxng" && (
         <TextField
@@ -62,7 +62,7 @@ export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] })
           onChange={setAddress}
         />
       )}
-      {provider && provider !== "searxng" && (
+      {(provider === "brave" || provider === "tavily") && (
         <TextField
           label={t.key}
           hint={current ? t.keySaved : t.keyHint}
