@@ -14,7 +14,7 @@ AccountProviders = TypedDict("AccountProviders", {"providers": _List[AccountProv
 AccountSaved = TypedDict("AccountSaved", {"accountId": str})
 AccountSummary = TypedDict("AccountSummary", {"id": str, "kind": Literal["calendar", "mail"], "name": str, "enabledFor": _List[str], "problem": NotRequired[str | None]})
 AccountsChanged = TypedDict("AccountsChanged", {})
-Action = TypedDict("Action", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "waiting"], "slug": str, "at": str, "summary": str, "channelId": NotRequired[str | None], "messageId": NotRequired[str | None], "sessionId": NotRequired[str | None], "code": NotRequired[str | None], "subject": NotRequired[str | None], "outcome": NotRequired[str | None], "answer": NotRequired[str | None]})
+Action = TypedDict("Action", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "secret-request", "waiting"], "slug": str, "at": str, "summary": str, "channelId": NotRequired[str | None], "messageId": NotRequired[str | None], "sessionId": NotRequired[str | None], "code": NotRequired[str | None], "subject": NotRequired[str | None], "outcome": NotRequired[str | None], "answer": NotRequired[str | None]})
 ActivitySnapshot = TypedDict("ActivitySnapshot", {"generation": str, "revision": int, "bots": _List[BotActivity], "attention": dict[str, dict[str, int]]})
 Admission = TypedDict("Admission", {"sourceEventId": str, "sourceClass": Literal["assignment-lifecycle", "assignment-report", "bot-dm", "decision", "email", "goal", "group-invite", "group-join-decision", "group-join-request", "group-mention", "group-ordinary", "human-dm", "job", "memory-change", "outbox", "outside-dm", "schedule", "webhook"], "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "excerpt": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"], "answered": bool, "channelId": NotRequired[str | None], "sessionId": NotRequired[str | None], "notNotified": NotRequired[str | None]})
 AgentPreview = TypedDict("AgentPreview", {"id": str, "name": str, "memory": _List[str], "skills": _List[str], "schedules": _List[SharedSchedule], "notes": _List[str], "skipped": _List[SkippedFile], "importedAs": NotRequired[str | None]})
@@ -34,7 +34,7 @@ AssignmentsChanged = TypedDict("AssignmentsChanged", {"slug": str})
 Attachment = TypedDict("Attachment", {"fileId": str, "name": str, "mime": str, "size": int, "missing": NotRequired[bool]})
 AttachmentTarget = TypedDict("AttachmentTarget", {"kind": Literal["attachment"], "channelId": str, "messageId": str, "fileId": str})
 AttentionChanged = TypedDict("AttentionChanged", {"slug": str})
-AttentionItem = TypedDict("AttentionItem", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "waiting"] | Literal["mention", "reply", "unread"], "at": str, "channelId": NotRequired[str | None], "message": NotRequired[Message | None], "action": NotRequired[Action | None], "unread": NotRequired[int]})
+AttentionItem = TypedDict("AttentionItem", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "secret-request", "waiting"] | Literal["mention", "reply", "unread"], "at": str, "channelId": NotRequired[str | None], "message": NotRequired[Message | None], "action": NotRequired[Action | None], "unread": NotRequired[int]})
 AttentionPage = TypedDict("AttentionPage", {"items": _List[AttentionItem], "nextCursor": NotRequired[str | None]})
 AttentionStatus = TypedDict("AttentionStatus", {"actions": int, "mentions": int, "unread": int})
 Audit = TypedDict("Audit", {"entries": _List[AuditEntry]})
@@ -128,7 +128,7 @@ FolderChangeNotice = TypedDict("FolderChangeNotice", {"kind": Literal["folder-ch
 FolderChanges = TypedDict("FolderChanges", {"changes": _List[FolderChange]})
 FolderChangesChanged = TypedDict("FolderChangesChanged", {"slug": str})
 FolderListing = TypedDict("FolderListing", {"path": str, "folders": _List[Folder], "truncated": bool, "parent": NotRequired[str | None]})
-FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
+FoundMessage = TypedDict("FoundMessage", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | SecretRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]], "channelId": str, "excerpt": str})
 FoundMessages = TypedDict("FoundMessages", {"messages": _List[FoundMessage]})
 Goal = TypedDict("Goal", {"id": str, "slug": str, "title": str, "objective": str, "progress": str, "state": Literal["active", "cancelled", "done", "paused"], "channelId": str, "createdAt": str, "updatedAt": str, "checkAt": NotRequired[str | None]})
 GoalAssignment = TypedDict("GoalAssignment", {"goalId": str, "sessionId": str, "purpose": str, "activity": Literal["error", "idle", "stopped", "stopping", "waiting", "working"]})
@@ -196,7 +196,7 @@ MemoryOverview = TypedDict("MemoryOverview", {"days": _List[str], "bots": _List[
 MemorySummary = TypedDict("MemorySummary", {"coreFiles": _List[CoreFile]})
 MemoryTarget = TypedDict("MemoryTarget", {"kind": Literal["memory"], "slug": str, "path": NotRequired[str]})
 Mention = TypedDict("Mention", {"label": str, "start": int, "end": int, "botSlug": NotRequired[str | None], "humanId": NotRequired[str | None], "channelId": NotRequired[str | None], "allBots": NotRequired[int | None]})
-Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
+Message = TypedDict("Message", {"id": str, "revision": int, "at": str, "author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "body": str, "replyTo": NotRequired[str | None], "replyToPreview": NotRequired[Quote | None], "card": NotRequired[FailureCard | ApprovalCard | QuestionCard | GrantRequestCard | SecretRequestCard | None], "attachments": NotRequired[_List[Attachment]], "mentions": NotRequired[_List[Mention]], "notice": NotRequired[BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | None], "receipts": NotRequired[_List[Receipt]]})
 MessagePlaced = TypedDict("MessagePlaced", {"channelId": str, "revision": int, "message": Message})
 MessageReceipt = TypedDict("MessageReceipt", {"messageId": str, "botSlug": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"]})
 ModelNames = TypedDict("ModelNames", {"models": _List[str]})
@@ -205,6 +205,7 @@ ModelTested = TypedDict("ModelTested", {"milliseconds": int, "contextTokens": No
 ModelsChanged = TypedDict("ModelsChanged", {})
 Named = TypedDict("Named", {"slug": str, "displayName": str})
 NearbyReports = TypedDict("NearbyReports", {"reports": _List[AnsweredReport], "hasMore": bool})
+NetworkChanged = TypedDict("NetworkChanged", {"slug": str})
 NewToken = TypedDict("NewToken", {"token": str})
 NoteEntry = TypedDict("NoteEntry", {"kind": Literal["note"], "seq": int, "at": str, "text": str, "clipped": NotRequired[bool]})
 OnHost = TypedDict("OnHost", {"path": str, "canReveal": bool, "canOpen": bool})
@@ -259,12 +260,18 @@ RosterChanged = TypedDict("RosterChanged", {})
 RosterSection = TypedDict("RosterSection", {"id": str, "name": str, "channelIds": _List[str]})
 Route = TypedDict("Route", {"provider": str, "model": str, "baseUrl": NotRequired[str | None], "effort": NotRequired[str | None]})
 RulesChanged = TypedDict("RulesChanged", {"slug": str})
+RunningServer = TypedDict("RunningServer", {"jobId": str, "command": str, "link": str})
+RunningServers = TypedDict("RunningServers", {"servers": _List[RunningServer]})
+RunningServersChanged = TypedDict("RunningServersChanged", {"slug": str})
 SandboxStatus = TypedDict("SandboxStatus", {"name": Literal["bubblewrap", "landlock", "none", "seatbelt"], "problems": _List[str]})
 Schedule = TypedDict("Schedule", {"id": str, "slug": str, "title": str, "prompt": str, "cadence": Cadence, "channelId": str, "setBy": Literal["bot", "human"], "createdAt": str, "enabled": bool, "locked": bool, "check": NotRequired[ScheduleCheck | None], "checkFailing": NotRequired[bool], "nextAt": NotRequired[str | None], "inConversation": NotRequired[bool]})
 ScheduleCheck = TypedDict("ScheduleCheck", {"command": str, "network": NotRequired[bool], "unsandboxed": NotRequired[bool], "folders": NotRequired[_List[str] | None]})
 Schedules = TypedDict("Schedules", {"schedules": _List[Schedule]})
 SchedulesChanged = TypedDict("SchedulesChanged", {"slug": str})
-SearchService = TypedDict("SearchService", {"provider": Literal["brave", "searxng", "tavily"], "baseUrl": str})
+SearchService = TypedDict("SearchService", {"provider": Literal["brave", "keyless", "searxng", "tavily"], "baseUrl": str})
+SecretList = TypedDict("SecretList", {"secrets": _List[SecretView]})
+SecretRequestCard = TypedDict("SecretRequestCard", {"kind": Literal["secret-request"], "sessionId": str, "name": str, "sites": _List[str], "reason": str})
+SecretView = TypedDict("SecretView", {"name": str, "sites": _List[str], "hasValue": bool})
 SectionRemoved = TypedDict("SectionRemoved", {"removed": bool})
 SeenChat = TypedDict("SeenChat", {"chatId": str, "name": str, "mentionedAt": NotRequired[str | None]})
 SenderCount = TypedDict("SenderCount", {"author": HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor, "count": int})
@@ -280,7 +287,9 @@ SharePreview = TypedDict("SharePreview", {"fileName": str, "files": _List[Shared
 SharedFile = TypedDict("SharedFile", {"path": str, "size": int, "choice": Literal["optional", "required", "suggested"], "findings": _List[Finding]})
 SharedPage = TypedDict("SharedPage", {"level": Literal["control", "profile", "read"], "title": str, "url": str})
 SharedSchedule = TypedDict("SharedSchedule", {"title": str, "prompt": str, "cadence": Cadence, "check": NotRequired[str | None]})
-Skill = TypedDict("Skill", {"name": str, "description": str, "source": Literal["memory", "profile"], "path": str})
+SiteList = TypedDict("SiteList", {"sites": _List[SiteView]})
+SiteView = TypedDict("SiteView", {"site": str, "allowed": bool, "connections": int, "lastAt": str | None})
+Skill = TypedDict("Skill", {"name": str, "description": str, "source": Literal["memory", "profile"], "path": str, "lacks": NotRequired[_List[str]]})
 SkillText = TypedDict("SkillText", {"text": str})
 Skills = TypedDict("Skills", {"skills": _List[Skill], "skipped": _List[SkippedSkill], "sharedDir": str})
 SkippedFile = TypedDict("SkippedFile", {"what": str, "why": str})
@@ -292,7 +301,7 @@ SpendCapChanged = TypedDict("SpendCapChanged", {"slug": str})
 Status = TypedDict("Status", {"state": Literal["blocked", "idle", "thinking", "waiting", "working"], "tool": NotRequired[str | None], "code": NotRequired[str | None], "message": NotRequired[str | None]})
 StepCall = TypedDict("StepCall", {"tool": str, "arguments": _List[CallArgument], "diff": NotRequired[str | None], "parked": NotRequired[Literal["person", "session"] | None], "result": NotRequired[CallResult | None], "sessionId": NotRequired[str | None]})
 StepEntry = TypedDict("StepEntry", {"kind": Literal["step"], "seq": int, "at": str, "model": str, "text": str, "reasoning": str, "calls": _List[StepCall], "usage": NotRequired[Usage | None], "clipped": NotRequired[bool]})
-StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "accounts/changed": AccountsChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "folder-changes/changed": FolderChangesChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
+StreamEvents = TypedDict("StreamEvents", {"about-human/changed": AboutHumanChanged, "accounts/changed": AccountsChanged, "activity/snapshot": ActivitySnapshot, "approval-rules/changed": RulesChanged, "assignments/changed": AssignmentsChanged, "attention/changed": AttentionChanged, "backup/changed": BackupChanged, "channel/draft": Draft, "channel/draft-abandoned": DraftAbandoned, "channel/draft-settled": DraftSettled, "channel/message": MessagePlaced, "channel/receipts": ReceiptsChanged, "channel/rewritten": ChannelRewritten, "channel/touched": ChannelTouched, "content/purged": ContentPurged, "decisions/changed": DecisionChanged, "folder-changes/changed": FolderChangesChanged, "goals/changed": GoalsChanged, "grants/changed": GrantsChanged, "hands/audited": Audited, "hands/changed": HandChanged, "human-inbox/changed": HumanInboxChanged, "im/changed": ChatAppsChanged, "marketplace/changed": CatalogChanged, "mcp/changed": ServersChanged, "memory/changed": MemoryChanged, "models/changed": ModelsChanged, "network/changed": NetworkChanged, "plans/changed": PlansChanged, "recall/status": MeaningChanged, "roster/changed": RosterChanged, "schedules/changed": SchedulesChanged, "servers/changed": RunningServersChanged, "session/changed": SessionChanged, "time-zone/changed": TimeZoneChanged, "usage/cap-changed": SpendCapChanged, "web/changed": WebSettingsChanged, "webhook/changed": WebhookChanged, "workers/changed": WorkersChanged})
 SystemAuthor = TypedDict("SystemAuthor", {"kind": Literal["system"]})
 TeamSettings = TypedDict("TeamSettings", {"autoAcceptInvites": bool, "hopLimit": int})
 TeamUsage = TypedDict("TeamUsage", {"totals": Totals, "days": _List[UsageShare], "bots": _List[UsageShare], "botCount": int})
@@ -544,10 +553,16 @@ class Api:
     def scheduleUpdate(self, *, slug: str, scheduleId: str, title: str | None = ..., prompt: str | None = ..., cadence: Cadence | None = ..., check: CheckRequest | None = ..., enabled: bool | None = ..., locked: bool | None = ..., inConversation: bool | None = ...) -> OneSchedule: ...
     def schedules(self, *, slug: str) -> Schedules: ...
     def search(self, *, query: str, channelId: str | None = ..., limit: int = ...) -> FoundMessages: ...
+    def secretDelete(self, *, slug: str, name: str) -> Empty: ...
+    def secretRequestDecline(self, *, channelId: str, messageId: str) -> Empty: ...
+    def secretSet(self, *, slug: str, name: str, value: str, sites: _List[str]) -> Empty: ...
+    def secrets(self, *, slug: str) -> SecretList: ...
     def sectionCreate(self, *, name: str, channelIds: _List[str] | None = ...) -> OneSection: ...
     def sectionRemove(self, *, sectionId: str) -> SectionRemoved: ...
     def sectionRename(self, *, sectionId: str, name: str) -> OneSection: ...
     def sectionReorder(self, *, order: _List[str]) -> Arrangement: ...
+    def serverStop(self, *, slug: str, jobId: str) -> Empty: ...
+    def servers(self, *, slug: str) -> RunningServers: ...
     def sessionArchive(self, *, slug: str, sessionId: str) -> OneManagedSession: ...
     def sessionDelete(self, *, slug: str, sessionId: str) -> Empty: ...
     def sessionDetail(self, *, sessionId: str) -> SessionDetail: ...
@@ -562,6 +577,9 @@ class Api:
     def shareHistoryPreview(self, *, slug: str) -> Extra: ...
     def sharePreview(self, *, slug: str) -> SharePreview: ...
     def signOutOthers(self) -> Empty: ...
+    def siteAllow(self, *, slug: str, site: str) -> Empty: ...
+    def siteRevoke(self, *, slug: str, site: str) -> Empty: ...
+    def sites(self, *, slug: str) -> SiteList: ...
     def skillText(self, *, slug: str, name: str) -> SkillText: ...
     def skills(self, *, slug: str) -> Skills: ...
     def spendCap(self, *, slug: str, price: bool = ...) -> BotSpendCap: ...
@@ -586,7 +604,7 @@ class Api:
     def webAccessSet(self, *, slug: str, free: bool) -> Empty: ...
     def webPrivateHostsSet(self, *, hosts: _List[str]) -> Empty: ...
     def webSearchClear(self) -> Empty: ...
-    def webSearchSet(self, *, provider: Literal["brave", "searxng", "tavily"], apiKey: str = ..., baseUrl: str = ...) -> Empty: ...
+    def webSearchSet(self, *, provider: Literal["brave", "keyless", "searxng", "tavily"], apiKey: str = ..., baseUrl: str = ...) -> Empty: ...
     def webSettings(self) -> WebSettings: ...
     def webhook(self, *, slug: str) -> WebhookStatus: ...
     def webhookCreate(self, *, slug: str) -> WebhookPath: ...

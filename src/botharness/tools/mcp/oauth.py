@@ -23,7 +23,9 @@ class Account:
         self._definition = definition
         self._secrets = secrets
         trust = ssl.create_default_context()
-        self._client: Callable[[], httpx2.AsyncClient] = lambda: httpx2.AsyncClient(transport=_Transport(trust, environment), timeout=15)
+        self._client: Callable[[], httpx2.AsyncClient] = lambda: httpx2.AsyncClient(
+            transport=_Transport(trust, environment), timeout=15
+        )
         app = oauth.OAuthApp("BotHarness", store=_Store(secrets, secret), http_client_factory=self._client)
         self.auth = app.auth(definition.url, user_id=_HUMAN)
         #: What the server last asked for, which may be more scopes than the first time.

@@ -32,7 +32,7 @@ MIGRATIONS = [
         ) STRICT, WITHOUT ROWID;
         """,
     ),
-    Migration(12, "ALTER TABLE mcp_servers ADD COLUMN trusts_read_only INTEGER NOT NULL DEFAULT 0"),
+    Migration(14, "ALTER TABLE mcp_servers ADD COLUMN trusts_read_only INTEGER NOT NULL DEFAULT 0"),
 ]
 
 _SELECT = "SELECT name, revision, summary, problem, tools, trusts_read_only FROM mcp_servers"
