@@ -149,6 +149,7 @@ METHODS = {
     ),
     "grantRequestResolve": lambda s: s.card("request_workspace_grant", reason=s.name),
     "toolApprovalRuleRevoke": saved_rule,
+    "commandRun": {"text": "/status"},
     "memorySave": lambda s: {"path": f"{s.name}.md"},
     "memoryDiff": lambda s: {"path": s.note(f"{s.name}.md")},
     "memoryRestore": checkpoints,

@@ -70,6 +70,7 @@ FEATURES: dict[str, Feature] = {
         "tools.workers",
         "im",
         "app.setup",
+        "app.commands",
         "engine.sessions",
         "views.activity",
         "views.human_inbox",

@@ -9,14 +9,28 @@ from typing import Any
 
 import click
 from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 
-from botharness.cli.conversation import Conversation, printable, text_of
+from botharness.api import Command, Message
+from botharness.cli.conversation import Conversation, printable, require_decoded, text_of
 from botharness.core.errors import Refusal
 from botharness.im import markdown
 
 _RECENT_MESSAGES = 10
 _BAR_WIDTH = 24
+
+
+class _Menu(Completer):
+    def __init__(self, commands: list[Command]) -> None:
+        self._commands = commands
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        for command in self._commands if typed else ():
+            if (name := f"/{command['name']}").startswith(typed):
+                yield Completion(name, -len(typed), display_meta=printable(command["description"]))
 
 
 class Terminal:
@@ -31,8 +45,20 @@ class Terminal:
             self._converse()
             return
         for line in filter(str.strip, sys.stdin):
-            for answer in self._conversation.answers_after(self._conversation.send(line.rstrip("\r\n"))["revision"]):
-                self._show(answer)
+            if sent := self._enter(line.rstrip("\r\n")):
+                for answer in self._conversation.answers_after(sent["revision"]):
+                    self._show(answer)
+
+    def _enter(self, text: str) -> Message | None:
+        """Returns the message that the line became, unless it was a command."""
+        require_decoded(text)
+        if not text.lstrip().startswith("/"):
+            return self._conversation.send(text)
+        result = self._client.api.commandRun(slug=self._conversation.slug, text=text)
+        if message := result.get("message"):
+            return self._conversation.send(message)
+        self._warn(printable("\n".join(result.get("answer") or ())))
+        return None
 
     def _converse(self) -> None:
         channel_id = self._conversation.channel_id
@@ -41,7 +67,10 @@ class Terminal:
             self._show(message)
         if self._client.call("get", slug=self._conversation.slug)["bot"]["paused"]:
             self._warn(f"{self._conversation.name} is paused. Messages are kept until it is resumed.")
-        prompt: PromptSession[str] = PromptSession("> ", bottom_toolbar=self._status, erase_when_done=True)
+        menu = _Menu(self._client.api.commandList(slug=self._conversation.slug)["commands"])
+        prompt: PromptSession[str] = PromptSession(
+            "> ", bottom_toolbar=self._status, erase_when_done=True, completer=menu, reserve_space_for_menu=4
+        )
         with (
             self._client.stream(channelId=channel_id, after=recent["revision"], scope="activity") as events,
             patch_stdout(raw=True),
@@ -51,7 +80,7 @@ class Terminal:
             while True:
                 if (text := prompt.prompt()).strip():
                     try:
-                        self._conversation.send(text)
+                        self._enter(text)
                     except Refusal as refusal:
                         self._warn(f"Not sent (the up arrow brings it back): {refusal.message}")
 
@@ -70,7 +99,9 @@ class Terminal:
         prompt.app.invalidate()
 
     def _status(self) -> str:
-        return " · ".join(filter(None, (self._conversation.name, self._download or self._activity, "Ctrl-D leaves")))
+        return " · ".join(
+            filter(None, (self._conversation.name, self._download or self._activity, "/help", "Ctrl-D leaves"))
+        )
 
     def _show(self, message: Any) -> None:
         body = text_of(message)

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
+from botharness.chat.commands import Command
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
 from botharness.core.sentences import Sentence
@@ -153,6 +154,10 @@ class Adapter(ABC):
 
     async def show_working(self, route: Destination) -> None:
         """A sign that the message `route.reply_to` was taken up, such as "typing". Best effort."""
+        return
+
+    async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:
+        """Puts them in the platform's menu, for one chat or for all others. Best effort."""
         return
 
     @abstractmethod

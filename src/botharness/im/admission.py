@@ -13,7 +13,7 @@ from botharness.core.records import Record
 from botharness.core.text import one_line, shorten, shorten_middle
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.markup import defused
-from botharness.im import allowance, copies, grants, notices, outbox, sources, threads
+from botharness.im import allowance, controls, copies, grants, notices, outbox, sources, threads
 from botharness.im.arrivals import is_addressed
 from botharness.im.events import Destination, Edited, Posted, Recalled, RemoteFile
 from botharness.im.grants import ServiceGrant, ServiceGrantId
@@ -169,7 +169,7 @@ def _has_guests(db: Reader, grant: ServiceGrant, channel_id: ChannelId) -> bool:
 
 def _add_context(tx: Transaction, grant: ServiceGrant, channel_id: ChannelId, message: Posted) -> None:
     is_own = message.sender.id == grant.identity.account.user_id
-    if is_own or not (message.text.strip() or message.files):
+    if is_own or not (message.text.strip() or message.files) or controls.is_control(tx, grant, message):
         return
     known = sources.latest_version(tx, grant, message.message_id)
     if known and known.channel_id == channel_id:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import answers, grants, identities, notices, outbox, pairing, seen, sources, threads
-from botharness.im.events import ChatEvent, Destination, Edited, Joined, Posted, Pressed, Recalled
+from botharness.im.events import ChatEvent, Commanded, Destination, Edited, Joined, Posted, Pressed, Recalled
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import Identity, IdentityId
 
@@ -40,6 +40,8 @@ def commit(tx: Transaction, identity_id: IdentityId, event: ChatEvent) -> None:
                 _keep(tx, grant, message_id, sources.RECALLED, event)
         case Pressed():
             answers.pressed(tx, identity, event)
+        case Commanded(message):
+            _command(tx, identity, message)
         case Joined(chat):
             if chat.kind == "group":
                 _see(tx, identity, event)
@@ -78,6 +80,13 @@ def _message(tx: Transaction, identity: Identity, message: Posted, version: str)
         if message.mentions_me and thread_id and not grant.person_id and grants.policy_of(tx, grant).follow_threads:
             threads.set_followed(tx, grant, thread_id, True)
         _keep(tx, grant, message.message_id, version, message if version == sources.FIRST else Edited(message, version))
+
+
+def _command(tx: Transaction, identity: Identity, message: Posted) -> None:
+    """A platform offers its menu in every chat, also in those that the Bot is not in."""
+    if (own := grants.owners_own(tx, identity)) and message.sender.id == own.person_id:
+        grant = grants.for_chat(tx, identity, message.chat.id) or own
+        _keep(tx, grant, message.message_id, sources.CONTROL, replace(message, chat=grant.chat))
 
 
 def _is_heard(db: Reader, grant: ServiceGrant, message: Posted) -> bool:

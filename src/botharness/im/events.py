@@ -90,4 +90,11 @@ class Joined(Record, frozen=True, tag_field="kind", tag="joined"):
     chat: Chat
 
 
-ChatEvent = Posted | Edited | Recalled | Pressed | Joined
+class Commanded(Record, frozen=True, tag_field="kind", tag="commanded"):
+    """A slash command that the platform took itself, and so left no message in the chat."""
+
+    #: As if it had been typed to the Bot. Its `message_id` only tells it from a redelivery.
+    message: Posted
+
+
+ChatEvent = Posted | Edited | Recalled | Pressed | Joined | Commanded

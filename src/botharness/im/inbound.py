@@ -5,6 +5,7 @@ costs only what it would have brought, and the Bot is told what is missing.
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.services import Services
-from botharness.im import admission, grants, sources, threads
+from botharness.im import admission, controls, grants, sources, threads
 from botharness.im.adapter import Adapter, PlatformError
 from botharness.im.admission import Prepared
 from botharness.im.arrivals import is_addressed
@@ -75,13 +76,18 @@ class Inbound:
         self._platform = platform
         self._adapter = adapter
         self._procedure = procedure
+        self._controls = controls.Controls(services)
         self.lanes = Lanes(services[Clock], self._admit_next)  # type: ignore[type-abstract]
 
     async def _admit_next(self, grant_id: ServiceGrantId) -> bool:
         if not (arrived := self._db.read(sources.arrived, grant_id, _AT_ONCE)):
             return False
         grant = self._db.read(grants.get, grant_id)
-        fetched = await asyncio.gather(*(self._prepare(grant, *each) for each in arrived.items()))
+        messages = list(takewhile(lambda each: not self._db.read(controls.is_control, grant, each[1]), arrived.items()))
+        if not messages:
+            await self._controls.run(grant, *next(iter(arrived.items())))
+            return True
+        fetched = await asyncio.gather(*(self._prepare(grant, *each) for each in messages))
         batch = [self._secrets.redact_in(each) for each in fetched]
         awaited = await self._db.write_when_there_is_room(admission.admit_all, grant_id, batch)
         if awaited:
@@ -95,7 +101,7 @@ class Inbound:
             return Prepared(seq, arrival)
         if isinstance(arrival, Edited):
             return Prepared(seq, replace(arrival, message=await self._complete(arrival.message)))
-        message = await self._complete(arrival)
+        message = await self._controls.with_skill(grant, await self._complete(arrival))
         if not is_addressed(message):
             return Prepared(seq, message)
         missing: list[str] = []

@@ -6,6 +6,7 @@ from collections.abc import Coroutine, Mapping
 from contextlib import AsyncExitStack, suppress
 from typing import Any, assert_never
 
+from botharness.chat.commands import BUILT_IN, Commands
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
@@ -157,6 +158,13 @@ class Link:
         self._named.update(chat.id for chat in chats)
         await self._db.write(_note_chats, self._identity, chats)
 
+    async def _show_commands(self, adapter: Adapter) -> None:
+        """Anyone can open a bot's menu, so skills are only in the owner's."""
+        await adapter.show_commands(BUILT_IN, None)
+        if own := self._db.read(grants.owners_own, self._identity):
+            commands: Commands = self._services[Commands]  # type: ignore[type-abstract]
+            await adapter.show_commands(await commands.of(own.slug), own.chat.id)
+
     async def _connect(self) -> None:
         platform = platforms.get(self._identity.platform)
         async with AsyncExitStack() as stack:
@@ -177,6 +185,7 @@ class Link:
                 self._inbound.lanes.nudge(grant.id)
                 self._dispatcher.lanes.nudge(grant.id)
             self.procedure(self.list_chats(adapter))
+            self.procedure(self._show_commands(adapter))
             await adapter.listen(self)
 
     async def _wind_down(self, inbound: Inbound, dispatcher: Dispatcher) -> None:

@@ -16,6 +16,8 @@ Arrival = Posted | Edited | Recalled
 #: The versions of a message besides its edits. `CONTEXT` is a copy read from history, which must not make the real
 #: delivery look like a repeat.
 FIRST, RECALLED, CONTEXT = "", "recalled", "context"
+#: What the owner did with a menu or a button, which is no message on the platform.
+CONTROL = "control"
 
 _SELECT = """
     SELECT s.seq, s.grant_id, s.version, s.envelope, s.from_guest, s.event_seq, e.id, s.channel_id, e.body

@@ -78,6 +78,12 @@ class FakeSlack(WebApi, FakePlatform):
     def event(self, event):
         return self.run(self._event(event))
 
+    def command(self, name, chat, sender):
+        assert name in [each["command"] for each in manifest("Helper")["features"]["slash_commands"]]
+        payload = {"command": name, "text": "", "channel_id": chat, "user_id": self.user_id(sender)}
+        payload["trigger_id"] = f"13345224609.738474920.{uuid.uuid4().hex}"
+        return self.run(self._deliver(Delivery({"type": "slash_commands", "payload": payload})))
+
     def give_up(self):
         """Drops what is unacknowledged, as Slack does after its last retry."""
         self._unacked.clear()

@@ -12,7 +12,15 @@ from aiohttp import web
 
 from tests.im.fake import ADA, BOB, Delivery, FakePlatform, Said, Sent
 
-_JSON_FIELDS = ("allowed_updates", "entities", "link_preview_options", "reply_markup", "reply_parameters")
+_JSON_FIELDS = (
+    "allowed_updates",
+    "commands",
+    "scope",
+    "entities",
+    "link_preview_options",
+    "reply_markup",
+    "reply_parameters",
+)
 _accounts = itertools.count(7001)
 
 
@@ -68,6 +76,8 @@ class FakeTelegram(FakePlatform):
         self.privacy_mode = False
         self.webhook = None
         self.calls = []
+        #: The commands in each chat's menu. None is for every other chat.
+        self.menus = {}
         self._waiting = {}
         self._poll = None
         self._files, self._topics = {}, set()
@@ -247,6 +257,12 @@ class FakeTelegram(FakePlatform):
         require(found, "message to edit not found")
         check(arguments["text"], arguments.get("entities", []))
         return _show(found[0], arguments).raw
+
+    def _set_my_commands(self, arguments):
+        names = [each["command"] for each in arguments["commands"]]
+        require(all(re.fullmatch("[a-z0-9_]{1,32}", name) for name in names), "BOT_COMMAND_INVALID")
+        self.menus[str(arguments["scope"]["chat_id"]) if "scope" in arguments else None] = names
+        return True
 
     def _send_chat_action(self, _):
         return True

@@ -128,7 +128,7 @@ class Orchestrator(Role):
         slug = Slug(session.owner)
         if fresh.trimmed:
             sending.send(tx, SYSTEM, _row_channel(tx, slug), _TRIMMED)
-        elif asked:
+        elif asked and sessions.room(tx, session.id) == sessions.MAIN_ROOM:
             sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), _DONE_AS_ASKED[asked])
 
     async def open_files(self, session: Session, paths: Sequence[str], budget: Budget) -> Input:

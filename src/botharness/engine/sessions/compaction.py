@@ -15,7 +15,7 @@ from botharness.engine.sessions import inputs, log
 from botharness.engine.sessions.budget import tokens_in, tokens_of
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.log import Cut, Note, Prompt
-from botharness.engine.sessions.store import SessionId, Woken
+from botharness.engine.sessions.store import MAIN_ROOM, SessionId, Woken
 from botharness.models.interface import Message, Reply, Request, ToolMessage, UserMessage
 
 #: Shares of the window. Each is counted in characters where it bounds text, as a character can cost a whole token.
@@ -35,11 +35,12 @@ or promised. Say who stated each rule or request, as speakers differ in authorit
 longer matters. Answer with the notes alone, in at most {words} words."""
 
 
-def request(tx: Transaction, session_id: SessionId, cut: Cut) -> None:
-    """Has an Orchestrator compact its main room before its next step there, and wakes it for that."""
+def request(tx: Transaction, session_id: SessionId, cut: Cut, room: str = MAIN_ROOM) -> None:
+    """Has an Orchestrator compact a room before its next step there. For the main room, it wakes for that."""
     text = "The Human asked to start afresh." if cut == "all" else "The Human asked for a compaction."
-    inputs.deliver(tx, session_id, Note(text, cut=cut), "context-update")
-    tx.emit(Woken(session_id))
+    inputs.deliver(tx, session_id, Note(text, cut=cut), "context-update", room)
+    if room == MAIN_ROOM:
+        tx.emit(Woken(session_id))
 
 
 def is_due_after_pause(db: Reader, history: History, now: datetime) -> bool:

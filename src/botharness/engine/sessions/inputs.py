@@ -41,8 +41,9 @@ def would_steer(db: Reader, session_id: SessionId) -> bool:
 
 
 def asks_for_compaction(db: Reader, session_id: SessionId) -> bool:
-    sql = "SELECT 1 FROM session_inputs WHERE session_id = ? AND event ->> 'cut' NOT NULL LIMIT 1"
-    return db.value(sql, (session_id,)) is not None
+    """Of the main room. That of a side room waits for the next Turn there."""
+    sql = "SELECT 1 FROM session_inputs WHERE session_id = ? AND room = ? AND event ->> 'cut' NOT NULL LIMIT 1"
+    return db.value(sql, (session_id, MAIN_ROOM)) is not None
 
 
 def sessions_to_wake(db: Reader) -> list[SessionId]:

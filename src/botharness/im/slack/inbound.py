@@ -4,8 +4,21 @@ from datetime import UTC, datetime
 from typing import Any
 
 from botharness.core.clock import timestamp
-from botharness.im.events import Chat, ChatEvent, Edited, Joined, Person, Posted, Pressed, Quoted, Recalled, RemoteFile
+from botharness.im.events import (
+    Chat,
+    ChatEvent,
+    Commanded,
+    Edited,
+    Joined,
+    Person,
+    Posted,
+    Pressed,
+    Quoted,
+    Recalled,
+    RemoteFile,
+)
 from botharness.im.slack.mrkdwn import from_blocks, to_markdown
+from botharness.im.slack.setup import COMMANDS
 
 Json = dict[str, Any]
 
@@ -19,6 +32,10 @@ def event(payload: Json, me: str) -> ChatEvent | None:
         case {"type": "block_actions", "container": {"channel_id": channel, "message_ts": ts}, "actions": [action]}:
             sender = Person(id=payload["user"]["id"], name=payload["user"].get("username", ""))
             return Pressed(chat_id=channel, message_id=ts, sender=sender, value=action.get("value", ""))
+        case {"command": name, "channel_id": channel, "user_id": user, "trigger_id": trigger} if name in COMMANDS:
+            text = f"/{COMMANDS[name].name} {to_markdown(payload.get('text', ''))}".rstrip()
+            now = timestamp(datetime.now(UTC))
+            return Commanded(Posted(_chat(channel), trigger, Person(user), now, text, mentions_me=True))
         case {"event": {"type": "member_joined_channel", "user": user, "channel": channel}} if user == me:
             return Joined(chat=_chat(channel))
         case {"event": {"subtype": "message_deleted", "channel": channel, "deleted_ts": ts}}:
@@ -28,8 +45,8 @@ def event(payload: Json, me: str) -> ChatEvent | None:
         case {"event": {"subtype": "message_changed", "channel": channel, "message": {"edited": edit} as message}}:
             # A link preview or a new reply also "changes" a message, and leaves its edit stamp as it was.
             unchanged = payload["event"].get("previous_message", {}).get("edited") == edit
-            now = None if unchanged else posted(channel, message, me)
-            return Edited(message=now, version=edit["ts"]) if now else None
+            edited = None if unchanged else posted(channel, message, me)
+            return Edited(message=edited, version=edit["ts"]) if edited else None
         case {"event": {"type": "message" | "app_mention", "channel": channel} as message}:
             return posted(channel, message, me)
     return None

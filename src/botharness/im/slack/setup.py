@@ -4,6 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
+from botharness.chat.commands import BUILT_IN
 from botharness.im.platform import CredentialField, SetupStep, Words
 
 SCOPES = (
@@ -11,6 +12,7 @@ SCOPES = (
     "channels:history",
     "channels:read",
     "chat:write",
+    "commands",
     "files:read",
     "files:write",
     "groups:history",
@@ -22,6 +24,8 @@ SCOPES = (
     "users:read",
 )
 _EVENTS = ("app_mention", "member_joined_channel", "message.channels", "message.groups", "message.im", "message.mpim")
+#: By their names in Slack, which keeps `/status` for itself.
+COMMANDS = {"/botstatus" if each.name == "status" else f"/{each.name}": each for each in BUILT_IN}
 
 FIELDS = (
     CredentialField(
@@ -58,6 +62,7 @@ def manifest(bot_name: str) -> dict[str, object]:
         "features": {
             "bot_user": {"display_name": handle, "always_online": True},
             "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
+            "slash_commands": [{"command": name, "description": each.description} for name, each in COMMANDS.items()],
         },
         "oauth_config": {"scopes": {"bot": SCOPES}},
         "settings": {

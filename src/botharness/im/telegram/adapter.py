@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import suppress
 from itertools import takewhile
@@ -13,6 +14,7 @@ import telegram
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, InputFile, MessageEntity, ReplyParameters
 from telegram.constants import FileSizeLimit, PollingLimit
 
+from botharness.chat.commands import Command, key_of
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
 from botharness.im.adapter import Accepted, Account, Adapter, Button, Failed, Outcome, PlatformError, Sink
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _LONG_POLL_SECONDS = 45
 _ALBUM_SECONDS = 0.7
+_MENU_NAME, _MOST_IN_MENU = re.compile("[a-z0-9_]{1,32}"), 100
 _PHOTOS = ("image/jpeg", "image/png", "image/webp")
 _PRIVACY = Sentence(
     "In groups it hears only commands and replies, unless it is an admin. "
@@ -130,6 +133,12 @@ class TelegramAdapter(Adapter):
     async def show_working(self, route: Destination) -> None:
         with suppress(CallFailed):
             await call(self._bot.send_chat_action(route.chat_id, "typing", message_thread_id=_topic(route)))
+
+    async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:
+        named = ((key_of(each.name), str(each.description)) for each in commands)
+        menu = [each for each in named if _MENU_NAME.fullmatch(each[0])][:_MOST_IN_MENU]
+        with suppress(CallFailed):
+            await call(self._bot.set_my_commands(menu, telegram.BotCommandScopeChat(chat_id) if chat_id else None))
 
     async def download(self, file: RemoteFile) -> AsyncIterator[bytes]:
         if (file.size or 0) > FileSizeLimit.FILESIZE_DOWNLOAD:

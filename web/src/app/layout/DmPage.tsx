@@ -90,7 +90,7 @@ function Dm({ bot, channelId, target }: { bot: Bot; channelId: string; target?: 
         ) : (
           <>
             <Obstacles bot={bot} />
-            <Composer {...composing} name={bot.displayName} />
+            <Composer {...composing} name={bot.displayName} slug={bot.slug} />
           </>
         )
       }

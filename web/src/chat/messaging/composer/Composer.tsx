@@ -15,6 +15,7 @@ import type { Audience } from "../mentions/candidates";
 import { MentionPicker, usePicker } from "../mentions/MentionPicker";
 import { split } from "../mentions/spans";
 import { text } from "../text";
+import { CommandAnswer, useCommands } from "./commands";
 import { isTooLong, type Sender, type Unsent } from "./sender";
 
 /** More text than this overflows the field's greatest height anyway. */
@@ -24,10 +25,12 @@ interface ComposerProps {
   sender: Sender;
   name: string;
   group?: Audience;
+  /** In a DM, the Bot whose slash commands it takes. */
+  slug?: string;
   onSend(): void;
 }
 
-export function Composer({ sender, name, group, onSend }: ComposerProps) {
+export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
   const t = useText(text);
   const { body, mentions = [], reply } = useStore(sender.unsent);
   const error = useStore(sender.error);
@@ -36,7 +39,8 @@ export function Composer({ sender, name, group, onSend }: ComposerProps) {
   const isUploading = useStore(sender.tray.uploads).length > 0;
   const field = useRef<HTMLTextAreaElement>(null);
   const marks = useRef<HTMLDivElement>(null);
-  const picker = usePicker(sender, field, group);
+  const picker = usePicker(sender, field, group, slug);
+  const commands = useCommands(sender, slug);
   const returned = useStore(sender.returned);
   const tooLong = isTooLong(body);
   const ready = (body.trim() !== "" || hasFiles) && !tooLong && !isUploading;
@@ -49,8 +53,10 @@ export function Composer({ sender, name, group, onSend }: ComposerProps) {
 
   function send() {
     if (!ready) return;
-    sender.send(group?.active ?? 0);
-    onSend();
+    commands.submit(() => {
+      sender.send(group?.active ?? 0);
+      onSend();
+    });
     focus();
   }
 
@@ -72,6 +78,7 @@ export function Composer({ sender, name, group, onSend }: ComposerProps) {
     <>
       {hasFailed && <Problem error={error ?? new Unreachable()} lead={t.notSent} retry={() => sender.retry()} />}
       <Problem error={returned} lead={t.notSent} />
+      <CommandAnswer run={commands.run} />
       {tooLong && (
         <Notice tone="danger" icon={CircleAlert}>
           {t.tooLong}

@@ -9,8 +9,13 @@ import { triggerAt } from "./spans";
 
 const STEPS: Record<string, number | undefined> = { ArrowDown: 1, ArrowUp: -1 };
 
-/** Completes `@` and `#` in the composer's field. */
-export function usePicker(sender: Sender, field: RefObject<HTMLTextAreaElement | null>, group?: Audience) {
+/** Completes `@`, `#` and the slash commands of the Bot `slug` in the composer's field. */
+export function usePicker(
+  sender: Sender,
+  field: RefObject<HTMLTextAreaElement | null>,
+  group?: Audience,
+  slug?: string,
+) {
   const id = useId();
   const { body, mentions = [] } = useStore(sender.unsent);
   const [caret, setCaret] = useState(0);
@@ -18,7 +23,7 @@ export function usePicker(sender: Sender, field: RefObject<HTMLTextAreaElement |
   /** The start of the trigger that Escape closed. */
   const [dismissed, setDismissed] = useState<number>();
   const trigger = triggerAt(body, Math.min(caret, body.length), mentions);
-  const candidates = useCandidates(trigger?.start === dismissed ? undefined : trigger, sender.channelId, group);
+  const candidates = useCandidates(trigger?.start === dismissed ? undefined : trigger, sender.channelId, group, slug);
   const active = Math.min(position, candidates.length - 1);
   if (!trigger && dismissed !== undefined) setDismissed(undefined);
 
@@ -38,7 +43,7 @@ export function usePicker(sender: Sender, field: RefObject<HTMLTextAreaElement |
     field.current.setSelectionRange(start, caret);
     // The only way to change a field's text that keeps its undo history.
     if (!document.execCommand("insertText", false, `${sign}${target.label} `)) return;
-    sender.mention({ ...target, start, end: start + 1 + target.label.length });
+    if (sign !== "/") sender.mention({ ...target, start, end: start + 1 + target.label.length });
   }
 
   return {

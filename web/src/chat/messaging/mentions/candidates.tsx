@@ -1,8 +1,10 @@
-import { Megaphone, UserRound } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Megaphone, Slash, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Avatar } from "../../../bots/identity/Avatar";
-import { queryClient, useRead } from "../../../core/api/queries";
+import { queryClient, queryFor, useRead } from "../../../core/api/queries";
 import type { Value } from "../../../core/api/types";
+import { useHostWords } from "../../../core/i18n/host";
 import { useText } from "../../../core/i18n/language";
 import { GroupAvatar } from "../../groups/GroupAvatar";
 import { useHumanName } from "../authors";
@@ -25,13 +27,32 @@ export interface Audience {
 }
 
 /** Whom a trigger may mean, best first. */
-export function useCandidates(trigger: Trigger | undefined, channelId: string, group?: Audience): Candidate[] {
+export function useCandidates(
+  trigger: Trigger | undefined,
+  channelId: string,
+  group?: Audience,
+  slug = "",
+): Candidate[] {
+  const words = useHostWords();
+  // Read again at each slash, as skills come and go.
+  const enabled = trigger?.sign === "/" && slug !== "";
+  const commands = useQuery({ ...queryFor("commandList", { slug }), enabled, staleTime: 0 }).data?.commands ?? [];
   const t = useText(text);
   const bots = useRead("list", {}).data?.bots ?? [];
   const you = useRead("humanIdentity", {}).data;
   const yourName = useHumanName(channelId);
   if (!trigger) return [];
   const placeIn = ({ target }: Candidate) => target.label.toLowerCase().indexOf(trigger.sought);
+  if (trigger.sign === "/") {
+    const offered = commands.map(({ name, description }) => ({
+      target: { label: name },
+      face: <Slash />,
+      detail: words(description),
+    }));
+    // A name that is typed in full needs no completing, so Enter runs it.
+    if (commands.some(({ name }) => name.toLowerCase() === trigger.sought)) return [];
+    return offered.filter((candidate) => placeIn(candidate) === 0).slice(0, MOST_SHOWN);
+  }
   // Not watched: every message changes this list.
   const channels = queryClient.getQueryData<Value<"channels">>(["channels", {}])?.channels ?? [];
 

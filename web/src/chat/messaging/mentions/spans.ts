@@ -37,15 +37,17 @@ export function split(body: string, mentions: Mention[] = []): { text: string; m
 }
 
 export interface Trigger {
-  sign: "@" | "#";
+  sign: "@" | "#" | "/";
   start: number;
   sought: string;
 }
 
 const LONGEST_SOUGHT = 40;
 
-/** The `@` or `#` that is being completed at the caret. A Chinese keyboard may give the full-width sign. */
+/** The `@`, `#` or opening `/` that is being completed at the caret. A Chinese keyboard may give the full-width sign. */
 export function triggerAt(body: string, caret: number, mentions: Mention[]): Trigger | undefined {
+  if (caret === body.length && /^\/[^\s/]*$/.test(body))
+    return { sign: "/", start: 0, sought: body.slice(1).toLowerCase() };
   const recent = body.slice(Math.max(0, caret - LONGEST_SOUGHT), caret);
   const [whole, sign, sought = ""] = /([@＠#＃])(?!\s)([^\n@＠#＃]*)$/.exec(recent) ?? [];
   if (!whole || !sign) return undefined;

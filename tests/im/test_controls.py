@@ -1,0 +1,58 @@
+"""The owner runs a Bot from a chat app."""
+
+from botharness.testing import text
+from tests.im.fake import ADA, BOB
+from tests.im.office import Office
+from tests.im.telegram.fake import FakeTelegram
+
+
+def answer_to(office, words, **how):
+    direct = office.fake.direct(ADA)
+    before = len(office.said_in(direct))
+    office.hear(words, **{"chat": direct} | how)
+    answer = office.wait(lambda: office.said_in(direct)[before:])[0]
+    office.settle()
+    return answer
+
+
+def test_new_takes_effect_between_the_messages_around_it(office, slack, model):
+    model.script = lambda _: text("NONE")
+    answer_to(office, "Let us talk about zeppelins.")
+    assert "new conversation" in answer_to(office, "/new").text
+    answer_to(office, "What is for dinner?")
+    assert not any(word in str(model.requests[-1].messages) for word in ("zeppelins", "/new"))
+
+
+def test_in_a_group_only_the_owners_count_and_are_answered_in_private(office, slack, model):
+    assert "is idle" in answer_to(office, "/status", chat=slack.group).text
+    assert (office.said_in(slack.group), model.requests) == ([], [])
+    model.play(text("Only Ada can."))
+    assert [sent.text for sent in office.ask("/usage", sender=BOB)] == ["Only Ada can."]
+
+
+def test_new_in_a_chat_with_guests_restarts_their_history(office, slack, model):
+    model.script = lambda _: text("Noted.")
+    office.ask("I like zeppelins.", sender=BOB)
+    answer_to(office, "/new", chat=slack.group)
+    assert [sent.text for sent in office.ask("What is for dinner?", sender=BOB)] == ["Noted."]
+    assert "zeppelins" not in str(model.requests[-1].messages)
+
+
+def test_slacks_own_menu_works_for_the_owner_alone(office, slack):
+    slack.command("/usage", slack.group, BOB)
+    slack.command("/botstatus", slack.other_group, ADA)
+    [answer] = office.wait(lambda: slack.sent)
+    assert (answer.chat, "is idle" in answer.text) == (slack.direct(ADA), True)
+
+
+def test_telegrams_menu_offers_skills_to_the_owner_alone(chat, host, model):
+    (folder := chat.memory / "skills/weekly-report").mkdir(parents=True)
+    (folder / "SKILL.md").write_text("---\nname: weekly-report\ndescription: Writes the report.\n---\nBe brief.")
+    with FakeTelegram() as telegram:
+        office = Office(host, telegram, chat=chat, authorise=False)
+        host.call("imResume", identityId=office.identity_id)
+        own = office.wait(lambda: telegram.menus.get(telegram.direct(ADA)))
+        assert own == [*telegram.menus[None], "weekly_report"]
+        model.play(text("Done."))
+        answer_to(office, "/weekly_report for May")
+        assert "and follow it" in model.requests[0].input
