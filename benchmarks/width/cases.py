@@ -112,6 +112,7 @@ def new_group(s):
     return {"channel_id": s.new_group}
 
 
+SECRET = {"name": "MENU_TOKEN", "value": "made-up-for-a-benchmark", "sites": []}
 QUESTION = {"questions": [{"question": "Tea?"}]}
 METHODS = {
     "update": {"patch": {"description": "Keeps the books."}},
@@ -150,6 +151,15 @@ METHODS = {
     "grantRequestResolve": lambda s: s.card("request_workspace_grant", reason=s.name),
     "toolApprovalRuleRevoke": saved_rule,
     "commandRun": {"text": "/status"},
+    "siteAllow": {"site": "menu.invalid"},
+    "siteRevoke": lambda s: (s.call("siteAllow", slug=s.slug, site="menu.invalid"), {"site": "menu.invalid"})[1],
+    "secretSet": SECRET,
+    "secretDelete": lambda s: (s.call("secretSet", slug=s.slug, **SECRET), {"name": SECRET["name"]})[1],
+    "secretRequestDecline": lambda s: s.card("secret_request", name="TIDES", sites=[], reason=s.name),
+    "serverStop": lambda s: (
+        s.tool("job_start", command="sleep 600", port=8123),
+        {"jobId": s.call("servers", slug=s.slug)["servers"][0]["jobId"]},
+    )[1],
     "memorySave": lambda s: {"path": f"{s.name}.md"},
     "memoryDiff": lambda s: {"path": s.note(f"{s.name}.md")},
     "memoryRestore": checkpoints,
@@ -241,6 +251,7 @@ TOOLS = {
     "group_leave": new_group,
     "stop_assignment": new_session,
     "ask_user_question": QUESTION,
+    "secret_request": {"name": "TIDES", "sites": []},
     "write": {"path": "note.md"},
     "edit": lambda s: {"path": s.note(), "old": "Boil", "new": "Steep"},
     "grep": {"pattern": "tea"},

@@ -3,17 +3,22 @@
 import base64
 import http.client
 import json
+import os
 import random
+import select
+import socket
 import ssl
 import subprocess
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
 
 import pytest
 
 from botharness.testing import call, wait_for
 from botharness.tools.network.swapping import Swap
+from botharness.tools.web.fetching import Fetcher
 from tests.agent.shell.conftest import Bot, git
 
 VALUE = "made-up-4f81c07d2be9"
@@ -48,7 +53,8 @@ def certificate(tmp_path_factory):
     """With its key in the same file."""
     file = tmp_path_factory.mktemp("tls") / "office.pem"
     make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=office -addext"
-    subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1", "-keyout", file, "-out", file], capture_output=True)
+    names = "subjectAltName=IP:127.0.0.1,DNS:localhost,DNS:menu.test"
+    subprocess.run([*make.split(), names, "-keyout", file, "-out", file], capture_output=True)
     return file
 
 
@@ -157,6 +163,46 @@ def test_git_and_python_sign_in_with_a_secret(bot, host, site, project, tmp_path
     assert "Start" in result
     assert "b'menu None'" in result
     assert f"Basic {base64.b64encode(f'x-access-token:{VALUE}'.encode()).decode()}" in site.seen
+
+
+@pytest.mark.skipif(not os.path.exists("/usr/bin/node"), reason="It needs Node")  # noqa: PTH110
+def test_nodes_own_clients_use_the_proxy(bot, host, site):
+    host.call("siteAllow", slug=bot.slug, site=site.name)
+    script = f"fetch('{site.url}').then(r => r.text()).then(console.log);"
+    script += f"https.get('{site.url}', r => r.pipe(process.stdout))"
+    assert bot.bash(f'unset no_proxy NO_PROXY; node -e "{script}"').count("menu None") == 2
+
+
+@pytest.fixture
+def company_proxy(environment, monkeypatch):
+    """Only it knows the names under `.test`."""
+
+    class Tunnel(StreamRequestHandler):
+        def handle(self):
+            server.seen.append(head := b"".join(iter(self.rfile.readline, b"\r\n")).decode())
+            with socket.create_connection(("127.0.0.1", int(head.split()[1].rpartition(":")[2]))) as far:
+                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                other = {far: self.connection, self.connection: far}
+                while data := (source := select.select(other, [], [])[0][0]).recv(65536):
+                    other[source].sendall(data)
+
+    async def unknown(*_):
+        raise socket.gaierror
+
+    monkeypatch.setattr(Fetcher, "resolve", unknown)
+    with ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as server:
+        server.seen, server.daemon_threads = [], True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        environment["HTTPS_PROXY"] = f"http://me:pass@127.0.0.1:{server.server_address[1]}"
+        yield server
+        server.shutdown()
+
+
+def test_a_secret_goes_through_a_companys_proxy(company_proxy, bot, host, site):
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[name := f"menu.test:{site.server_port}"])
+    assert "menu ***" in bot.bash(f'curl -sS -H "Authorization: $TOKEN" https://{name}/')
+    assert site.seen == [VALUE]
+    assert "Proxy-Authorization: Basic bWU6cGFzcw==" in company_proxy.seen[0]
 
 
 def test_a_skill_says_what_it_lacks_and_a_card_asks_for_it(bot, host):

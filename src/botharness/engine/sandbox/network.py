@@ -20,6 +20,8 @@ from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.loopback import Loopbacks
 from botharness.engine.sandbox.view import View
 
+_NODE_PROXY = Path(__file__).resolve().with_name("node_proxy.cjs")
+
 
 class Opening(NamedTuple):
     """What a `Gateway` gives one command."""
@@ -69,6 +71,7 @@ class Network:
                 port = _listen(listener, opening.serve)
                 stack.callback(asyncio.get_running_loop().remove_reader, listener.fileno())
                 variables |= _proxy_variables(port)
+                rules |= {_NODE_PROXY: "read"} if rules else {}
             if opening.authority or any(map(self._environment.get, trust.VARIABLES)):
                 bundle = await asyncio.to_thread(self._bundle, opening.authority)
                 variables |= dict.fromkeys(trust.VARIABLES, str(bundle))
@@ -99,4 +102,5 @@ def _listen(listener: socket.socket, serve: Callable[[socket.socket], object]) -
 def _proxy_variables(port: int) -> dict[str, str]:
     url = f"http://127.0.0.1:{port}"
     variables = {"http_proxy": url, "https_proxy": url, "no_proxy": "localhost,127.0.0.1,::1,0.0.0.0"}
-    return variables | {name.upper(): value for name, value in variables.items()} | {"NODE_USE_ENV_PROXY": "1"}
+    node = {"NODE_USE_ENV_PROXY": "1", "NODE_OPTIONS": f'--require "{_NODE_PROXY}"'}
+    return variables | {name.upper(): value for name, value in variables.items()} | node

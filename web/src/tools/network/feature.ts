@@ -16,7 +16,7 @@ export const feature: Feature = {
   cards: { "secret-request": SecretRequestCard },
   sidebar: [
     { order: 44, Entry: ServersEntry },
-    { order: 51, folded: defineText("Sites", "网站"), Entry: lazy(() => import("./SitesEntry")) },
-    { order: 52, folded: defineText("Secrets", "密钥"), Entry: lazy(() => import("./SecretsEntry")) },
+    { order: 50.1, folded: defineText("Sites", "网站"), Entry: lazy(() => import("./SitesEntry")) },
+    { order: 50.2, folded: defineText("Secrets", "密钥"), Entry: lazy(() => import("./SecretsEntry")) },
   ],
 };

@@ -4,7 +4,7 @@ export const text = defineText(
   {
     free: "Fetch without asking",
     asks: "It asks before reading a site that you have not allowed.",
-    risk: "A page could trick it into sending out what it has read.",
+    risk: "Its commands reach any site too. A page could trick it into sending out what it has read.",
     provider: "Search provider",
     none: "Bots cannot search the web until you choose one.",
     current: (name: string) => `Bots search with ${name}.`,
@@ -27,7 +27,7 @@ export const text = defineText(
   {
     free: "读取网页无需询问",
     asks: "读取你未允许的网站前，它会先询问。",
-    risk: "网页可能诱使它把读到的内容发送出去。",
+    risk: "它的命令也能访问任何网站。网页可能诱使它把读到的内容发送出去。",
     provider: "搜索服务",
     none: "选择之后，Bot 才能搜索网络。",
     current: (name) => `Bot 正在使用 ${name} 搜索。`,
