@@ -271,11 +271,7 @@ Schedule = TypedDict("Schedule", {"id": str, "slug": str, "title": str, "prompt"
 ScheduleCheck = TypedDict("ScheduleCheck", {"command": str, "network": NotRequired[bool], "unsandboxed": NotRequired[bool], "folders": NotRequired[_List[str] | None]})
 Schedules = TypedDict("Schedules", {"schedules": _List[Schedule]})
 SchedulesChanged = TypedDict("SchedulesChanged", {"slug": str})
-<<<<<<< HEAD
 SearchService = TypedDict("SearchService", {"provider": Literal["brave", "keyless", "searxng", "tavily"], "baseUrl": str})
-=======
-SearchService = TypedDict("SearchService", {"provider": Literal["brave", "searxng", "tavily"], "baseUrl": str})
->>>>>>> 491d259 (Lead older Node through the proxy, and test a company's proxy and the secret card)
 SecretList = TypedDict("SecretList", {"secrets": _List[SecretView]})
 SecretRequestCard = TypedDict("SecretRequestCard", {"kind": Literal["secret-request"], "sessionId": str, "name": str, "sites": _List[str], "reason": str})
 SecretView = TypedDict("SecretView", {"name": str, "sites": _List[str], "hasValue": bool})
