@@ -52,7 +52,8 @@ def _tab(samples):
         samples.chromium = tools.chromium.launch(executable_path=shutil.which("chromium")).new_context(bypass_csp=True)
         samples.chromium.add_init_script(_WATCH)
         samples.chromium.set_default_timeout(120_000)
-        samples.chromium.request.get(samples.host.login_url())
+        with samples.chromium.new_page() as page:
+            page.goto(samples.host.login_url())
     with samples.chromium.new_page() as page:
         yield page
 

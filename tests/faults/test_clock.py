@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from tests.app.server.test_access import browser_of
 
 from botharness.testing import ManualClock, fail, send, wait_for
 from tests.agent.schedules.timekeeping import create, history, listed, outcomes, pass_time
@@ -122,13 +123,13 @@ def test_a_chat_app_hears_and_answers_after_the_clock_has_gone_back(host, model,
 
 def test_a_login_link_is_good_for_minutes_and_a_cookie_outlasts_a_wrong_clock(host, clock):
     def sign_in(path):
-        return host.http("GET", path).getheader("Set-Cookie")
+        return browser_of(host.http("GET", path))
 
     def status():
-        return host.http("POST", "/api/botharness/list", "{}", Cookie=cookie, **{"Content-Type": "application/json"})
+        return host.http("POST", "/api/botharness/list", "{}", **browser, **{"Content-Type": "application/json"})
 
     used, forwards, backwards = (host.call("loginLink")["path"] for _ in range(3))
-    cookie = sign_in(used).partition(";")[0]
+    browser = sign_in(used)
     clock.offset = YEAR
     assert (sign_in(forwards), status().status) == (None, 401)
     clock.offset = -YEAR

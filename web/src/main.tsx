@@ -4,8 +4,10 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/layout/App";
+import { receiveBrowserKey } from "./core/api/browserKey";
 import { queryClient } from "./core/api/queries";
 
+receiveBrowserKey();
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPSConnection
 
 import pytest
+from tests.app.server.test_access import browser_of
 from playwright.sync_api import expect
 
 from botharness.app.host import HostConfig, run_host
@@ -103,10 +104,10 @@ def test_the_proxy_makes_nobody_local_and_no_other_origin_ours(proxied):
     claims = {"X-Forwarded-For": "127.0.0.1", "X-Real-IP": "127.0.0.1", "Tailscale-User-Login": "owner@example.com"}
     for headers in ({}, claims, claims | {"Host": "localhost"}):
         assert through(port, "POST", "/api/botharness/list", "{}", **headers).status == 401
-    cookie = through(port, "GET", host.call("loginLink")["path"]).getheader("Set-Cookie").partition(";")[0]
+    browser = browser_of(through(port, "GET", host.call("loginLink")["path"]))
 
     def status(**headers):
-        return through(port, "POST", "/api/botharness/list", "{}", Cookie=cookie, **headers).status
+        return through(port, "POST", "/api/botharness/list", "{}", **browser, **headers).status
 
     ours = f"https://{NAME}:{port}"
     assert [status(Origin=ours), status(Origin=ours, Host=host.url.removeprefix("http://"))] == [200, 200]

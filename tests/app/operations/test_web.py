@@ -33,6 +33,9 @@ def test_settings_sign_a_device_in_and_out_and_replace_the_token(app, chat, host
     with zipfile.ZipFile(download.value.path()) as bundle:
         assert "system.json" in bundle.namelist()
     assert_accessible(app.page)
+    assert "browserKey" not in app.page.url
+    app.button("Sign out here").click()
+    expect(app.page.get_by_role("heading", name="You are signed out")).to_be_visible()
 
 
 def test_chromium_would_install_it_and_it_follows_an_upgrade(browser, home, model, tmp_path, monkeypatch):

@@ -21,8 +21,13 @@ def bearer(host):
 
 
 def sign_in(host, path=None):
-    cookie = host.http("GET", path or host.call("loginLink")["path"]).getheader("Set-Cookie")
-    return cookie and cookie.partition(";")[0]
+    return browser_of(host.http("GET", path or host.call("loginLink")["path"]))
+
+
+def browser_of(login):
+    """The headers that the web app sends after this answer to a login link."""
+    cookie, key = login.getheader("Set-Cookie"), login.getheader("Location").partition("=")[2]
+    return cookie and {"Cookie": cookie.partition(";")[0], "X-Browser-Key": key}
 
 
 @pytest.mark.parametrize(
@@ -37,14 +42,24 @@ def test_loopback_is_no_login(host, headers):
 
 def test_a_login_link_works_once_and_its_cookie_outlives_a_restart(host, clock):
     path = host.call("loginLink")["path"]
-    cookie = sign_in(host, path)
+    browser = sign_in(host, path)
     assert sign_in(host, path) is None
-    assert host.token not in cookie + path
+    assert host.token not in str(browser) + path
     host.restart()
-    assert host.http(*LIST, Cookie=cookie).status == 200
-    assert host.http(*LIST, Cookie=cookie.replace("=1", "=9")).status == 401
+    assert host.http(*LIST, **browser).status == 200
+    assert host.http(*LIST, **browser | {"Cookie": browser["Cookie"].replace("=1", "=9")}).status == 401
     clock.advance(31 * 24 * 3600)
-    assert host.http(*LIST, Cookie=cookie).status == 401
+    assert host.http(*LIST, **browser).status == 401
+
+
+def test_a_server_on_another_port_cannot_use_the_cookie_that_it_is_sent(host):
+    mine, other = sign_in(host), sign_in(host)
+    assert host.http(*LIST, Cookie=mine["Cookie"]).status == 401
+    assert host.http(*LIST, **other | {"Cookie": mine["Cookie"]}).status == 401
+    assert host.http(*LIST, **mine | {"Cookie": ""}).status == 401
+    link = "/api/botharness/openapi.json"
+    assert host.http("GET", link, Cookie=mine["Cookie"]).status == 401
+    assert host.http("GET", f"{link}?browserKey={mine['X-Browser-Key']}", Cookie=mine["Cookie"]).status == 200
 
 
 def test_a_login_link_expires(host, clock):
@@ -64,10 +79,10 @@ def test_a_login_link_expires(host, clock):
     ],
 )
 def test_other_sites_are_refused_even_when_signed_in(host, headers):
-    assert host.http(*LIST, Cookie=sign_in(host), **headers).status == 403
+    assert host.http(*LIST, **sign_in(host), **headers).status == 403
     for path in ("/api/botharness/stream?scope=activity", "/api/botharness/hands/view?hand=browser"):
-        assert host.http("GET", path, Cookie=sign_in(host), **UPGRADE, **headers).status == 403
-    assert host.http(*LIST, Cookie=sign_in(host), Origin=host.url).status == 200
+        assert host.http("GET", path, **sign_in(host), **UPGRADE, **headers).status == 403
+    assert host.http(*LIST, Origin=host.url, **sign_in(host)).status == 200
 
 
 @pytest.mark.parametrize(

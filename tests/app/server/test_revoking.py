@@ -25,14 +25,14 @@ def assert_cut_off(response):
         response.read()
 
 
-def statuses(host, *cookies):
-    return [host.http(*LIST, Cookie=cookie).status for cookie in cookies]
+def statuses(host, *browsers):
+    return [host.http(*LIST, **browser).status for browser in browsers]
 
 
 def test_signing_out_others_spares_only_the_browser_that_asked(host, clock):
     mine, other, unused = sign_in(host), sign_in(host), host.call("loginLink")["path"]
-    with stream(host, Cookie=mine) as own, stream(host, Cookie=other) as theirs, stream(host, **bearer(host)) as script:
-        host.http("POST", "/api/botharness/signOutOthers", "{}", Cookie=mine)
+    with stream(host, **mine) as own, stream(host, **other) as theirs, stream(host, **bearer(host)) as script:
+        host.http("POST", "/api/botharness/signOutOthers", "{}", **mine)
         assert_cut_off(theirs)
         assert hears_of_a_new_bot(own, host)
         assert hears_of_a_new_bot(script, host)
@@ -40,16 +40,25 @@ def test_signing_out_others_spares_only_the_browser_that_asked(host, clock):
     host.restart()
     later = sign_in(host)
     assert statuses(host, mine, other, later) == [200, 401, 200]
-    host.http("POST", "/api/botharness/signOutOthers", "{}", Cookie=later)
+    host.http("POST", "/api/botharness/signOutOthers", "{}", **later)
     assert statuses(host, mine, other, later) == [401, 401, 200]
     clock.advance(31 * 24 * 3600)
     assert statuses(host, later) == [401]
 
 
+def test_a_browser_signs_itself_out_for_good(host):
+    mine, other = sign_in(host), sign_in(host)
+    with stream(host, **mine) as own:
+        host.http("POST", "/api/botharness/signOut", "{}", **mine)
+        assert_cut_off(own)
+    host.restart()
+    assert statuses(host, mine, other) == [401, 200]
+
+
 def test_rotating_cuts_off_the_old_token_at_once(host, home):
     mine, other, old = sign_in(host), sign_in(host), bearer(host)
     with stream(host, **old) as script:
-        answer = host.http("POST", "/api/botharness/tokenRotate", "{}", Cookie=mine)
+        answer = host.http("POST", "/api/botharness/tokenRotate", "{}", **mine)
         assert_cut_off(script)
     assert json.loads(answer.body)["value"]["token"] == (home / "token").read_text().strip()
     for _ in ("now", "after a restart"):
@@ -61,9 +70,9 @@ def test_rotating_cuts_off_the_old_token_at_once(host, home):
 
 
 def test_the_commands_work_with_and_without_a_host(host, home):
-    cookie, old = sign_in(host), bearer(host)
+    browser, old = sign_in(host), bearer(host)
     assert botharness("token", "sign-out", "--home", home).returncode == 0
-    assert [*statuses(host, cookie), host.http(*LIST, **old).status] == [401, 200]
+    assert [*statuses(host, browser), host.http(*LIST, **old).status] == [401, 200]
     host.stop()
     done = botharness("token", "rotate", "--home", home)
     host.start()

@@ -69,7 +69,8 @@ def create_app(services: Services, bridge: Bridge) -> web.Application:
 
     async def page(request: web.Request) -> web.StreamResponse:
         """The app holds no data, and explains how to sign in, so it is the body of the 401 too."""
-        return web.FileResponse(_STATIC / "index.html", status=200 if gate.is_signed_in(request) else 401)
+        is_known = gate.has_cookie(request) or gate.is_signed_in(request)
+        return web.FileResponse(_STATIC / "index.html", status=200 if is_known else 401)
 
     async def describe(_: web.Request) -> web.Response:
         return json_response(await asyncio.to_thread(openapi.document, bridge.methods, endpoints))

@@ -1,6 +1,7 @@
 """Who may use the Host. Loopback is no login: any web page, and any proxy, can reach it."""
 
 import asyncio
+import hashlib
 import hmac
 import logging
 import secrets
@@ -24,6 +25,9 @@ logger = logging.getLogger(__name__)
 
 _LINK_LIFE = timedelta(minutes=10)
 _COOKIE_LIFE = timedelta(days=30)
+#: A cookie goes to every port of its host. So it counts only with a key that the web app keeps, in storage that no
+#: other port's pages can read. The key comes as a header, or in the query of a link, a picture or a stream.
+_KEY_HEADER, _KEY_PARAMETER = "X-Browser-Key", "browserKey"
 
 _current: ContextVar[web.Request] = ContextVar("request")
 
@@ -37,6 +41,8 @@ class _Cookies(Record, frozen=True):
     salt: str = ""
     #: The signature of the one older cookie that still counts: that of the browser which signed the others out.
     spared: str = ""
+    #: The claims of unexpired cookies whose browsers signed themselves out.
+    ended: tuple[str, ...] = ()
 
 
 class Gate:
@@ -60,11 +66,22 @@ class Gate:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return _same(token.strip(), self._token)
+        key = request.headers.get(_KEY_HEADER) or request.query.get(_KEY_PARAMETER, "")
+        return self.has_cookie(request) and _same(self._claim_of(request).partition(".")[2], _digest(key))
+
+    def has_cookie(self, request: web.Request) -> bool:
+        """Enough only for what holds no data."""
         cookie = request.cookies.get(self._cookies.name, "")
         claim, _, signature = cookie.rpartition(".")
         token, salt, spared = self._token, self._cookies.salt, self._cookies.spared
         is_ours = _same(signature, _sign(token, salt, claim)) or _same(spared, _sign(token, f"spared:{salt}", cookie))
-        return is_ours and int(claim.partition(".")[0]) > self._clock.now().timestamp()
+        return is_ours and claim not in self._cookies.ended and self._is_current(claim)
+
+    def _claim_of(self, request: web.Request) -> str:
+        return request.cookies.get(self._cookies.name, "").rpartition(".")[0]
+
+    def _is_current(self, claim: str) -> bool:
+        return int(claim.partition(".")[0]) > self._clock.now().timestamp()
 
     @contextmanager
     def serving(self, request: web.Request) -> Iterator[None]:
@@ -88,12 +105,21 @@ class Gate:
         now = self._clock.now()
         # The second bound keeps a step back of the clock from stretching a link's life without end.
         if now < self._links.pop(code, now) < now + 2 * _LINK_LIFE:
-            claim = f"{int((now + _COOKIE_LIFE).timestamp())}.{secrets.token_hex(8)}"
+            key = secrets.token_urlsafe(24)
+            claim = f"{int((now + _COOKIE_LIFE).timestamp())}.{_digest(key)}"
+            response.headers["Location"] = f"/?{_KEY_PARAMETER}={key}"
             value, seconds = f"{claim}.{_sign(self._token, self._cookies.salt, claim)}", _COOKIE_LIFE.total_seconds()
             response.set_cookie(
                 self._cookies.name, value, max_age=int(seconds), httponly=True, samesite="Strict", secure=secure
             )
             logger.info("A browser signed in")
+
+    async def sign_out(self) -> None:
+        caller = _current.get()
+        async with self._revoking:
+            if self.has_cookie(caller):
+                ended = (*filter(self._is_current, self._cookies.ended), self._claim_of(caller))
+                await self._adopt(self._token, msgspec.structs.replace(self._cookies, ended=ended))
 
     async def sign_out_others(self) -> None:
         async with self._revoking:
@@ -114,13 +140,18 @@ class Gate:
         is_browser = not caller.headers.get("Authorization", "").lower().startswith("bearer")
         cookie = caller.cookies.get(self._cookies.name) if is_browser and self.is_signed_in(caller) else None
         cookies = _Cookies(self._cookies.name, salt, _sign(token, f"spared:{salt}", cookie) if cookie else "")
+        await self._adopt(token, cookies)
+        self._links = {}
+
+    async def _adopt(self, token: str, cookies: _Cookies) -> None:
+        caller = _current.get()
         try:
             await asyncio.to_thread(write_atomically, self._profile.sign_ins, msgspec.json.encode(cookies))
             if token != self._token:
                 await asyncio.to_thread(self._profile.save_token, token)
         except OSError as error:
             raise StorageUnavailable("Nobody was signed out: {cause}.", cause=error.strerror) from error
-        self._token, self._cookies, self._links = token, cookies, {}
+        self._token, self._cookies = token, cookies
         for request in self._open.values():
             if request is not caller and request.transport and not self.is_signed_in(request):
                 request.transport.abort()
@@ -128,6 +159,10 @@ class Gate:
 
 def _sign(token: str, salt: str, claim: str) -> str:
     return hmac.new(token.encode(), _as_bytes(f"cookie:{salt}:{claim}"), "sha256").hexdigest()
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(_as_bytes(key)).hexdigest()
 
 
 def _same(given: str, expected: str) -> bool:

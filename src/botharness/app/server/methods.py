@@ -34,6 +34,13 @@ def login_link(gate: Gate, /) -> LoginLink:
 
 
 @method
+async def sign_out(gate: Gate, /) -> Empty:
+    """Signs out the browser that calls it."""
+    await gate.sign_out()
+    return Empty()
+
+
+@method
 async def sign_out_others(gate: Gate, /) -> Empty:
     """Signs out every browser but the caller, closes their streams, and voids unused login links."""
     await gate.sign_out_others()

@@ -1,7 +1,7 @@
 import "./operations.css";
 import { CircleCheck, Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { BRIDGE } from "../../core/api/client";
+import { address } from "../../core/api/client";
 import { useWrite } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
@@ -18,6 +18,7 @@ export default function HostSection() {
   const origin = usePublicOrigin();
   const link = useWrite("loginLink");
   const signOut = useWrite("signOutOthers");
+  const signOutHere = useWrite("signOut");
   const rotate = useWrite("tokenRotate");
   const [asking, setAsking] = useState(false);
   const linkHint = LOOPBACK.test(origin) ? t.localLinkHint : t.linkHint;
@@ -31,6 +32,12 @@ export default function HostSection() {
           <Button busy={signOut.isPending} onClick={() => signOut.mutate({}, { onSuccess: link.reset })}>
             {t.signOutOthers}
           </Button>
+          <Button
+            busy={signOutHere.isPending}
+            onClick={() => signOutHere.mutate({}, { onSuccess: () => location.reload() })}
+          >
+            {t.signOut}
+          </Button>
         </div>
         {link.data && <Shown value={origin + link.data.path} label={t.copyLink} hint={linkHint} />}
         {signOut.isSuccess && (
@@ -38,7 +45,7 @@ export default function HostSection() {
             {t.signedOutOthers}
           </Notice>
         )}
-        <Problem error={link.error ?? signOut.error} />
+        <Problem error={link.error ?? signOut.error ?? signOutHere.error} />
       </Part>
       <Part title={t.token} hint={t.tokenHint}>
         <div className="inline">
@@ -50,7 +57,7 @@ export default function HostSection() {
       </Part>
       <Part title={t.diagnostics} hint={t.diagnosticsHint}>
         <div className="inline">
-          <a className="button" data-variant="plain" href={`${BRIDGE}/diagnostics`} download>
+          <a className="button" data-variant="plain" href={address("diagnostics")} download>
             <Download />
             {t.download}
           </a>

@@ -9,6 +9,7 @@ export const text = defineText(
     linkHint: "Open this on the other device. It works once, within ten minutes.",
     localLinkHint:
       "It works once, within ten minutes, and only on this computer. For another device, put the Host behind a proxy or Tailscale, and start it with --public-url.",
+    signOut: "Sign out here",
     signOutOthers: "Sign out other browsers",
     signedOutOthers: "Every other browser is signed out.",
     token: "Token",
@@ -33,6 +34,7 @@ export const text = defineText(
     linkHint: "在另一台设备上打开此链接。十分钟内有效，只能使用一次。",
     localLinkHint:
       "十分钟内有效，只能使用一次，且仅限这台电脑。若要在其他设备上使用，请通过代理或 Tailscale 提供 Host，并以 --public-url 启动。",
+    signOut: "在此退出登录",
     signOutOthers: "退出其他浏览器",
     signedOutOthers: "其他浏览器均已退出登录。",
     token: "令牌",

@@ -1,20 +1,20 @@
-import { BRIDGE, Refused, signedOut, Unreachable } from "../../core/api/client";
+import { address, Refused, signedOut, Unreachable } from "../../core/api/client";
 import type { Args, Schemas } from "../../core/api/types";
 
 export type Attachment = Schemas["Attachment"];
 export type FileTarget = Args<"fileTarget">["target"];
 
 export function downloadAddress(channelId: string, messageId: string, fileId: string): string {
-  return `${BRIDGE}/attachment?${new URLSearchParams({ channelId, messageId, fileId })}`;
+  return address("attachment", { channelId, messageId, fileId });
 }
 
 /** The picture as the Host converts it, for a format or size that a browser cannot take. */
 export function previewAddress(channelId: string, messageId: string, fileId: string): string {
-  return `${BRIDGE}/attachment/preview?${new URLSearchParams({ channelId, messageId, fileId })}`;
+  return address("attachment/preview", { channelId, messageId, fileId });
 }
 
 export function memoryFileAddress(slug: string, path: string): string {
-  return `${BRIDGE}/memory/file?${new URLSearchParams({ slug, path })}`;
+  return address("memory/file", { slug, path });
 }
 
 /** Through XMLHttpRequest, because `fetch` tells nothing of an upload's progress. */
@@ -26,7 +26,7 @@ export function upload(
 ): Promise<Attachment> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `${BRIDGE}/attachment/upload?${new URLSearchParams({ name: file.name, uploadId })}`);
+    request.open("POST", address("attachment/upload", { name: file.name, uploadId }));
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);

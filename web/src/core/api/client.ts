@@ -1,8 +1,13 @@
 import { remember } from "../i18n/wordings";
 import { createStore } from "../ui/store";
+import { browserKey } from "./browserKey";
 import type { Args, Method, Schemas, Value } from "./types";
 
-export const BRIDGE = "/api/botharness";
+const BRIDGE = "/api/botharness";
+
+/** The signed-in address of a route that is not a method, for a link, a picture, an upload or a stream. */
+export const address = (path: string, query: Record<string, string> = {}) =>
+  `${BRIDGE}/${path}?${new URLSearchParams({ ...query, browserKey: browserKey() })}`;
 
 /** The Host answered, and refused. */
 export class Refused extends Error {
@@ -27,7 +32,7 @@ export const signedOut = createStore(false);
 export async function call<M extends Method>(method: M, args: Args<M>, signal?: AbortSignal): Promise<Value<M>> {
   const response = await fetch(`${BRIDGE}/${method}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json", "X-Browser-Key": browserKey() },
     body: JSON.stringify({ args }),
     signal,
   }).catch(() => {

@@ -1,7 +1,7 @@
 /** The tab's one SSE connection: Activity and change notices always, and the messages of the open Channel. */
 import { remember } from "../i18n/wordings";
 import { createStore } from "../ui/store";
-import { BRIDGE } from "./client";
+import { address } from "./client";
 import { refresh, refreshAllBut } from "./queries";
 import type { Events, Method } from "./types";
 
@@ -49,12 +49,8 @@ function forward(event: MessageEvent<string | undefined>): void {
 }
 
 function connect(): void {
-  const query = new URLSearchParams({ scope: "activity" });
-  if (followed) {
-    query.set("channelId", followed.channelId);
-    query.set("after", String(followed.after()));
-  }
-  source = new EventSource(`${BRIDGE}/stream?${query}`);
+  const channel = followed && { channelId: followed.channelId, after: String(followed.after()) };
+  source = new EventSource(address("stream", { scope: "activity", ...channel }));
   for (const name of names) source.addEventListener(name, forward);
   source.onopen = () => {
     failures = 0;

@@ -11,7 +11,8 @@ import { CopyButton } from "../../core/ui/CopyButton";
 import { Loading, Notice, Problem } from "../../core/ui/Feedback";
 import { Field, TextField } from "../../core/ui/Field";
 import { text } from "./text";
-import { FILE_ADDRESS, startRestore } from "./transfer";
+import { address } from "../../core/api/client";
+import { startRestore } from "./transfer";
 
 type Job = Schemas["BackupJob"];
 
@@ -36,7 +37,7 @@ function Export({ job, busy }: { job?: Job; busy: boolean }) {
   const start = useWrite("backupExport");
   const summary = job?.summary;
   const download = job?.downloadable && (
-    <a className="button" data-variant="primary" data-small href={FILE_ADDRESS} download>
+    <a className="button" data-variant="primary" data-small href={address("backup/file")} download>
       <Download />
       {t.download}
     </a>

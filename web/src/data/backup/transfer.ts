@@ -1,12 +1,10 @@
-import { BRIDGE, Refused, Unreachable } from "../../core/api/client";
-
-export const FILE_ADDRESS = `${BRIDGE}/backup/file`;
+import { address, Refused, Unreachable } from "../../core/api/client";
 
 /** Through XMLHttpRequest, because `fetch` tells nothing of an upload's progress. */
 export function startRestore(file: File, home: string, onProgress: (fraction: number) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `${FILE_ADDRESS}?${new URLSearchParams({ home })}`);
+    request.open("POST", address("backup/file", { home }));
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);

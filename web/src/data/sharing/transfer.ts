@@ -1,4 +1,4 @@
-import { BRIDGE, Refused, signedOut, Unreachable } from "../../core/api/client";
+import { address, Refused, signedOut, Unreachable } from "../../core/api/client";
 import type { Bot, Value } from "../../core/api/types";
 
 export type Preview = Value<"sharePreview">;
@@ -24,23 +24,23 @@ export const MAX_BYTES = 100 * 2 ** 20;
 
 export async function exportZip(choice: Choice, fileName: string): Promise<void> {
   const response = await post("export", JSON.stringify(choice));
-  const address = URL.createObjectURL(await response.blob().catch(unreachable));
-  save(address, fileName);
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+  const url = URL.createObjectURL(await response.blob().catch(unreachable));
+  save(url, fileName);
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
 export async function importZip(file: File, name: string): Promise<Imported> {
-  const response = await post(`import?${new URLSearchParams({ name, fileName: file.name })}`, file);
+  const response = await post("import", file, { name, fileName: file.name });
   return (await response.json().catch(unreachable)).value;
 }
 
 /** The browser streams it to disk, however long it is. */
 export function exportChannel(channelId: string, format: string): void {
-  save(`${BRIDGE}/share/channel?${new URLSearchParams({ channelId, format })}`, "");
+  save(address("share/channel", { channelId, format }), "");
 }
 
-async function post(path: string, body: BodyInit): Promise<Response> {
-  const response = await fetch(`${BRIDGE}/share/${path}`, { method: "POST", body }).catch(unreachable);
+async function post(path: string, body: BodyInit, query = {}): Promise<Response> {
+  const response = await fetch(address(`share/${path}`, query), { method: "POST", body }).catch(unreachable);
   signedOut.set(response.status === 401);
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);

@@ -1,7 +1,7 @@
 import "./browser.css";
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { BRIDGE, call } from "../../core/api/client";
+import { address, call } from "../../core/api/client";
 import { useRead, useWrite } from "../../core/api/queries";
 import type { Value } from "../../core/api/types";
 import { formats } from "../../core/i18n/formats";
@@ -100,7 +100,7 @@ function Daily({ pairedAt, connected }: Settings) {
       <h3>{t.daily}</h3>
       <div className="browser-profile">
         <p className="hint grow">{t.install}</p>
-        <a className="button" data-variant="plain" data-small href={`${BRIDGE}/browser/extension.zip`} download>
+        <a className="button" data-variant="plain" data-small href={address("browser/extension.zip")} download>
           <Download />
           {t.download}
         </a>

@@ -1,15 +1,15 @@
 import { Download, Upload } from "lucide-react";
 import { useRef, useState } from "react";
-import { BRIDGE, Refused, Unreachable } from "../../core/api/client";
+import { address, Refused, Unreachable } from "../../core/api/client";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Confirm } from "../../core/ui/Confirm";
 import { text } from "./text";
 
-const ADDRESS = `${BRIDGE}/computer/files`;
+const PATH = "computer/files";
 
 async function upload(file: File) {
-  const answer = await fetch(ADDRESS, { method: "POST", headers: { "Content-Type": "application/gzip" }, body: file })
+  const answer = await fetch(address(PATH), { method: "POST", headers: { "Content-Type": "application/gzip" }, body: file })
     .then((response) => response.json())
     .catch(() => {
       throw new Unreachable();
@@ -27,7 +27,7 @@ export function Files() {
       <p className="hint grow" role="status">
         {imported ? t.imported : t.files}
       </p>
-      <a className="button" data-variant="plain" data-small href={ADDRESS} download>
+      <a className="button" data-variant="plain" data-small href={address(PATH)} download>
         <Download />
         {t.export}
       </a>

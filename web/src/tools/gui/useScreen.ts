@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { BRIDGE } from "../../core/api/client";
+import { address } from "../../core/api/client";
 import { pageVisible } from "../../core/ui/browser";
 import { useStore } from "../../core/ui/store";
 import type { Whose } from "./DeviceEntry";
@@ -38,8 +38,8 @@ export function useScreen({ slug, hand, view = "" }: ScreenAddress) {
     }
 
     function connect() {
-      const query = new URLSearchParams({ slug, hand, view });
-      const opened = new WebSocket(`${location.origin.replace(/^http/, "ws")}${BRIDGE}/hands/view?${query}`);
+      const query = { slug, hand, view };
+      const opened = new WebSocket(`${location.origin.replace(/^http/, "ws")}${address("hands/view", query)}`);
       opened.onmessage = ({ data }) =>
         data instanceof Blob ? draw(opened, data) : setProblem(JSON.parse(data).message);
       opened.onclose = () => {
