@@ -3,11 +3,11 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from tests.app.server.test_access import browser_of
 
 from botharness.testing import ManualClock, fail, send, wait_for
 from tests.agent.schedules.timekeeping import create, history, listed, outcomes, pass_time
 from tests.agent.usage.spending import costing, run_on
+from tests.app.server.test_access import browser_of
 from tests.chat.groups.team import Team
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack

@@ -11,7 +11,6 @@ from contextlib import closing, contextmanager
 from http.client import HTTPSConnection
 
 import pytest
-from tests.app.server.test_access import browser_of
 from playwright.sync_api import expect
 
 from botharness.app.host import HostConfig, run_host
@@ -20,6 +19,7 @@ from botharness.core.background import in_background
 from botharness.core.profile import Profile
 from botharness.testing import Chat, send, wait_for
 from tests.app.operations.commands import botharness
+from tests.app.server.test_access import browser_of
 from tests.e2e.app import App
 from tests.manual import examples
 from tests.support import certify

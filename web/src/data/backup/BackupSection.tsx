@@ -2,6 +2,7 @@ import "./backup.css";
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, Download, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { address } from "../../core/api/client";
 import { useRead, useWrite } from "../../core/api/queries";
 import type { Schemas } from "../../core/api/types";
 import { formats } from "../../core/i18n/formats";
@@ -11,7 +12,6 @@ import { CopyButton } from "../../core/ui/CopyButton";
 import { Loading, Notice, Problem } from "../../core/ui/Feedback";
 import { Field, TextField } from "../../core/ui/Field";
 import { text } from "./text";
-import { address } from "../../core/api/client";
 import { startRestore } from "./transfer";
 
 type Job = Schemas["BackupJob"];

@@ -9,7 +9,11 @@ import { text } from "./text";
 const PATH = "computer/files";
 
 async function upload(file: File) {
-  const answer = await fetch(address(PATH), { method: "POST", headers: { "Content-Type": "application/gzip" }, body: file })
+  const answer = await fetch(address(PATH), {
+    method: "POST",
+    headers: { "Content-Type": "application/gzip" },
+    body: file,
+  })
     .then((response) => response.json())
     .catch(() => {
       throw new Unreachable();
