@@ -45,7 +45,7 @@ class Models(Lifecycle):
     def __init__(self, db: Database, events: Events, secrets: Secrets, environment: Environment) -> None:
         add_from_plugins()
         context_tokens = routes.tokens_in(environment, "BOTHARNESS_CONTEXT_TOKENS")
-        self._working_tokens = routes.tokens_in(environment, "BOTHARNESS_WORKING_TOKENS") or _WORKING_TOKENS
+        self._working_tokens = context_tokens or _WORKING_TOKENS
         self.fixed_route = routes.route_in(environment)
         self.credentials = Credentials(secrets, environment, self.fixed_route)
         self.local = LocalServer(lambda: events.publish(ModelsChanged()), context_tokens=context_tokens)

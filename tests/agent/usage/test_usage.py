@@ -153,6 +153,7 @@ def test_a_kill_neither_loses_nor_doubles_a_count(host_process, model):
 
 def test_a_backlog_is_priced_newest_first_without_holding_up_the_answer(chat, model, monkeypatch):
     monkeypatch.setattr("botharness.agent.usage.meter.BATCH_SIZE", 1)
+    chat.host.call("defaultSpendCapSet", dollars=None)
     run_on(chat, model)
     model.play(*(costing(send("Hi"), dollars) for dollars in [100, 100] + [1] * 10))
     for _ in range(12):

@@ -82,13 +82,14 @@ def test_a_person_works_through_the_proxy(proxied, home, model, browser):
         app.say("Hello")
         expect(app.message("Streamed through")).to_be_visible()
 
-        upload = """fetch("/api/botharness/attachment/upload?name=big", {method: "POST", body: new Uint8Array(5e6)})
-            .then(response => response.json())"""
-        assert app.page.evaluate(upload)["value"]["attachment"]["size"] == 5_000_000
-        socket_opens = """new Promise(done => {
-            const socket = new WebSocket(`wss://${location.host}/api/botharness/hands/view`);
+        key = app.page.evaluate("JSON.parse(localStorage['botharness.browserKey'])")
+        upload = """key => fetch(`/api/botharness/attachment/upload?name=big&browserKey=${key}`,
+            {method: "POST", body: new Uint8Array(5e6)}).then(response => response.json())"""
+        assert app.page.evaluate(upload, key)["value"]["attachment"]["size"] == 5_000_000
+        socket_opens = """key => new Promise(done => {
+            const socket = new WebSocket(`wss://${location.host}/api/botharness/hands/view?browserKey=${key}`);
             socket.onopen = () => done(true); socket.onerror = () => done(false) })"""
-        assert app.page.evaluate(socket_opens)
+        assert app.page.evaluate(socket_opens, key)
 
         # Also from the Host's own machine, a webhook's URL is the one that others can reach.
         app.open(chat)

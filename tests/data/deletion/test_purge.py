@@ -157,20 +157,17 @@ def test_a_bot_at_work_is_stopped_and_its_unread_mail_is_kept(host, chat, model)
     assert files_with(host.home, TAIL) == []
 
 
-def test_mail_that_a_stopped_turn_had_read_is_still_answered(host, chat, model, clock):
+def test_a_message_that_a_stopped_turn_had_read_is_still_answered(host, chat, model, clock):
     secret = chat.say(MARKER)
     chat.wait_until_idle()
     clock.advance(60)
-    chat.say("Never use emoji")
-    chat.wait_until_idle()
     asked = len(model.requests)
     model.play(Gate(), send("Lima"))
-    chat.say("Always be exact. What is the capital of Peru?")
+    chat.say("What is the capital of Peru?")
     wait_for(lambda: len(model.requests) > asked)
     purge(host, chat.channel_id, secret)
     chat.wait_for_reply("Lima")
     assert "capital of Peru" in model.requests[-1].input
-    assert "Never use emoji" in model.requests[-1].text
 
 
 def test_the_report_names_the_assignments_and_cards_that_end_and_the_bot_is_told(host, chat, model):

@@ -21,9 +21,9 @@ def talk(chat):
 
 
 @pytest.mark.parametrize(("asked_for", "compacts"), [("", True), ("500000", False)])
-def test_a_huge_window_is_filled_only_if_the_user_asks(home, model, clock, asked_for, compacts):
-    windows = {"BOTHARNESS_CONTEXT_TOKENS": "1000000", "BOTHARNESS_WORKING_TOKENS": asked_for}
-    with HostThread(home, model.environment | windows, clock) as host:
+def test_a_huge_window_is_filled_only_if_the_user_asks(home, model, clock, monkeypatch, asked_for, compacts):
+    monkeypatch.setattr("botharness.models.windows.Windows.told", lambda *_: 1_000_000)
+    with HostThread(home, model.environment | {"BOTHARNESS_CONTEXT_TOKENS": asked_for}, clock) as host:
         chat = Chat(host)
         for _ in range(11):
             chat.ask(LONG * 3)

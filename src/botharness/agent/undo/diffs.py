@@ -11,7 +11,7 @@ from botharness.core.records import Record
 _LARGEST_BYTES = 2**20
 
 
-class FileDiff(Record, frozen=True):
+class ChangedFileDiff(Record, frozen=True):
     #: Its hunks. Empty for a folder, or if only the permissions changed.
     diff: str
     #: Why there are none.
@@ -20,19 +20,19 @@ class FileDiff(Record, frozen=True):
     modes: list[str] | None = None
 
 
-def of(store: Store, edit: Edit, redact: Callable[[str], str]) -> FileDiff:
+def of(store: Store, edit: Edit, redact: Callable[[str], str]) -> ChangedFileDiff:
     from pygit2 import Patch
 
     _, before, after = edit
     differs = before.mode and after.mode and before.mode != after.mode
     modes = [stat.filemode(before.mode), stat.filemode(after.mode)] if differs else None
     if before.digest is None or after.digest is None:
-        return FileDiff("", "not-kept", modes)
+        return ChangedFileDiff("", "not-kept", modes)
     old, new = store.content(before.digest), store.content(after.digest)
     if max(len(old), len(new)) > _LARGEST_BYTES:
-        return FileDiff("", "too-large", modes)
+        return ChangedFileDiff("", "too-large", modes)
     patch = Patch.create_from(old, new)
     if patch.delta.is_binary:
-        return FileDiff("", "binary", modes)
+        return ChangedFileDiff("", "binary", modes)
     _, start, hunks = (patch.data or b"").decode(errors="replace").partition("@@")
-    return FileDiff(redact(start + hunks), None, modes)
+    return ChangedFileDiff(redact(start + hunks), None, modes)

@@ -4,7 +4,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from botharness.agent.undo import changes, diffs
-from botharness.agent.undo.diffs import FileDiff
+from botharness.agent.undo.diffs import ChangedFileDiff
 from botharness.agent.undo.keeper import Keeper
 from botharness.agent.undo.recorder import Recorder
 from botharness.agent.undo.records import ChangedFile, ChangeId, FolderChange, Reverted
@@ -45,7 +45,7 @@ async def folder_change_files(keeper: Keeper, /, slug: Slug, change_id: ChangeId
 @method
 async def folder_change_diff(
     keeper: Keeper, secrets: Secrets, /, slug: Slug, change_id: ChangeId, number: Annotated[int, Meta(ge=0, lt=2**53)]
-) -> FileDiff:
+) -> ChangedFileDiff:
     """What a change did to the file with this `number`."""
     edit = await keeper.run(lambda db: changes.edit(db, changes.get(db, slug, change_id).id, number))
     return await asyncio.to_thread(diffs.of, keeper.store, edit, secrets.redact)

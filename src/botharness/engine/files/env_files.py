@@ -45,7 +45,7 @@ def learn(secrets: Secrets, roots: Roots, start: str) -> None:
 @lru_cache(maxsize=256)
 def masks_for(text: str) -> dict[str, str]:
     """A password that is short, or an ordinary word, is masked only where its name comes before it."""
-    masks = {}
+    masks: dict[str, str] = {}
     for found in credentials.assignments(text):
         name, value = found["name"], found["value"]
         secrets = [*credentials.in_setting(name, value)]
