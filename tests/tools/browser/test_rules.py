@@ -7,10 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from botharness.agent.shell.links import Links
 from botharness.cli.doctor.checks import examine
 from botharness.core.endpoints import OwnAddress
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
+from botharness.engine.sandbox.loopback import Loopbacks
 from botharness.testing import running_host, wait_for
 from botharness.tools.browser.proxy import Proxy
 from botharness.tools.browser.rules import Rules, parse_address
@@ -27,7 +29,7 @@ def verdict(url, allowed):
     db = SimpleNamespace(read=lambda _: allowed)
     own = OwnAddress(8765, frozenset({"bots.example"}), public_url="https://192.168.0.9:8443")
     try:
-        asyncio.run(Rules(db, SimpleNamespace(resolve=resolve), own).require_page(url))
+        asyncio.run(Rules(db, SimpleNamespace(resolve=resolve), own, Links(Loopbacks())).require_page(url))
     except Refusal as refusal:
         return refusal.code
     return "ok"
