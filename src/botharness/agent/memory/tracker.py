@@ -69,8 +69,9 @@ class _Memory(msgspec.Struct):
     lock: asyncio.Lock = msgspec.field(default_factory=asyncio.Lock)
 
     def is_writing(self, path: str) -> bool:
-        is_unnamed = self.command is not None and path.endswith(".md") and path.rpartition("/")[2] not in self.command
-        return self.tool_running and not is_unnamed
+        if self.command is None or not path.endswith(".md") or "git " in self.command:  # Git changes files unnamed.
+            return self.tool_running
+        return self.tool_running and path.rpartition("/")[2] in self.command
 
 
 class Tracker(Preparer, Lifecycle):
