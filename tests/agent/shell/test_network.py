@@ -273,3 +273,14 @@ def test_a_linked_worktree_can_be_committed_in(confined, bot, project, tmp_path)
     bot.bash("touch a; git add a; git commit -qm Fixed; git config core.fsmonitor planted", workdir=str(tree))
     assert "Fixed" in git(project, "log", "fix")
     assert "planted" not in (project / ".git/config").read_text()
+
+
+def test_plain_http_carries_a_secret_to_a_private_host_and_port(bot, host):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, name = [], f"127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        host.call("webPrivateHostsSet", hosts=[name])
+        host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[name])
+        result = bot.bash(f'{CURL} -H "Authorization: $TOKEN" http://{name}/ http://{name}/')
+        server.shutdown()
+    assert (result.count("menu ***"), server.seen) == (2, [VALUE, VALUE])
