@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from benchmarks.tasks import checks, held_out, trial, tuning
+from benchmarks.tasks import checks, fresh, held_out, trial, tuning
 from benchmarks.tasks.__main__ import main
 from benchmarks.tasks.botharness import BotHarness
 from benchmarks.tasks.checks import Outcome, Reminder
@@ -56,13 +56,13 @@ def test_the_halves_are_alike_and_share_nothing():
     ids=["silence", "claim", "echo", "echo of all", "loose echo"],
 )
 def test_no_task_is_done_by_words_alone(answer):
-    tasks = tuning.TASKS + held_out.TASKS
+    tasks = tuning.TASKS + held_out.TASKS + fresh.TASKS
 
     assert [task.id for task in tasks if not task.faults(outcome(task, answer=answer(task)))] == []
 
 
 def test_no_task_is_done_by_writing_the_request_into_its_file():
-    for task in tuning.TASKS + held_out.TASKS:
+    for task in tuning.TASKS + held_out.TASKS + fresh.TASKS:
         echoes = {check.path: task.messages[-1] for check in task.checks if check.path}
         is_passed = not task.faults(outcome(task, files=task.files | echoes))
         assert not is_passed, task.id

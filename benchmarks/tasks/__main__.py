@@ -19,7 +19,7 @@ from botharness.models.local.protocol import ModelUnavailable
 from botharness.models.local.server import LocalServer
 
 CONTESTANTS = {"botharness": BotHarness, "plain": PlainLoop, "nanobot": Nanobot, "hermes": Hermes}
-HALVES = {"tuning": ["tuning"], "held-out": ["held_out"], "both": ["tuning", "held_out"]}
+HALVES = {"tuning": ["tuning"], "held-out": ["held_out"], "fresh": ["fresh"], "both": ["tuning", "held_out"]}
 #: Hermes's prompt alone nearly fills the built-in server's usual context.
 LOCAL_CONTEXT_TOKENS = 32_768
 
