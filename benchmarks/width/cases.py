@@ -17,6 +17,7 @@ NOT_TIMED = {
     "web_fetch web_search webSearchSet memory_sync createFromGit": "Needs a server outside this machine",
     "mail_* mailAccountSave mailWatchRemove accountEnable accountRemove": "Needs a mail server",
     "mcpServerSign*": "Needs an authorization server",
+    "calendar_* calendarAccountSave": "Needs a calendar server",
     "fileOpen service?*": "Would change this machine's desktop or services",
     "browserLend": "Needs the extension, in a person's browser",
     "recallSet": _OWN_BENCHMARK.format("the model", "recall"),

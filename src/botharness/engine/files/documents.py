@@ -3,14 +3,10 @@
 Such files come from strangers and their parsers are large, so each is parsed in a short-lived child process.
 """
 
-import asyncio
-import sys
-from asyncio.subprocess import DEVNULL, PIPE
-from contextlib import suppress
-
 import msgspec
 
 from botharness.core.errors import Refusal
+from botharness.core.one_shot import run_module
 from botharness.engine.files import converters, kinds
 from botharness.engine.files.converters import protocol
 from botharness.engine.files.converters.protocol import Converted, Job, Window
@@ -70,20 +66,13 @@ async def _convert(job: Job, name: str, content: bytes) -> Converted:
     """Cancelling it ends the child."""
     if len(content) > MAX_DOCUMENT_BYTES:
         raise Refusal("too-large", f"{name} is over the limit of 100 MiB.")
-    # -I keeps the working directory, where a Bot may have written, off the import path.
-    command = (sys.executable, "-I", "-m", converters.__name__, msgspec.json.encode(job))
-    child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env={})
     try:
-        async with asyncio.timeout(protocol.MAX_SECONDS):
-            output, _ = await child.communicate(content)
+        status, output = await run_module(
+            converters.__name__, msgspec.json.encode(job), content=content, seconds=protocol.MAX_SECONDS
+        )
     except TimeoutError as error:
         raise Refusal("too-large", f"{name} took over {protocol.MAX_SECONDS} seconds to read.") from error
-    finally:
-        if child.returncode is None:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.wait()
-    if child.returncode == 0:
+    if status == 0:
         return msgspec.msgpack.decode(output, type=Converted)
-    cause = output.decode() if child.returncode == protocol.REFUSED else "is damaged, or too large to read."
+    cause = output.decode() if status == protocol.REFUSED else "is damaged, or too large to read."
     raise Refusal("unreadable-document", f"{name} {cause}")

@@ -1,15 +1,19 @@
 import asyncio
+from datetime import timedelta
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from botharness.bots.identity.store import Slug
+from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
-from botharness.core.text import label
+from botharness.core.text import label, require_name
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.accounts import providers, store
+from botharness.tools.accounts.calendar import remote
 from botharness.tools.accounts.logins import Login, Logins
 from botharness.tools.accounts.mail import composing, imap, smtp, watches
 from botharness.tools.accounts.providers import AccountProvider
@@ -98,6 +102,26 @@ async def mail_account_save(
     await imap.run(login, logins.environment, lambda mailbox: mailbox.open("INBOX"))
     await asyncio.to_thread(smtp.check, login, logins.environment)
     return AccountSaved((await logins.save("mail", address, login)).id)
+
+
+@method
+async def calendar_account_save(
+    logins: Logins, clock: Clock, /, name: Line, url: Line, username: Line = "", password: Line = ""
+) -> AccountSaved:
+    """Reads a CalDAV server's calendars, and saves the account if that works. It replaces one of the same name.
+
+    Without a user name, `url` is a link to an iCalendar file, which can only be read.
+    """
+    name, url, username = require_name(name, "calendar"), str(remote.parse_url(url)), label(username)
+    login = Login(url=url, username=username, password=password.strip() if username else url)
+    if username:
+        async with remote.connected(login, logins.environment) as server:
+            login = replace(login, url=str(await server.find_home()))
+    async with remote.connected(login, logins.environment) as server:
+        if not (calendars := await server.calendars(name)):
+            raise InvalidInput("That account has no calendar yet. Create one in your calendar app.")
+        await server.files(calendars[0], clock.now(), clock.now() + timedelta(days=1))
+    return AccountSaved((await logins.save("calendar", name, login)).id)
 
 
 @method

@@ -41,6 +41,14 @@ class MailBriefer(Briefer):
         return "\n".join(lines + [f"Mail watch {each.id}: {each.filter}" for each in watched])
 
 
+class CalendarBriefer(Briefer):
+    declares = ("calendar_agenda",)
+
+    def briefing(self, db: Reader, session: Session) -> str | None:
+        accounts = _usable(db, session, "calendar")
+        return f"The Human's calendar: {_names(accounts)}. tool_help loads more calendar tools." if accounts else None
+
+
 class KeptFromGuests(Guard):
     """It refuses, where other guards ask: one click on a card should not put an inbox before strangers."""
 

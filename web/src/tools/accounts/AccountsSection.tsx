@@ -4,10 +4,11 @@ import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Loading } from "../../core/ui/Feedback";
 import { AccountRow } from "./AccountRow";
+import { CalendarForm } from "./CalendarForm";
 import { MailForm } from "./MailForm";
 import { text } from "./text";
 
-const FORMS = { mail: MailForm };
+const FORMS = { mail: MailForm, calendar: CalendarForm };
 
 export default function AccountsSection() {
   const t = useText(text);

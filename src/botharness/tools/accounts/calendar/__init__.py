@@ -1,0 +1,1 @@
+"""Calendars, over CalDAV and from iCalendar links."""
