@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from botharness.agent.orchestrator import answers, attached_files, outages, prompt, tasks, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.recall.hints import Hints
+from botharness.agent.skills.suggestions import Suggestions
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.chat.attachments import store as attachments
@@ -61,6 +62,7 @@ class Orchestrator(Role):
         self._profile = services[Profile]
         self._sites = services[Sites]
         self._hints = services[Hints]
+        self._skills = services[Suggestions]
         self._answers = answers
         self._rooms = rooms
 
@@ -112,7 +114,7 @@ class Orchestrator(Role):
         left = inbox.count_pending(tx, slug, audience)
         notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * admissions.take_repeats(tx, slug)]
         notes += filter(None, [self._rooms.catch_up(tx, audience)])
-        notes += self._hints.take(tx, session, items)
+        notes += self._hints.take(tx, session, items) + self._skills.take(tx, session, items)
         return [*notes, *shown, *[prompt.more_waiting(left)] * bool(left)]
 
     def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:

@@ -16,7 +16,9 @@ from botharness.core.sentences import Sentence
 from botharness.engine.files import files
 from botharness.engine.files.roots import Place, Root, Roots
 
-Source = Literal["memory", "profile"]
+Source = Literal["memory", "profile", "built-in"]
+
+BUILT_IN = Path(__file__).resolve().with_name("built_in")
 
 _DEEPEST, _MOST_ENTRIES, _MOST_FILES = 4, 2000, 1000
 
@@ -25,7 +27,7 @@ class Skill(Record, frozen=True):
     name: str
     description: str
     source: Source
-    #: Of its SKILL.md: within Memory, or absolute for one of the Profile's.
+    #: Of its SKILL.md: within Memory, or else absolute.
     path: str
     #: The variables that it declares, and for which the Bot has no secret.
     lacks: tuple[str, ...] = ()
@@ -60,7 +62,7 @@ def may_have_any(profile: Profile, slug: str) -> bool:
 
 
 def locate(profile: Profile, slug: str, source: Source, path: str) -> Place:
-    root = profile.memory(slug) if source == "memory" else shared_folder(profile)
+    root = profile.memory(slug) if source == "memory" else BUILT_IN if source == "built-in" else shared_folder(profile)
     try:
         return Roots(cwd=Root(root, writable=False), profile=profile.home).locate(path)
     except Refusal as refusal:
@@ -100,14 +102,26 @@ def load(profile: Profile, slug: str, secrets: Container[str] = ()) -> Catalog:
     return Catalog(list(skills.values()), skipped)
 
 
+def built_in(own: list[Skill]) -> list[Skill]:
+    """Those that come with BotHarness, less any whose name one of `own` has taken."""
+    taken = {skill.name.casefold() for skill in own}
+    heads = {file: front_matter.parse(file.read_text("utf-8"), "") for file in sorted(BUILT_IN.glob("*/SKILL.md"))}
+    return [Skill(head.name, head.description, "built-in", str(file)) for file, head in heads.items() if head.name not in taken]
+
+
+def with_built_in(profile: Profile, slug: str) -> list[Skill]:
+    own = load(profile, slug).skills
+    return [*own, *built_in(own)]
+
+
 def shared(skills: list[Skill]) -> list[Skill]:
     """Those that guests may know of. One in a Memory may have been written from private work."""
-    return [skill for skill in skills if skill.source == "profile"]
+    return [skill for skill in skills if skill.source != "memory"]
 
 
 def read(profile: Profile, slug: str, name: str, file: str = "", *, shared_only: bool = False) -> tuple[Skill, str]:
     """A skill's SKILL.md, or another file of its folder. Assignments may read that much of a Memory, and no more."""
-    skill = next((each for each in load(profile, slug).skills if each.name.casefold() == name.casefold()), None)
+    skill = next((each for each in with_built_in(profile, slug) if each.name.casefold() == name.casefold()), None)
     if skill is None or (shared_only and not shared([skill])):
         raise NotFound("There is no skill {name!r}.", name=name)
     place = locate(profile, slug, skill.source, skill.path)

@@ -16,6 +16,8 @@ class Skills(Record, frozen=True):
     skipped: list[SkippedSkill]
     #: Where the skills go that every Bot gets.
     shared_dir: str
+    #: Those that come with BotHarness.
+    built_in: list[Skill]
 
 
 class SkillText(Record, frozen=True):
@@ -27,7 +29,8 @@ async def skills(db: Database, profile: Profile, variables: Variables, /, slug: 
     """A Bot's skills, and each one that was skipped, with the reason."""
     db.read(bots.get, slug)
     found = await asyncio.to_thread(catalog.load, profile, slug, db.read(variables.names, slug))
-    return Skills(found.skills, found.skipped, str(catalog.shared_folder(profile)))
+    built_in = await asyncio.to_thread(catalog.built_in, found.skills)
+    return Skills(found.skills, found.skipped, str(catalog.shared_folder(profile)), built_in)
 
 
 @method

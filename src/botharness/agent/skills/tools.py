@@ -26,8 +26,8 @@ async def skill_search(
         return sum(3 * (word in skill.name.casefold()) + (word in skill.description.casefold()) for word in words)
 
     slug = Slug(call.session.owner)
-    found = await asyncio.to_thread(catalog.load, profile, slug, db.read(variables.names, slug))
-    skills = catalog.shared(found.skills) if _among_guests(db, call) else found.skills
+    found = await asyncio.to_thread(catalog.with_built_in, profile, slug, db.read(variables.names, slug))
+    skills = catalog.shared(found) if _among_guests(db, call) else found
     return sorted(filter(score, skills), key=score, reverse=True)[:_MOST_FOUND]
 
 

@@ -26,12 +26,13 @@ export default function SkillsEntry({ bot }: { bot: Bot }) {
       {!data && <Loading error={error} retry={refetch} />}
       {data?.skills.length === 0 && <p className="hint">{t.none(bot.displayName)}</p>}
       <ul className="list">
-        {data?.skills.map((skill) => (
+        {[...(data?.skills ?? []), ...(data?.builtIn ?? [])].map((skill) => (
           <li key={skill.path}>
             <button type="button" className="skill" onClick={() => setOpened(skill)}>
               <span className="inline">
                 <span className="truncate">{skill.name}</span>
                 {skill.source === "profile" && <span className="tag">{t.shared}</span>}
+                {skill.source === "built-in" && <span className="tag">{t.builtIn}</span>}
               </span>
               <span className="hint">{skill.description}</span>
               {!!skill.lacks?.length && <strong className="hint">{t.lacks(skill.lacks.join(", "))}</strong>}
