@@ -91,7 +91,7 @@ def load(profile: Profile, slug: str, secrets: Container[str] = ()) -> Catalog:
             if isinstance(head, str):
                 skipped.append(SkippedSkill(source, path, head))
                 continue
-            lacks = tuple(name for name in head.variables if name not in secrets)
+            lacks = _lacking(head, secrets)
             first = skills.setdefault(head.name.casefold(), Skill(head.name, head.description, source, path, lacks))
             if first.path != path:
                 skipped.append(
@@ -102,16 +102,20 @@ def load(profile: Profile, slug: str, secrets: Container[str] = ()) -> Catalog:
     return Catalog(list(skills.values()), skipped)
 
 
-def built_in(own: list[Skill]) -> list[Skill]:
+def built_in(own: list[Skill], secrets: Container[str]) -> list[Skill]:
     """Those that come with BotHarness, less any whose name one of `own` has taken."""
     taken = {skill.name.casefold() for skill in own}
     heads = {file: front_matter.parse(file.read_text("utf-8"), "") for file in sorted(BUILT_IN.glob("*/SKILL.md"))}
-    return [Skill(head.name, head.description, "built-in", str(file)) for file, head in heads.items() if head.name not in taken]
+    return [
+        Skill(head.name, head.description, "built-in", str(file), _lacking(head, secrets))
+        for file, head in heads.items()
+        if head.name not in taken
+    ]
 
 
-def with_built_in(profile: Profile, slug: str) -> list[Skill]:
-    own = load(profile, slug).skills
-    return [*own, *built_in(own)]
+def with_built_in(profile: Profile, slug: str, secrets: Container[str] = ()) -> list[Skill]:
+    own = load(profile, slug, secrets).skills
+    return [*own, *built_in(own, secrets)]
 
 
 def shared(skills: list[Skill]) -> list[Skill]:
@@ -128,6 +132,10 @@ def read(profile: Profile, slug: str, name: str, file: str = "", *, shared_only:
     if file:
         place = Roots(cwd=Root(place.path.parent, writable=False), profile=profile.home).locate(file)
     return skill, files.read_text(place)
+
+
+def _lacking(head: Head, secrets: Container[str]) -> tuple[str, ...]:
+    return tuple(name for name in head.variables if name not in secrets)
 
 
 def _candidates(folder: Path | str, depth: int) -> Iterator[str]:

@@ -28,8 +28,9 @@ class SkillText(Record, frozen=True):
 async def skills(db: Database, profile: Profile, variables: Variables, /, slug: Slug) -> Skills:
     """A Bot's skills, and each one that was skipped, with the reason."""
     db.read(bots.get, slug)
-    found = await asyncio.to_thread(catalog.load, profile, slug, db.read(variables.names, slug))
-    built_in = await asyncio.to_thread(catalog.built_in, found.skills)
+    secrets = db.read(variables.names, slug)
+    found = await asyncio.to_thread(catalog.load, profile, slug, secrets)
+    built_in = await asyncio.to_thread(catalog.built_in, found.skills, secrets)
     return Skills(found.skills, found.skipped, str(catalog.shared_folder(profile)), built_in)
 
 

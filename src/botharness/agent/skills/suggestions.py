@@ -20,7 +20,8 @@ from botharness.engine.sessions.store import Session
 
 #: Narrow, since a skill that does not fit misleads a small model. `skill_search` finds them in any words.
 _ASKED_FOR = {
-    "write-skill": r"\b(as|into|write|make|create) an? (new )?skill\b(?! (test|matrix|tree|set))|(存|写|做|创建).{0,6}技能",
+    "write-skill": r"\b(as|into|write|make|create) an? (new )?skill\b(?! (test|matrix|tree|set))"
+    r"|(存|写|做|创建).{0,6}技能",
     "morning-brief": r"\b(morning|daily) brief|\bbrief me (each|every)\b|[晨早]报|(每日|早间)简报",
     "watch-page": r"\b(watch|monitor|keep an eye on) (https?://|.{0,30}\b(page|site|website|url)\b)"
     r"|(监控|盯着).{0,20}(网页|页面|网站|http)",
@@ -45,7 +46,9 @@ class Suggestions(Preparer):
             return
         self._found.pop(session.owner, None)
         item = self._db.read(inbox.latest_addressed, Slug(session.owner))
-        if not item or not (isinstance(item.author, HumanAuthor) or (isinstance(item.author, BridgedAuthor) and item.author.owner)):
+        if not item or not (
+            isinstance(item.author, HumanAuthor) or (isinstance(item.author, BridgedAuthor) and item.author.owner)
+        ):
             return
         request = item.body[-_LAST_CHARACTERS:]
         name = next((name for name, asks in _ASKED_FOR.items() if re.search(asks, request, re.IGNORECASE)), None)
