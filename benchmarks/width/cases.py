@@ -18,6 +18,7 @@ NOT_TIMED = {
     "mail_* mailAccountSave mailWatchRemove accountEnable accountRemove": "Needs a mail server",
     "mcpServerSign*": "Needs an authorization server",
     "calendar_* calendarAccountSave": "Needs a calendar server",
+    "mcpServerSign* modelSignIn sign-in": "Needs an authorization server",
     "fileOpen service?*": "Would change this machine's desktop or services",
     "browserLend": "Needs the extension, in a person's browser",
     "recallSet": _OWN_BENCHMARK.format("the model", "recall"),

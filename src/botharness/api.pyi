@@ -206,6 +206,7 @@ MessagePlaced = TypedDict("MessagePlaced", {"channelId": str, "revision": int, "
 MessageReceipt = TypedDict("MessageReceipt", {"messageId": str, "botSlug": str, "state": Literal["deferred", "handled", "observed", "pending", "revoked"]})
 ModelNames = TypedDict("ModelNames", {"models": _List[str]})
 ModelSettings = TypedDict("ModelSettings", {"fromEnvironment": bool, "providers": _List[ProviderView], "local": LocalStatus, "route": NotRequired[Route | None]})
+ModelSignIn = TypedDict("ModelSignIn", {"signIn": NotRequired[SignIn | None]})
 ModelTested = TypedDict("ModelTested", {"milliseconds": int, "contextTokens": NotRequired[int | None]})
 ModelsChanged = TypedDict("ModelsChanged", {})
 Named = TypedDict("Named", {"slug": str, "displayName": str})
@@ -244,7 +245,7 @@ Presets = TypedDict("Presets", {"presets": _List[Preset]})
 ProfileUsage = TypedDict("ProfileUsage", {"at": str, "status": Literal["degraded", "ready", "reconciling"], "usage": UsageReport})
 Progress = TypedDict("Progress", {"stage": Literal["checking", "database", "files"], "doneBytes": NotRequired[int], "totalBytes": NotRequired[int]})
 PromptEntry = TypedDict("PromptEntry", {"kind": Literal["prompt"], "seq": int, "at": str, "system": str, "tools": _List[str], "recap": str, "trimmed": bool, "clipped": NotRequired[bool]})
-ProviderView = TypedDict("ProviderView", {"id": str, "name": str, "kind": Literal["builtin", "hosted", "server"], "hasKey": bool, "efforts": _List[str], "baseUrl": NotRequired[str | None], "defaultModel": NotRequired[str | None], "keyVariable": NotRequired[str | None], "keySource": NotRequired[Literal["environment", "saved"] | None]})
+ProviderView = TypedDict("ProviderView", {"id": str, "name": str, "kind": Literal["builtin", "hosted", "server", "subscription"], "hasKey": bool, "efforts": _List[str], "baseUrl": NotRequired[str | None], "defaultModel": NotRequired[str | None], "keyVariable": NotRequired[str | None], "keySource": NotRequired[Literal["environment", "saved"] | None]})
 PurgeReport = TypedDict("PurgeReport", {"token": str, "messages": int, "attachments": _List[str], "since": str, "logs": _List[LogCut], "quotes": _List[Quotation], "quoteCount": int, "oldDatabases": _List[str], "copies": _List[Copy]})
 Question = TypedDict("Question", {"id": str, "question": str, "options": _List[str], "multiSelect": bool})
 QuestionAnswer = TypedDict("QuestionAnswer", {"id": str, "selected": NotRequired[_List[str]], "custom": NotRequired[str]})
@@ -292,13 +293,14 @@ SharePreview = TypedDict("SharePreview", {"fileName": str, "files": _List[Shared
 SharedFile = TypedDict("SharedFile", {"path": str, "size": int, "choice": Literal["optional", "required", "suggested"], "findings": _List[Finding]})
 SharedPage = TypedDict("SharedPage", {"level": Literal["control", "profile", "read"], "title": str, "url": str})
 SharedSchedule = TypedDict("SharedSchedule", {"title": str, "prompt": str, "cadence": Cadence, "check": NotRequired[str | None]})
+SignIn = TypedDict("SignIn", {"provider": str, "url": str, "code": str, "waiting": bool, "problem": NotRequired[str | None]})
 SiteList = TypedDict("SiteList", {"sites": _List[SiteView]})
 SiteView = TypedDict("SiteView", {"site": str, "allowed": bool, "connections": int, "lastAt": str | None})
-Skill = TypedDict("Skill", {"name": str, "description": str, "source": Literal["memory", "profile"], "path": str, "lacks": NotRequired[_List[str]]})
+Skill = TypedDict("Skill", {"name": str, "description": str, "source": Literal["built-in", "memory", "profile"], "path": str, "lacks": NotRequired[_List[str]]})
 SkillText = TypedDict("SkillText", {"text": str})
-Skills = TypedDict("Skills", {"skills": _List[Skill], "skipped": _List[SkippedSkill], "sharedDir": str})
+Skills = TypedDict("Skills", {"skills": _List[Skill], "skipped": _List[SkippedSkill], "sharedDir": str, "builtIn": _List[Skill]})
 SkippedFile = TypedDict("SkippedFile", {"what": str, "why": str})
-SkippedSkill = TypedDict("SkippedSkill", {"source": Literal["memory", "profile"], "path": str, "reason": str})
+SkippedSkill = TypedDict("SkippedSkill", {"source": Literal["built-in", "memory", "profile"], "path": str, "reason": str})
 Source = TypedDict("Source", {"sourceClass": Literal["assignment-report", "bot-dm", "group-mention", "group-ordinary", "human-dm"], "policy": Policy, "wakes": _List[Literal["conditional", "digest", "immediate", "mentions", "silent"]], "hasDelivery": bool, "recentWakes": int})
 Sources = TypedDict("Sources", {"sources": _List[Source]})
 SpendCap = TypedDict("SpendCap", {"dollars": float, "spentToday": float, "reached": bool, "degraded": bool, "isDefault": NotRequired[bool]})
@@ -533,6 +535,8 @@ class Api:
     def modelPresets(self) -> Presets: ...
     def modelSet(self, *, provider: str, model: str, baseUrl: str | None = ..., apiKey: str | None = ..., effort: str | None = ...) -> ModelSettings: ...
     def modelSettings(self) -> ModelSettings: ...
+    def modelSignIn(self, *, provider: str, clientId: str = ...) -> ModelSignIn: ...
+    def modelSignInStatus(self) -> ModelSignIn: ...
     def modelTest(self, *, provider: str, model: str, baseUrl: str | None = ..., apiKey: str | None = ..., effort: str | None = ...) -> ModelTested: ...
     def openBot(self) -> OneBot: ...
     def overviewMemory(self, *, offset: int = ...) -> MemoryOverview: ...

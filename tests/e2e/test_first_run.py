@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from botharness.testing import Gate, call, fail, send, sleep
+from tests.models import subscriptions
 from tests.models.local.fake_hub import MIB, FakeHub
 
 
@@ -110,3 +111,13 @@ def test_the_built_in_model_downloads_only_when_asked_and_shows_its_progress(hub
     expect(app.page.get_by_text("/ 21 MB")).to_be_visible()
     hub.flowing.set()
     expect(app.page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+def test_a_subscription_is_signed_in_to_with_a_code(app, host_without_model, monkeypatch):
+    with subscriptions.vendors(monkeypatch) as site:
+        app.sign_in(host_without_model)
+        app.page.get_by_role("radio", name="Subscription").click()
+        app.button("Sign in to ChatGPT").click()
+        expect(app.page.get_by_text("TEA-42")).to_be_visible()
+        subscriptions.approve(site)
+        expect(app.page.get_by_text("You are signed in.")).to_be_visible()

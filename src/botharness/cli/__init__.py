@@ -19,6 +19,7 @@ _SECTIONS = {
     "Start and talk": {
         "chat": "chat",
         "send": "send",
+        "sign-in": "sign_in",
         "demo": "demo.command",
         "import": "importing",
         "doctor": "doctor.command",

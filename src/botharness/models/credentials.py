@@ -52,6 +52,11 @@ class Credentials:
             raise ModelError(
                 "model-auth", Sentence("{name} needs an API key. {advice}", name=provider.name, advice=advice)
             )
+        elif provider.kind == "subscription":
+            raise ModelError(
+                "model-auth",
+                Sentence("Sign in to {name}, in Settings or with `botharness sign-in`.", name=provider.name),
+            )
         return key
 
     async def save(self, provider: Provider, address: str | None, key: str) -> None:

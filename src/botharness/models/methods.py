@@ -9,6 +9,7 @@ from botharness.models.interface import Request, Route, UserMessage
 from botharness.models.local import LocalStatus
 from botharness.models.providers import PROVIDERS, Kind, Provider, provider_named
 from botharness.models.service import Models
+from botharness.models.sign_in import SignIn, SignIns
 
 
 class ProviderView(Record, frozen=True):
@@ -28,6 +29,10 @@ class ModelSettings(Record, frozen=True):
     providers: list[ProviderView]
     local: LocalStatus
     route: Route | None = None
+
+
+class ModelSignIn(Record, frozen=True):
+    sign_in: SignIn | None = None
 
 
 class ModelNames(Record, frozen=True):
@@ -107,6 +112,21 @@ async def model_key_remove(models: Models, /, provider: str, base_url: str | Non
     chosen = provider_named(provider)
     await models.remove_key(chosen, _address(models, chosen, base_url))
     return _settings(models)
+
+
+@method
+async def model_sign_in(sign_ins: SignIns, /, provider: str, client_id: str = "") -> ModelSignIn:
+    """Begins a sign-in to a subscription, and gives a code to enter at a URL. Copilot needs an OAuth app's `clientId`.
+
+    Once the code is approved, the provider has a key, which `modelKeyRemove` deletes.
+    """
+    return ModelSignIn(await sign_ins.begin(provider_named(provider), client_id.strip()))
+
+
+@method
+def model_sign_in_status(sign_ins: SignIns, /) -> ModelSignIn:
+    """How the latest sign-in stands. `models/changed` tells when that changes."""
+    return ModelSignIn(sign_ins.latest)
 
 
 def _address(models: Models, provider: Provider, typed: str | None) -> str | None:

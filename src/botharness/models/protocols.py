@@ -8,7 +8,7 @@ from botharness.models.server import bearer
 from botharness.models.vendors import clients
 
 #: `vendor-chat` is Chat Completions with Pydantic AI's profile of the vendor.
-Api = Literal["chat", "anthropic", "responses", "gemini", "vendor-chat"]
+Api = Literal["chat", "anthropic", "responses", "gemini", "vendor-chat", "copilot"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,4 +35,5 @@ PROTOCOLS: dict[Api, Protocol] = {
         connect=clients.gemini, key_headers=lambda key: {"x-goog-api-key": key}, listing="v1beta/models?pageSize=1000"
     ),
     "vendor-chat": Protocol(connect=clients.vendor_chat),
+    "copilot": Protocol(connect=clients.copilot),
 }

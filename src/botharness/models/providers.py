@@ -11,8 +11,10 @@ from botharness.models.local import DEFAULT_MODEL
 from botharness.models.protocols import PROTOCOLS, Api, Protocol
 from botharness.models.server import Server
 
-#: `hosted` needs a key, `server` an address, and `builtin` nothing.
-Kind = Literal["hosted", "server", "builtin"]
+#: `hosted` needs a key, `subscription` a sign-in, `server` an address, and `builtin` nothing.
+Kind = Literal["hosted", "subscription", "server", "builtin"]
+
+CHATGPT = "openai-codex"
 
 _GRADED = ("low", "medium", "high")
 _USUAL = ("none", *_GRADED)
@@ -167,6 +169,26 @@ PROVIDERS = {
             base_url_variable="GROQ_BASE_URL",
             key_variable="GROQ_API_KEY",
             default_model="openai/gpt-oss-120b",
+            efforts=_GRADED,
+        ),
+        Provider(
+            id=CHATGPT,
+            name="ChatGPT",
+            kind="subscription",
+            api="responses",
+            base_url="https://chatgpt.com/backend-api/codex",
+            default_model="gpt-5.6-luna",
+            efforts=(*_GRADED, "xhigh"),
+        ),
+        Provider(
+            id="github-copilot",
+            name="GitHub Copilot",
+            kind="subscription",
+            api="copilot",
+            base_url="https://api.githubcopilot.com",
+            base_url_variable="GITHUB_COPILOT_BASE_URL",
+            key_variable="GITHUB_COPILOT_API_KEY",
+            default_model="gpt-5.4",
             efforts=_GRADED,
         ),
         Provider(

@@ -18,9 +18,9 @@ from botharness.models.chat_completions import ChatCompletions, Dialects
 from botharness.models.credentials import Credentials
 from botharness.models.interface import Model, ModelError, OnProgress, Reply, Request, Route
 from botharness.models.local import LocalServer
-from botharness.models.providers import Provider, add_from_plugins, provider_named
+from botharness.models.providers import CHATGPT, Provider, add_from_plugins, provider_named
 from botharness.models.server import Server
-from botharness.models.vendors import Vendors
+from botharness.models.vendors import CHATGPT_TOKENS, Vendors
 from botharness.models.windows import Windows
 
 _SAVED_ROUTE = Setting[Route | None]("model", Route, None)
@@ -54,7 +54,7 @@ class Models(Lifecycle):
         self._secrets = secrets
         self._environment = environment
         self._implied_route = routes.route_implied_by(environment)
-        self._vendors = Vendors()
+        self.vendors = Vendors(secrets)
         self._dialects: Dialects = {}
         self._refused: dict[str, set[int]] = {}
         #: Models whose unfinished text may be reasoning, which only a later tag gives away.
@@ -100,6 +100,8 @@ class Models(Lifecycle):
 
     async def remove_key(self, provider: Provider, address: str | None) -> None:
         await self.credentials.remove(provider, address)
+        if provider.id == CHATGPT:
+            await self._secrets.remove_under(CHATGPT_TOKENS)
         await self._db.write(lambda tx: tx.emit(ModelsChanged()))
 
     async def respond(
@@ -119,7 +121,7 @@ class Models(Lifecycle):
             raise self._presentable(error) from None
 
     async def offered_by(self, provider: Provider, address: str | None, api_key: str | None) -> list[str]:
-        if provider.kind == "builtin" or provider.open:
+        if provider.kind == "builtin" or provider.open or provider.id == CHATGPT:
             return [provider.default_model] if provider.default_model else []
         try:
             return await catalogue.names(provider, self._server(provider, address, api_key))
@@ -128,7 +130,7 @@ class Models(Lifecycle):
 
     async def close(self) -> None:
         await self.local.close()
-        await self._vendors.close()
+        await self.vendors.close()
         if "_http" in vars(self):
             await self._http.close()
 
@@ -145,7 +147,9 @@ class Models(Lifecycle):
         if not (connect := provider.protocol.connect):
             await self.windows.ask(route, provider, server)
             return ChatCompletions(server, route, provider.dialect, self._dialects, self.windows.served_as(route))
-        model = await self._vendors.model(connect, server, route)
+        model = await self.vendors.model(
+            self.vendors.connect_chatgpt if provider.id == CHATGPT else connect, server, route
+        )
         await self.windows.record(route, model.context_tokens)
         return model
 

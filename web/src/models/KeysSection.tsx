@@ -25,7 +25,8 @@ export default function KeysSection() {
   if (!settings) return <Loading error={error} retry={refetch} />;
   const providers = settings.providers.filter(({ kind }) => kind !== "builtin");
   const withKeys = providers.filter(({ hasKey }) => hasKey);
-  const chosen = providers.find((provider) => provider.id === id) ?? providers[0];
+  const typed = providers.filter(({ kind }) => kind !== "subscription");
+  const chosen = typed.find((provider) => provider.id === id) ?? typed[0];
   return (
     <div className="form">
       <p className="hint">{withKeys.length ? t.keysDetail : `${t.noKeys} ${t.keysDetail}`}</p>
@@ -42,7 +43,7 @@ export default function KeysSection() {
       )}
       {chosen && (
         <>
-          <ProviderField providers={providers} value={chosen.id} onChange={setId} />
+          <ProviderField providers={typed} value={chosen.id} onChange={setId} />
           {/* The key clears the fields, so that one provider's secret is never sent to another. */}
           <KeyForm key={chosen.id} provider={chosen} />
         </>

@@ -1,5 +1,5 @@
 import "./models.css";
-import { Cpu, KeyRound, Server } from "lucide-react";
+import { Cpu, KeyRound, Server, UserRound } from "lucide-react";
 import { useState } from "react";
 import type { ModelSettings, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
@@ -10,6 +10,7 @@ import { text } from "./text";
 
 const KINDS = [
   ["hosted", KeyRound],
+  ["subscription", UserRound],
   ["server", Server],
   ["builtin", Cpu],
 ] as const;

@@ -11,6 +11,7 @@ import { SelectField } from "../core/ui/Field";
 import { AddressField, KeyField } from "./ConnectionFields";
 import { LocalProgress } from "./LocalProgress";
 import { ModelField } from "./ModelField";
+import { SignInField } from "./SignInField";
 import { text } from "./text";
 
 /** A test may outlive its form by minutes, while it downloads. It must not then replace a later choice. */
@@ -63,7 +64,8 @@ export function RouteForm({
     >
       <fieldset className="form" disabled={save.isPending}>
         {kind === "server" && <AddressField value={baseUrl} onChange={setBaseUrl} />}
-        {kind !== "builtin" && (
+        {kind === "subscription" && <SignInField provider={provider} />}
+        {(kind === "hosted" || kind === "server") && (
           <KeyField
             label={kind === "hosted" ? t.key : t.optionalKey}
             hint={provider.hasKey ? t.keySaved : t.keyHint}

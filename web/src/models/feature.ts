@@ -6,6 +6,7 @@ import { defineText } from "../core/i18n/language";
 import { lazy } from "../core/ui/lazy";
 
 on("models/changed", () => refresh("modelSettings"));
+on("models/changed", () => refresh("modelSignInStatus"));
 
 export const feature: Feature = {
   settings: [

@@ -85,6 +85,16 @@ def vendor_chat(server: Server, route: Route, http: "AsyncClient") -> Connected:
     return infer_model(f"{route.provider}:{route.model}", lambda _: provider), {}
 
 
+def copilot(server: Server, route: Route, http: "AsyncClient") -> Connected:
+    from pydantic_ai.models.github_copilot import GitHubCopilotModel
+    from pydantic_ai.providers.github_copilot import GitHubCopilotProvider
+
+    provider = GitHubCopilotProvider(api_key=server.api_key, base_url=server.base_url, http_client=http)
+    provider.client.max_retries = 0
+    _ = provider.client.chat.completions
+    return GitHubCopilotModel(route.model, provider=provider), {}
+
+
 def _openai_provider(server: Server, route: Route, http: "AsyncClient") -> Any:
     from openai import AsyncOpenAI
     from pydantic_ai.providers import infer_provider_class

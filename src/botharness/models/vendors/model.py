@@ -66,7 +66,7 @@ class VendorModel:
 
     def _parameters(self, request: Request) -> tuple[ModelRequestParameters, ModelSettings]:
         settings = self._settings
-        if self._model.system == "openai":
+        if self._model.system in ("openai", "openai-codex"):
             settings = settings | cast(ModelSettings, {"openai_prompt_cache_key": request.cache_key})
         parameters = ModelRequestParameters(
             instruction_parts=[theirs.InstructionPart(request.system)] if request.system else [],
@@ -94,6 +94,10 @@ class VendorModel:
                 return faults.unreachable(address, proxied=bool(self._server.proxy))
             case exceptions.ContentFilterError():
                 return faults.filtered(cause.message)
+            case exceptions.ModelAPIError() if "the grant was rejected" in cause.message:  # It has no type of its own.
+                return ModelError(
+                    "model-auth", Sentence("The sign-in has ended. Sign in again in Settings, under Model.")
+                )
             case exceptions.ModelAPIError():
                 return _reported(cause)
             case exceptions.UserError():

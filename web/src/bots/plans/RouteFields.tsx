@@ -105,7 +105,9 @@ export function RouteFields({ providers, value, withEfforts, onChange }: RouteFi
           ))}
         </fieldset>
       )}
-      {provider?.kind === "hosted" && !provider.hasKey && <p className="route-warning">{t.needsKey(provider.name)}</p>}
+      {(provider?.kind === "hosted" || provider?.kind === "subscription") && !provider.hasKey && (
+        <p className="route-warning">{t.needsKey(provider.name)}</p>
+      )}
     </div>
   );
 }
