@@ -57,6 +57,7 @@ REACTIONS: Reactions = {
         rooms.note_if_missed,
         relay.carry_answer,
         relay.note_for_main_room,
+        closing.end_bridges,
         causes.tie_message,
         tasks.note_message,
     ),

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from botharness.chat.attachments.store import Attachment
 from botharness.chat.messaging import admissions, admitting, policies, sending
@@ -23,6 +24,8 @@ from botharness.im.sources import Arrival, Source
 logger = logging.getLogger(__name__)
 
 _LONGEST_BODY = 200_000
+#: The Bot is told when a message that reaches it this late was written.
+_LATE = timedelta(hours=1)
 _READERS = "Others than the Human read your answer. Tell them nothing private from your Memory or other conversations."
 _RECALLED = "[Its sender deleted this message.]"
 
@@ -197,6 +200,7 @@ def _place(
         "readers": _READERS if is_addressed(message) and not grant.is_owners_own else "",
         "quoting": shorten(one_line(_quoted(tx, grant, message)), 1000),
         "remote_files": "; ".join(each.name for each in files_of(message) if each.name not in fetched),
+        "written": message.at if tx.moment - datetime.fromisoformat(message.at) > _LATE else "",
         "missing": " ".join(prepared.missing),
     }
     sent = sending.send(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import answers, grants, identities, notices, outbox, pairing, seen, sources, threads
-from botharness.im.events import ChatEvent, Commanded, Destination, Edited, Joined, Posted, Pressed, Recalled
+from botharness.im.events import ChatEvent, Commanded, Destination, Edited, Joined, Moved, Posted, Pressed, Recalled
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import Identity, IdentityId
 
@@ -40,6 +40,8 @@ def commit(tx: Transaction, identity_id: IdentityId, event: ChatEvent) -> None:
                 _keep(tx, grant, message_id, sources.RECALLED, event)
         case Pressed():
             answers.pressed(tx, identity, event)
+        case Moved():
+            _move(tx, identity, event)
         case Commanded(message):
             _command(tx, identity, message)
         case Joined(chat):
@@ -80,6 +82,15 @@ def _message(tx: Transaction, identity: Identity, message: Posted, version: str)
         if message.mentions_me and thread_id and not grant.person_id and grants.policy_of(tx, grant).follow_threads:
             threads.set_followed(tx, grant, thread_id, True)
         _keep(tx, grant, message.message_id, version, message if version == sources.FIRST else Edited(message, version))
+
+
+def _move(tx: Transaction, identity: Identity, move: Moved) -> None:
+    seen.forget(tx, identity, move.old_chat_id)
+    seen.note(tx, identity, move.chat)
+    grant = grants.for_chat(tx, identity, move.old_chat_id)
+    if grant and not grants.for_chat(tx, identity, move.chat.id):
+        grants.move(tx, grant, move.chat.id)
+        outbox.redirect(tx, grant, move.chat.id)
 
 
 def _command(tx: Transaction, identity: Identity, message: Posted) -> None:

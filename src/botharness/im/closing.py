@@ -4,6 +4,8 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox, membership
+from botharness.chat.messaging.records import MembershipNotice
+from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.events import Event, Events
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
@@ -58,6 +60,16 @@ def leave_chat(tx: Transaction, event: GrantRevoked) -> None:
         if audience and audience.channel_id == channel_id:
             sessions.stop_after_step(tx, bots.get(tx, grant.slug).orchestrator_id)
         membership.remove(tx, channel_id, grant.slug)
+
+
+def end_bridges(tx: Transaction, event: MessagePosted) -> None:
+    """A Bot that has left a Group delivers no chat there, also if it is added again."""
+    if isinstance(notice := event.message.notice, MembershipNotice) and notice.change != "joined":
+        for grant in grants.of_bot(tx, notice.bot_slug):
+            if grant.group_id == event.channel_id:
+                grants.configure(
+                    tx, grant, grant.access, grant.choices, None, "bot" if notice.change == "left" else "human"
+                )
 
 
 def pause_identities(tx: Transaction, event: BotClosed) -> None:

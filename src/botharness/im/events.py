@@ -90,6 +90,13 @@ class Joined(Record, frozen=True, tag_field="kind", tag="joined"):
     chat: Chat
 
 
+class Moved(Record, frozen=True, tag_field="kind", tag="moved"):
+    """The platform gave a group chat a new id. It is the same chat, and its messages are numbered anew."""
+
+    old_chat_id: str
+    chat: Chat
+
+
 class Commanded(Record, frozen=True, tag_field="kind", tag="commanded"):
     """A slash command that the platform took itself, and so left no message in the chat."""
 
@@ -97,4 +104,4 @@ class Commanded(Record, frozen=True, tag_field="kind", tag="commanded"):
     message: Posted
 
 
-ChatEvent = Posted | Edited | Recalled | Pressed | Joined | Commanded
+ChatEvent = Posted | Edited | Recalled | Pressed | Joined | Moved | Commanded

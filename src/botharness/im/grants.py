@@ -95,6 +95,11 @@ def rename(tx: Transaction, grant: ServiceGrant, name: str) -> ServiceGrant:
     return get(tx, grant.id)
 
 
+def move(tx: Transaction, grant: ServiceGrant, chat_id: str) -> None:
+    tx.execute("UPDATE im_grants SET chat_id = ? WHERE id = ?", (chat_id, grant.id))
+    tx.emit(ChatAppsChanged(grant.slug))
+
+
 def configure(
     tx: Transaction, grant: ServiceGrant, access: Access, choices: PolicyChoices, group_id: ChannelId | None, by: Editor
 ) -> None:

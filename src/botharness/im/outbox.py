@@ -152,6 +152,14 @@ def withdraw_all(tx: Transaction, grant: ServiceGrant, why: str) -> None:
         withdraw(tx, intent, why)
 
 
+def redirect(tx: Transaction, grant: ServiceGrant, chat_id: str) -> None:
+    """To a chat's new id, where the ids of its earlier messages stand for others."""
+    sql = f"UPDATE im_intents SET route = ? WHERE grant_id = ? AND ({_OPEN} OR needs_human)"
+    tx.execute(sql, (to_json(Destination(chat_id)), grant.id))
+    sql = "UPDATE im_receipts SET message_id = ? || '/' || message_id WHERE grant_id = ?"
+    tx.execute(sql, (grant.chat.id, grant.id))
+
+
 def interrupted(db: Reader, identity_id: IdentityId | None = None) -> list[Intent]:
     mine = "grant_id IN (SELECT id FROM im_grants WHERE identity_id = coalesce(?, identity_id))"
     return _select(db, f"WHERE {_OPEN} AND state = 'started' AND {mine}", identity_id)

@@ -62,7 +62,8 @@ def _route(db: Reader, thread: Thread, quoted: EventId | None = None) -> Destina
         source = sources.find(db, db.value(sql, (thread.grant.slug, thread.channel_id)))
     if not source and thread.thread_id:
         source = sources.latest_in(db, thread.channel_id)
-    return Destination(thread.grant.chat.id, thread.thread_id, source.message.message_id if source else None)
+    answered = source.message.message_id if source and source.message.chat.id == thread.grant.chat.id else None
+    return Destination(thread.grant.chat.id, thread.thread_id, answered)
 
 
 def carry_answer(tx: Transaction, event: MessagePosted) -> None:

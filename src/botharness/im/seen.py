@@ -31,6 +31,10 @@ def note(tx: Transaction, identity: Identity, chat: Chat, mention_id: str | None
         tx.emit(ChatAppsChanged(identity.slug))
 
 
+def forget(tx: Transaction, identity: Identity, chat_id: str) -> None:
+    tx.execute("DELETE FROM im_seen_chats WHERE identity_id = ? AND chat_id = ?", (identity.id, chat_id))
+
+
 def last_unheard(db: Reader, identity: Identity, chat_id: str) -> str:
     """The mention by which a chat was found. Catching up starts after it, or it would be answered hours late."""
     sql = "SELECT mention_id FROM im_seen_chats WHERE identity_id = ? AND chat_id = ?"

@@ -63,9 +63,18 @@ def im_platforms(db: Reader, /, slug: Slug | None = None) -> ChatPlatforms:
 
 
 @method
-async def im_bind(db: Database, secrets: Secrets, /, slug: Slug, platform: str, credentials: dict[str, str]) -> Bound:
+async def im_bind(
+    db: Database,
+    secrets: Secrets,
+    /,
+    slug: Slug,
+    platform: str,
+    credentials: dict[str, str],
+    replaces: IdentityId | None = None,
+) -> Bound:
     """Asks the platform whose credentials these are, then keeps them and connects. It authorises no chat.
-    For an account that the Bot already has, it replaces the credentials and keeps the rest.
+    For an account that the Bot already has, it replaces the credentials and keeps the rest. With `replaces`, any
+    other account than that identity's is refused.
     """
     from botharness.im import link
 
@@ -80,6 +89,13 @@ async def im_bind(db: Database, secrets: Secrets, /, slug: Slug, platform: str, 
     except Refusal as refusal:
         raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from None
 
+    if replaces and replaces != identities.id_for(slug, platform, account):
+        raise InvalidInput(
+            "These credentials belong to {name}, not to {current}. Nothing was changed. To use that account, add it as "
+            "another connection.",
+            name=account.name,
+            current=db.read(identities.get, replaces).account.name,
+        )
     db.read(identities.require_free, slug, platform, account)
     for name, value in secret.items():
         await secrets.save(identities.secret_name(identities.id_for(slug, platform, account), name), value)

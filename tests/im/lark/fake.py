@@ -97,6 +97,11 @@ class FakeLark(FakePlatform):
         message = self._store(chat or self.group, self.user_id(sender), kind, content, mentions, **fields)
         return self.run(self._announce(message))
 
+    def post_unannounced(self, text, mentions):
+        """A message whose event is lost."""
+        message = self._store(self.group, self.user_id(ADA), "text", {"text": text}, mentions)
+        return Said(message["message_id"], self.group, None, message)
+
     def attach(self, content, kind="file"):
         key = f"{'img' if kind == 'image' else 'file'}_v3_{uuid.uuid4().hex}"
         self._files[key] = (kind, None, content)

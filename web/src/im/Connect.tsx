@@ -45,15 +45,15 @@ export function Connect({ platforms, ...bind }: BindProps & { platforms: Platfor
   );
 }
 
-export function Credentials(props: BindProps & { platform: Platform; known?: Record<string, string> }) {
+export function Credentials(props: BindProps & { platform: Platform; known?: Record<string, string>; replaces?: string }) {
   const t = useText(text);
   const words = useWords();
-  const { slug, platform, onBound } = props;
+  const { slug, platform, replaces, onBound } = props;
   const [credentials, setCredentials] = useState(props.known ?? {});
   const bind = useWrite("imBind");
   function submit(event: FormEvent) {
     event.preventDefault();
-    bind.mutate({ slug, platform: platform.id, credentials }, { onSuccess: (bound) => onBound(bound.identityId) });
+    bind.mutate({ slug, platform: platform.id, credentials, replaces }, { onSuccess: (bound) => onBound(bound.identityId) });
   }
   const input = ({ name, label, hint, secret, default: usual }: Platform["fields"][number]) => (
     <TextField

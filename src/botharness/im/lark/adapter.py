@@ -14,7 +14,7 @@ from botharness.im.events import Chat, Destination, Person, Posted, RemoteFile
 from botharness.im.lark import incoming, outgoing, rendering, wire
 from botharness.im.lark.api import MISSING_SCOPE, Api, KeysRefused, path
 from botharness.im.lark.brands import Brand
-from botharness.im.lark.catching_up import catch_up
+from botharness.im.lark.catching_up import keep_up
 from botharness.im.lark.connection import Connection
 from botharness.im.lark.reading import Reader
 from botharness.im.lark.rendering import Part
@@ -69,7 +69,7 @@ class LarkAdapter(Adapter):
 
         async def connected() -> None:
             sink.connected()
-            await catch_up(self._reader, sink, last_seen)
+            await keep_up(self._reader, sink, last_seen)
 
         last_seen = sink.last_seen()  # Before any new event moves it past what was missed.
         await Connection(self._api, handle).run(connected)

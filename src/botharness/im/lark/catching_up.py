@@ -1,4 +1,6 @@
-"""What was said while the Host was away. The platform sends an event again only after ever longer waits, then never."""
+"""What no event brought. The platform sends one again only after ever longer waits, then never, and it can lose one
+on a healthy connection too.
+"""
 
 import asyncio
 import logging
@@ -13,31 +15,45 @@ from botharness.im.lark.reading import MOST_MESSAGES, Reader
 
 logger = logging.getLogger(__name__)
 
-_FURTHEST_BACK = timedelta(hours=24)
+_SECONDS_BETWEEN_READS = 300
+#: For the platform's clock, and for a message that is listed late.
+_OVERLAP = timedelta(minutes=2)
+_EVER = timestamp(datetime.fromtimestamp(0, UTC))
 _MOST_PAGES = 20
 #: Each takes a call of its own.
 _MOST_TOPICS = 20
 
 
-async def catch_up(reader: Reader, sink: Sink, last_seen: dict[str, str]) -> None:
-    """What also arrives as an event is dropped by the Host as a repeat."""
-    for chat_id, message_id in last_seen.items():
-        while True:
-            try:
-                await asyncio.gather(*map(sink.commit, await _missed(reader, chat_id, message_id)))
-                break
-            except Refusal as error:
-                if not (isinstance(error, PlatformError) and error.retry_after):
-                    logger.warning("Could not catch up on the chat %s: %s", chat_id, error.message)
-                    break
-                await asyncio.sleep(error.retry_after)
+async def keep_up(reader: Reader, sink: Sink, last_seen: dict[str, str]) -> None:
+    """Reads each chat now and from time to time. What also arrives as an event is dropped by the Host as a repeat."""
+    # By time, since an event that does arrive moves `last_seen` past one that was lost.
+    read_to: dict[str, Timestamp] = {}
+    while True:
+        for chat_id, message_id in last_seen.items():
+            if chat_id not in read_to:
+                read_to[chat_id] = (await reader.time_of(message_id) if message_id else None) or _EVER
+            began = timestamp(datetime.now(UTC) - _OVERLAP)
+            if await _catch_up(reader, sink, chat_id, read_to[chat_id]):
+                read_to[chat_id] = max(read_to[chat_id], began)
+        await asyncio.sleep(_SECONDS_BETWEEN_READS)
+        last_seen = sink.last_seen()
 
 
-async def _missed(reader: Reader, chat_id: str, message_id: str) -> list[Posted]:
+async def _catch_up(reader: Reader, sink: Sink, chat_id: str, since: Timestamp) -> bool:
+    while True:
+        try:
+            await asyncio.gather(*map(sink.commit, await _missed(reader, chat_id, since)))
+        except Refusal as error:
+            if not (isinstance(error, PlatformError) and error.retry_after):
+                logger.warning("Could not catch up on the chat %s: %s", chat_id, error.message)
+                return False
+            await asyncio.sleep(error.retry_after)
+        else:
+            return True
+
+
+async def _missed(reader: Reader, chat_id: str, since: Timestamp) -> list[Posted]:
     chat = await reader.chat(chat_id)
-    since = timestamp(datetime.now(UTC) - _FURTHEST_BACK)
-    if message_id:
-        since = max(since, await reader.time_of(message_id) or since)
     found = [message async for message in _back_to(since, reader, chat, None)]
     # A chat's list has only the first message of each topic, and an old topic may have new replies.
     for topic in list(dict.fromkeys(message.thread_id for message in found if message.thread_id))[:_MOST_TOPICS]:

@@ -30,20 +30,22 @@ def event_in(payload: bytes, app_id: str, me: Person) -> ChatEvent | None:
     """None for one that is of no use, and would be of none if it were sent again."""
     try:
         envelope = _decoded(payload, wire.Envelope)
-        return _event(envelope.header.event_type, envelope.event, me) if envelope.header.app_id == app_id else None
+        return (
+            _event(envelope.header.event_type, envelope.event, app_id, me) if envelope.header.app_id == app_id else None
+        )
     except (msgspec.DecodeError, UnicodeError, KeyError) as error:
         logger.warning("An event for %s could not be read: %r", app_id, error)
         return None
 
 
-def _event(kind: str, body: msgspec.Raw, me: Person) -> ChatEvent | None:
+def _event(kind: str, body: msgspec.Raw, app_id: str, me: Person) -> ChatEvent | None:
     match kind:
         case "im.message.receive_v1" | "im.message.updated_v1":
             event = _decoded(body, wire.MessageEvent)
             message = event.message
             chat = Chat(message.chat_id, "direct" if message.chat_type == "p2p" else "group")
             sender = Person(event.sender.sender_id.open_id, is_bot=event.sender.sender_type != "user")
-            posted = _posted(message, message.message_type, message.content, chat, sender, me)
+            posted = _posted(message, message.message_type, message.content, chat, sender, (me.id, app_id))
             return posted if kind == "im.message.receive_v1" else Edited(posted, str(message.update_time))
         case "im.message.recalled_v1":
             recall = _decoded(body, wire.RecallEvent)
@@ -61,10 +63,15 @@ def _event(kind: str, body: msgspec.Raw, me: Person) -> ChatEvent | None:
 def stored(message: wire.StoredMessage, chat: Chat, app_id: str, me: Person) -> Posted:
     who = message.sender
     sender = me if who.id == app_id else Person(who.id, is_bot=who.sender_type == "app")
-    return _posted(message, message.msg_type, message.body.content if message.body else "", chat, sender, me)
+    return _posted(
+        message, message.msg_type, message.body.content if message.body else "", chat, sender, (me.id, app_id)
+    )
 
 
-def _posted(message: wire.Message, kind: str, content: str, chat: Chat, sender: Person, me: Person) -> Posted:
+def _posted(
+    message: wire.Message, kind: str, content: str, chat: Chat, sender: Person, my_ids: tuple[str, str]
+) -> Posted:
+    """An event names a bot by its open id, and a stored message by its App ID."""
     mentions = message.mentions or []
     names = {"@_all": "@all"} | {mention.key: f"@{mention.name}" for mention in mentions if mention.name}
     text, files = _content(message.message_id, kind, content)
@@ -76,7 +83,7 @@ def _posted(message: wire.Message, kind: str, content: str, chat: Chat, sender: 
         sender=sender,
         at=message.at,
         text=_PLACEHOLDER.sub(lambda found: names.get(found[1], found[0]), text).strip(),
-        mentions_me=any(mention.open_id == me.id for mention in mentions),
+        mentions_me=any(mention.open_id in my_ids for mention in mentions),
         thread_id=message.thread_id or None,
         quoted=Quoted(message.parent_id) if quotes and message.parent_id else None,
         files=files,
@@ -99,6 +106,8 @@ def _content(message_id: str, kind: str, content: str) -> tuple[str, tuple[Remot
             text = re.sub(rf'!\[[^\]\n]*\]\({key}\)|\[media:{key}\]|<file key="{key}".*/>', "", text)
     if kind == "interactive":
         text = html.unescape(text)
+    if not (text or files):
+        return f"[unsupported message: {kind}]", ()
     return "" if kind in _ONLY_A_FILE and files else text, tuple(files.values())
 
 

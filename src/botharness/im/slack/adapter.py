@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,7 +33,6 @@ from botharness.im.slack.socket import Socket
 
 log = logging.getLogger(__name__)
 
-_CATCH_UP_SECONDS = 24 * 3600
 _BLOCKS_REFUSED = ("invalid_attachments", "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 
 
@@ -83,7 +81,7 @@ class SlackAdapter(Adapter):
         async def once_connected() -> None:
             sink.connected()
             for channel, ts in last_seen.items():
-                await self._catch_up(sink, channel, max(ts, f"{time.time() - _CATCH_UP_SECONDS:.6f}"))
+                await self._catch_up(sink, channel, ts)
 
         await Socket(self._api, commit).receive(once_connected)
 

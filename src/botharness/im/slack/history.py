@@ -11,6 +11,7 @@ from botharness.im.slack.inbound import Json
 Page = tuple[list[Json], str | None]
 
 _PAGE_SIZE, _MOST_PAGES = 200, 25
+_MOST_MISSED = 2000
 
 
 async def latest(api: Api, channel: str, limit: int, before: str | None) -> Page:
@@ -40,11 +41,13 @@ async def thread(api: Api, channel: str, limit: int, before: str | None, root: s
 async def since(api: Api, channel: str, ts: str) -> list[Json]:
     """A channel's history leaves out replies, but says when each thread was last answered."""
     recent, cursor = await latest(api, channel, _PAGE_SIZE, None)
-    while cursor and cursor > ts:
+    while cursor and cursor > ts and len(recent) < _MOST_MISSED:
         older, cursor = await latest(api, channel, _PAGE_SIZE, cursor)
         recent += older
     for root in [message["ts"] for message in recent if message.get("latest_reply", "") > ts]:
-        recent += await every_page(api.web.conversations_replies, "messages", channel=channel, ts=root, oldest=ts)
+        recent += await every_page(
+            api.web.conversations_replies, "messages", channel=channel, ts=root, oldest=ts or None
+        )
     return [message for message in _in_order(recent) if message["ts"] > ts]
 
 

@@ -22,8 +22,11 @@ from botharness.im.slack.setup import COMMANDS
 
 Json = dict[str, Any]
 
-#: The other subtypes are Slack's own notices, such as a change of topic.
-_SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
+#: How the subtypes of Slack's own notices begin, such as a change of topic. Nobody said those.
+_NOTICES = tuple(
+    """channel_ group_ message_ pinned_ unpinned_ bot_add bot_remove bot_enable bot_disable reminder_ ekm_ tombstone
+    assistant_app_thread huddle_ sh_room_ joiner_notification tabbed_canvas_""".split()  # noqa: SIM905
+)
 
 
 def event(payload: Json, me: str) -> ChatEvent | None:
@@ -54,25 +57,29 @@ def event(payload: Json, me: str) -> ChatEvent | None:
 
 def posted(channel: str, message: Json, me: str) -> Posted | None:
     sender = message.get("user") or message.get("bot_id")
-    if message.get("subtype") not in _SPOKEN or not sender:
+    if (kind := message.get("subtype") or "").startswith(_NOTICES) or not sender:
         return None
     chat, ts = _chat(channel), message["ts"]
     thread = message.get("thread_ts") if message.get("thread_ts") != ts else None
     # An app that posts with a person's own token also sets bot_id, so this errs on the side of waking nobody.
     is_bot = "bot_id" in message or sender == "USLACKBOT"
     name = message.get("username") or message.get("bot_profile", {}).get("name", "")
+    text, files = _text(message, is_bot), _files(message)
+    quoted = next((_quoted(shared) for shared in message.get("attachments", []) if _is_message(shared)), None)
+    if not (text or files):
+        text = "[shared message]" if quoted else from_blocks(message.get("blocks")) or _placeholder(kind)
     return Posted(
         chat=chat,
         message_id=ts,
         sender=Person(id=sender, name=name, is_bot=is_bot),
         at=timestamp(datetime.fromtimestamp(float(ts), UTC)),
-        text=_text(message, is_bot),
+        text=text,
         mentions_me=any(f"<@{me}{end}" in message.get("text", "") for end in ">|")
         or message.get("parent_user_id") == me,
         thread_id=thread,
         opens_thread=ts if chat.kind == "group" and not thread else None,
-        quoted=next((_quoted(shared) for shared in message.get("attachments", []) if _is_message(shared)), None),
-        files=_files(message),
+        quoted=quoted,
+        files=files,
     )
 
 
@@ -87,6 +94,10 @@ def _text(message: Json, is_bot: bool) -> str:
     text = "" if is_bot and from_blocks(blocks) else to_markdown(message.get("text", ""))
     attached = [item for item in message.get("attachments", []) if not _is_message(item) and "from_url" not in item]
     return "\n".join(filter(None, (text, from_blocks(blocks), from_blocks(attached))))
+
+
+def _placeholder(kind: str) -> str:
+    return f"[unsupported message: {kind}]" if kind else "[unsupported message]"
 
 
 def _is_message(attachment: Json) -> bool:

@@ -20,7 +20,7 @@ from botharness.core.sentences import Sentence
 from botharness.im.adapter import Accepted, Account, Adapter, Button, Failed, Outcome, PlatformError, Sink
 from botharness.im.events import Destination, RemoteFile
 from botharness.im.network import CallFailed
-from botharness.im.telegram import albums, inbound, rendering
+from botharness.im.telegram import albums, inbound, kinds, rendering
 from botharness.im.telegram.api import Api, call, call_to_check
 from botharness.im.telegram.rendering import Message
 
@@ -83,7 +83,7 @@ class TelegramAdapter(Adapter):
         heard, presses = [], []
         for raw in batch:
             try:
-                update = telegram.Update.de_json(raw, self._bot)
+                update = telegram.Update.de_json(kinds.in_words(raw), self._bot)
                 if event := inbound.event(update, self._bot.bot):
                     heard.append((update, event))
             except (AttributeError, LookupError, TypeError, ValueError):

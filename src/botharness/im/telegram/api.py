@@ -106,9 +106,7 @@ async def call(request: Awaitable[T]) -> T:
     except InvalidToken:
         raise CallFailed(Failed(_BAD_TOKEN)) from None
     except ChatMigrated:
-        raise CallFailed(
-            Failed(Sentence("The group became a supergroup, which is a new chat. Authorise that one."))
-        ) from None
+        raise CallFailed(Failed(Sentence("The group became a supergroup just then. Send it again."))) from None
     except (BadRequest, Conflict, Forbidden) as error:
         raise CallFailed(Failed(Sentence("Telegram refused: {cause}", cause=error.message)), error.message) from None
     except TelegramError as error:

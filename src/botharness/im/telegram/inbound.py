@@ -1,12 +1,13 @@
 """Telegram's updates, in the seam's words."""
 
+import re
 from collections import defaultdict
 
 from telegram import CallbackQuery, ChatMemberUpdated, Message, MessageEntity, Update, User
 from telegram import Chat as TelegramChat
 
 from botharness.core.clock import timestamp
-from botharness.im.events import Chat, ChatEvent, Edited, Joined, Person, Posted, Pressed, Quoted, RemoteFile
+from botharness.im.events import Chat, ChatEvent, Edited, Joined, Moved, Person, Posted, Pressed, Quoted, RemoteFile
 
 WANTED = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 
@@ -17,7 +18,9 @@ _UNNAMED = {"audio": "audio.mp3", "video": "video.mp4", "video_note": "video.mp4
 def event(update: Update, me: User) -> ChatEvent | None:
     match update:
         case Update(message=Message() as message) if message.migrate_from_chat_id:
-            return Joined(chat=_chat(message.chat))
+            return Moved(str(message.migrate_from_chat_id), _chat(message.chat))
+        case Update(message=Message() as message) if message.migrate_to_chat_id:
+            return Moved(str(message.chat.id), Chat(str(message.migrate_to_chat_id), "group", message.chat.title or ""))
         case Update(message=Message() as message):
             return _posted(message, me)
         case Update(edited_message=Message() as message) if not message.location and (now := _posted(message, me)):
@@ -75,6 +78,8 @@ def _sender(message: Message) -> Person:
 
 def _names(message: Message, me: User) -> bool:
     handle = f"@{me.username}".lower()
+    if message.text and not message.entities:  # As when it was made from a rich message.
+        return bool(re.search(rf"(?<!\w){handle}\b", message.text.lower(), re.ASCII))
     return any(
         entity.user == me or (entity.type in ("mention", "bot_command") and text.lower().endswith(handle))
         for entity, text in (message.parse_entities() | message.parse_caption_entities()).items()
