@@ -26,6 +26,7 @@ NOT_TIMED = {
     "demo": "Has a Profile of its own",
     "chat": "Needs a terminal; `send --wait` takes the same path",
     "plugin?allow plugin?deny pluginDetailsSet": "Needs an installed plugin",
+    "chat-app?*": "Each is a call or two of the `im` methods",
     "botReadinessConfirm": "Needs a restored Profile",
     "imSendResolve toolApprovalStop": "Needs a call that is caught midway",
     "group_join_decide": "Needs a second scripted Bot; `channelGroupJoinDecide` runs the same command",
@@ -151,6 +152,7 @@ METHODS = {
         s.card("ask_user_question", **QUESTION) | {"answer": {"answers": [{"id": "q1", "custom": "Yes."}]}}
     ),
     "grantRequestResolve": lambda s: s.card("request_workspace_grant", reason=s.name),
+    "decisionReply": lambda s: s.approval | {"reply": "allow"},
     "toolApprovalRuleRevoke": saved_rule,
     "commandRun": {"text": "/status"},
     "siteAllow": {"site": "menu.invalid"},

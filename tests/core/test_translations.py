@@ -16,7 +16,8 @@ CATALOG = ROOT / "web/src/core/i18n/zh-CN"
 #: Only a model, the command line or another program meets these modules' refusals. A `Sentence` counts anywhere.
 NOT_IN_THE_WEB_APP = """
     */*_tools.py */tools.py
-    agent/assignments/reports.py agent/assignments/role.py agent/orchestrator/* agent/recall/* agent/shell/*
+    agent/assignments/reports.py agent/assignments/role.py agent/decisions/replies.py
+    agent/orchestrator/* agent/recall/* agent/shell/*
     app/completions/* app/operations/* app/server/listener.py app/server/stream.py app/setup/manual.py
     app/setup/model_choice.py app/setup/proposals.py app/setup/settings.py
     bots/plans/delegation.py

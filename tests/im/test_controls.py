@@ -1,6 +1,6 @@
 """The owner runs a Bot from a chat app."""
 
-from botharness.testing import text
+from botharness.testing import call, sleep, text
 from tests.im.fake import ADA, BOB
 from tests.im.office import Office
 from tests.im.telegram.fake import FakeTelegram
@@ -56,3 +56,52 @@ def test_telegrams_menu_offers_skills_to_the_owner_alone(chat, host, model):
         model.play(text("Done."))
         answer_to(office, "/weekly_report for May")
         assert "and follow it" in model.requests[0].input
+
+
+def card_for(office, model, asking):
+    model.play(asking, sleep())
+    office.ask("Go on", chat=office.fake.direct(ADA))
+    return office.fake.sent[-1]
+
+
+def test_a_folder_is_granted_with_a_button(office, slack, model, host, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    card = card_for(office, model, call("request_workspace_grant", reason="To read.", path=str(folder)))
+    assert card.buttons == ["Allow changes", "Read only", "Reject"]
+    slack.press(card, "Read only")
+    office.wait(lambda: card.text.endswith(f"Granted: {folder}"))
+    [grant] = host.call("grants", slug=office.slug)["grants"]
+    assert (grant["path"], grant["orchestratorWrite"]) == (str(folder), False)
+
+
+def test_a_folder_is_named_by_typing_and_a_wrong_one_leaves_the_card_open(office, model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    card_for(office, model, call("request_workspace_grant", reason="To read."))
+    code = office.sends[-1]["id"][:4]
+    assert "There is no folder" in answer_to(office, f"allow {code} {folder}/typo").text
+    assert answer_to(office, f"Allow {code} {folder}").text == f"Granted: {folder}"
+
+
+def test_always_saves_a_rule_for_a_command_that_was_shown_with_nothing_hidden(office, slack, model, host):
+    card = card_for(office, model, call("bash", command="echo a\u202eb", network=True))
+    assert "echo a\\u202eb" in card.text
+    slack.press(card, "Always allow this")
+    [rule] = office.wait(lambda: host.call("toolApprovalRules", slug=office.slug)["rules"])
+    assert rule["exact"]["detail"] == "echo a\u202eb"
+
+
+def test_status_brings_a_card_from_the_web_app(office, slack, model):
+    model.play(call("bash", command="true", network=True), sleep())
+    office.chat.ask("Run it")
+    answer_to(office, "/status")
+    slack.press(card := slack.sent[-1], "Reject")
+    office.wait(lambda: card.text.endswith("Rejected."))
+
+
+def test_a_guests_command_takes_one_card_which_names_the_guest(office, slack, model, host):
+    model.play(call("bash", command="echo ran > ran.txt", network=True), sleep())
+    office.ask("Run it", sender=BOB)
+    [card] = office.said_in(slack.direct(ADA))
+    assert all(words in card.text for words in ("Bob", '"network": true'))
+    slack.press(card, "Allow once")
+    office.wait((office.chat.memory / "ran.txt").exists)

@@ -91,7 +91,7 @@ def test_only_the_owner_allows_and_the_work_comes_back_to_the_thread(office, sla
     asked = office.hear("How many rows?", sender=BOB)
     office.settle()
     [card] = office.said_in(slack.direct(ADA))
-    assert ("Count the rows" in card.text, card.buttons) == (True, ["Allow once", "Reject"])
+    assert ("Count the rows" in card.text, card.buttons) == (True, ["Allow once", "Always allow this", "Reject"])
 
     pressed = slack.press(card, "Allow once", sender=BOB)
     office.wait(lambda: pressed.ack_seconds is not None)
@@ -215,10 +215,10 @@ def test_a_private_follow_up_to_work_from_a_chat_is_reported_in_private(office, 
 
 
 @pytest.mark.parametrize("platform", [FakeLark, FakeTelegram])
-def test_the_owner_can_type_a_verdict_but_not_on_what_a_chat_app_would_hide(platform, model, host):
+def test_the_owner_can_type_a_verdict_but_not_on_what_a_chat_app_would_cut_short(platform, model, host):
     with platform() as fake:
         office, direct = Office(host, fake), fake.direct(ADA)
-        hidden = call("write", path="b.md", content="safe\u202e")
+        hidden = call("write", path="b.md", content="safe " * 5000)
         model.play(call("write", path="a.md", content="tea") + hidden, sleep(), send("Saved."))
         office.ask("Save these", sender=BOB)
         plain, disguised = (each["id"][:4] for each in office.sends)

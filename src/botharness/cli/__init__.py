@@ -27,6 +27,7 @@ _SECTIONS = {
     "Manage Bots": {
         "bot": "bots",
         "grant": "grants",
+        "chat-app": "chat_apps",
         "change": "changes",
         "site": "network",
         "secret": "network",

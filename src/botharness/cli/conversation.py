@@ -60,9 +60,11 @@ def is_folder_change(message: Message) -> bool:
 def text_of(message: Message) -> str:
     notes = [f"(Attached: {file['name']})" for file in message.get("attachments", ())]
     if (card := message.get("card")) and card["kind"] == "approval":
-        notes.append(f"(Decide in the web app, or see `botharness approval show {message['id']}`.)")
+        notes.append(
+            f"(Decide in the web app or `botharness chat`, or see `botharness approval show {message['id']}`.)"
+        )
     elif card and card["kind"] != "failure":
-        notes.append("(Answer this in the web app: run `botharness`.)")
+        notes.append("(Answer this in the web app, or in `botharness chat`.)")
     elif is_folder_change(message):
         notes.append("(`botharness change` shows and undoes changes.)")
     return printable("\n".join(filter(None, (message["body"], *notes))))

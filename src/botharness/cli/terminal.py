@@ -8,12 +8,16 @@ from itertools import groupby
 from typing import Any
 
 import click
+import msgspec
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from botharness.api import Command, Message
+from botharness.chat.messaging import card_text
+from botharness.chat.messaging.cards import DecisionCard
 from botharness.cli.conversation import Conversation, printable, require_decoded, text_of
 from botharness.core.errors import Refusal
 from botharness.im import markdown
@@ -50,8 +54,10 @@ class Terminal:
                     self._show(answer)
 
     def _enter(self, text: str) -> Message | None:
-        """Returns the message that the line became, unless it was a command."""
+        """Returns the message that the line became, unless it was a command or the answer to a card."""
         require_decoded(text)
+        if self._answers_card(text):
+            return None
         if not text.lstrip().startswith("/"):
             return self._conversation.send(text)
         result = self._client.api.commandRun(slug=self._conversation.slug, text=text)
@@ -60,17 +66,38 @@ class Terminal:
         self._warn(printable("\n".join(result.get("answer") or ())))
         return None
 
+    def _answers_card(self, text: str) -> bool:
+        if not (typed := card_text.parse(text)):
+            return False
+        api = self._client.api
+        for card in api.decisionsPending(slug=self._conversation.slug)["decisions"]:
+            if card["messageId"].startswith(typed.code):
+                outcome = api.decisionReply(channelId=card["channelId"], messageId=card["messageId"], reply=typed.reply)
+                self._warn(f"{outcome['status'].replace('-', ' ').capitalize()}.")
+                return True
+        return False
+
+    def _show_waiting_cards(self, shown: set[str]) -> None:
+        api = self._client.api
+        for card in api.decisionsPending(slug=self._conversation.slug)["decisions"]:
+            if card["messageId"] not in shown:
+                page = api.channelTimeline(channelId=card["channelId"], around=card["messageId"], limit=1)["page"]
+                self._show(next(each for each in page["entries"] if each["id"] == card["messageId"]))
+
     def _converse(self) -> None:
         channel_id = self._conversation.channel_id
         recent = self._client.call("channelTimeline", channelId=channel_id, limit=_RECENT_MESSAGES)
         for message in recent["page"]["entries"]:
             self._show(message)
+        self._show_waiting_cards({message["id"] for message in recent["page"]["entries"]})
         if self._client.call("get", slug=self._conversation.slug)["bot"]["paused"]:
             self._warn(f"{self._conversation.name} is paused. Messages are kept until it is resumed.")
         menu = _Menu(self._client.api.commandList(slug=self._conversation.slug)["commands"])
         prompt: PromptSession[str] = PromptSession(
             "> ", bottom_toolbar=self._status, erase_when_done=True, completer=menu, reserve_space_for_menu=4
         )
+        prompt.key_bindings = keys = KeyBindings()
+        keys.add("escape", "enter")(lambda event: event.current_buffer.insert_text("\n"))
         with (
             self._client.stream(channelId=channel_id, after=recent["revision"], scope="activity") as events,
             patch_stdout(raw=True),
@@ -109,13 +136,21 @@ class Terminal:
             case "human":
                 click.echo(f"{click.style('You', bold=True)}\n{body}\n")
             case "bot":
-                shown = body if "card" in message else _styled(body)
+                shown = _card(message) if "card" in message else _styled(body)
                 click.echo(f"{click.style(self._conversation.name, fg='cyan', bold=True)}\n{shown}\n")
             case _:
                 self._warn(body)
 
     def _warn(self, text: str) -> None:
         click.secho(f"{text}\n", fg="yellow")
+
+
+def _card(message: Any) -> str:
+    card = msgspec.convert(message["card"], DecisionCard)
+    hint = card_text.hint(card, card_text.code_of(message["id"]))
+    if len(getattr(card, "questions", ())) > 1:
+        hint += " Alt-Enter starts a new line."
+    return f"{printable(card_text.body(card, message['body']))}\n{click.style(printable(hint), dim=True)}"
 
 
 def _styled(text: str) -> str:

@@ -39,7 +39,10 @@ def commit(tx: Transaction, identity_id: IdentityId, event: ChatEvent) -> None:
             if grant := grants.for_chat(tx, identity, chat_id):
                 _keep(tx, grant, message_id, sources.RECALLED, event)
         case Pressed():
-            answers.pressed(tx, identity, event)
+            if (grant := grants.for_chat(tx, identity, event.chat_id)) and (
+                typed := answers.as_typed(tx, grant, event)
+            ):
+                _keep(tx, grant, typed.message_id, sources.CONTROL, typed)
         case Moved():
             _move(tx, identity, event)
         case Commanded(message):
@@ -75,8 +78,6 @@ def _message(tx: Transaction, identity: Identity, message: Posted, version: str)
             _see(tx, identity, message)
     elif not _is_heard(tx, grant, message):
         return
-    elif version == sources.FIRST and answers.typed(tx, grant, message):
-        sources.record(tx, grant, message.message_id, version, None)
     elif known or _is_collected(tx, grant, message):
         thread_id = threads.answering(message)
         if message.mentions_me and thread_id and not grant.person_id and grants.policy_of(tx, grant).follow_threads:

@@ -1,15 +1,15 @@
-"""An approval or a question, as the owner sees it in a chat app."""
+"""A card, as the owner sees it in a chat app."""
 
 from typing import NamedTuple
 
 from botharness.agent.decisions.store import Decision
-from botharness.chat.messaging.cards import ApprovalCard, QuestionCard
+from botharness.chat.messaging import card_text
 from botharness.core.text import shorten
 from botharness.im.adapter import Button
 from botharness.im.outbox import Intent
 
-_LONGEST = 2200
-_IN_THE_WEB_APP = "Answer this in the BotHarness web app."
+#: Buttons go under one message. A longer card is sent in parts, and answered by typing.
+_LONGEST_WITH_BUTTONS, _LONGEST = 2000, 20_000
 _SETTLED = {"allowed": "Allowed.", "rejected": "Rejected.", "cancelled": "No longer needed."}
 
 
@@ -18,49 +18,32 @@ class Shown(NamedTuple):
     buttons: list[Button]
 
 
-def code_of(intent: Intent) -> str:
-    """Typed with an answer, so that it cannot land on a card that came a moment later."""
-    return intent.id[:4]
-
-
-def is_answerable(decision: Decision) -> bool:
-    """Nobody is asked to allow what a chat app would cut short or draw differently from how a program reads it."""
-    card, text = decision.card, _body(decision)
-    if isinstance(card, ApprovalCard) and not text.replace("\n", "").replace("\t", "").isprintable():
-        return False
-    return isinstance(card, ApprovalCard | QuestionCard) and len(text) <= _LONGEST
+def is_shown_whole(decision: Decision) -> bool:
+    return len(_body(decision)) <= _LONGEST
 
 
 def shown(intent: Intent, decision: Decision, *, with_buttons: bool) -> Shown:
-    card, code, body = decision.card, code_of(intent), shorten(_body(decision), _LONGEST)
-    if not is_answerable(decision):
-        return Shown(f"{body}\n\n{_IN_THE_WEB_APP}", [])
-    if isinstance(card, QuestionCard):
-        first, *others = card.questions
-        options = first.options if with_buttons and not others and not first.multi_select else []
-        buttons = [Button(shorten(option, 60), f"{intent.id} {n}") for n, option in enumerate(options, start=1)]
-        each = ", then one line for each question" if others else " and your answer"
-        return Shown(f'{body}\n\nTo type an answer, send "answer {code}"{each}.', buttons)
-    allow, reject = Button("Allow once", f"{intent.id} allow", "primary"), Button("Reject", f"{intent.id} reject")
-    # Also beside buttons, which do nothing in an app that is not subscribed to their presses.
-    return Shown(
-        f'{body}\n\nTo type an answer, send "allow {code}" or "reject {code}".', [allow, reject] * with_buttons
-    )
+    code, body = card_text.code_of(intent.id), _body(decision)
+    if not is_shown_whole(decision):
+        advice = f'The rest is too long for a chat. Answer in the BotHarness web app, or send "reject {code}".'
+        return Shown(f"{shorten(body, _LONGEST_WITH_BUTTONS)}\n\n{advice}", [])
+    buttons = [
+        Button(label, f"{intent.id} {reply.removeprefix('answer ')}", "primary" if reply == "allow" else "plain")
+        for label, reply in card_text.choices(decision.card)
+        if with_buttons and len(body) <= _LONGEST_WITH_BUTTONS
+    ]
+    # The hint is also beside buttons, which do nothing in an app that is not subscribed to their presses.
+    return Shown(f"{body}\n\n{card_text.hint(decision.card, code)}", buttons)
 
 
 def verdict(decision: Decision) -> str:
-    answers = shorten("; ".join(decision.outcome.answers or ()), 200)
-    return _SETTLED.get(decision.outcome.status.split("-")[0], f"Answered: {answers}")
+    status, answers = decision.outcome.status, shorten("; ".join(decision.outcome.answers or ()), 200)
+    return _SETTLED.get(status.split("-")[0], f"{status.title()}: {answers}")
 
 
 def settled(decision: Decision) -> str:
-    return f"{shorten(_body(decision), _LONGEST)}\n\n{verdict(decision)}"
+    return f"{shorten(_body(decision), _LONGEST_WITH_BUTTONS)}\n\n{verdict(decision)}"
 
 
 def _body(decision: Decision) -> str:
-    if not isinstance(decision.card, QuestionCard):
-        return decision.summary
-    return "\n\n".join(
-        "\n".join((each.question, *(f"{n}. {option}" for n, option in enumerate(each.options, start=1))))
-        for each in decision.card.questions
-    )
+    return card_text.body(decision.card, decision.summary)

@@ -1,4 +1,4 @@
-"""The owner's slash commands. Each takes its turn among the chat's messages, and is answered in private."""
+"""The owner's slash commands and answers to cards. Each takes its turn among the chat's messages, and the model sees none."""
 
 import re
 
@@ -11,7 +11,7 @@ from botharness.core.errors import Refusal
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.store import MAIN_ROOM
-from botharness.im import grants, notices, sources
+from botharness.im import answers, grants, notices, relay, sources
 from botharness.im.events import Destination, Edited, Posted
 from botharness.im.grants import ServiceGrant
 from botharness.im.sources import Arrival
@@ -26,16 +26,22 @@ def owners_words(db: Reader, grant: ServiceGrant, message: Posted) -> str:
 
 def is_control(db: Reader, grant: ServiceGrant, arrival: Arrival) -> bool:
     message = arrival.message if isinstance(arrival, Edited) else arrival
-    return isinstance(message, Posted) and bool(commands.built_in(owners_words(db, grant, message)))
+    return isinstance(message, Posted) and bool(
+        commands.built_in(owners_words(db, grant, message)) or answers.find(db, grant, message)
+    )
 
 
 class Controls:
     def __init__(self, services: Services) -> None:
+        self._services = services
         self._db = services[Database]
         self._commands: Commands = services[Commands]  # type: ignore[type-abstract]
 
     async def run(self, grant: ServiceGrant, seq: int, arrival: Arrival) -> None:
-        """At most once, since a second `/undo` would undo another change. For that reason an edit runs nothing."""
+        """A command runs at most once, since a second `/undo` would undo another change. So an edit runs nothing."""
+        if isinstance(arrival, Posted) and (answer := self._db.read(answers.find, grant, arrival)):
+            await answers.settle(self._services, grant, seq, answer)
+            return
         if not await self._db.write_when_there_is_room(sources.take, seq) or not isinstance(arrival, Posted):
             return
         words = self._db.read(owners_words, grant, arrival)
@@ -56,3 +62,5 @@ class Controls:
 def _answer(tx: Transaction, grant: ServiceGrant, asked: Posted, text: str) -> None:
     if own := grants.owners_own(tx, grant.identity):
         notices.say(tx, own, Destination(own.chat.id, asked.thread_id if own.id == grant.id else None), text)
+        if commands.built_in(owners_words(tx, grant, asked)) == commands.Typed("status", ""):
+            relay.put_waiting_cards(tx, own)

@@ -85,19 +85,26 @@ def note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
 
 def follow_card(tx: Transaction, event: DecisionChanged) -> None:
     decision = decisions.get(tx, event.message_id)
-    if not (thread := threads.find(tx, decision.origin)):
-        return
     if decision.state == "pending":
-        _put_to_owner(tx, thread, decision)
+        if thread := threads.find(tx, decision.origin):
+            _put_to_owner(tx, thread, decision)
         return
     for intent in outbox.about(tx, decision.message_id):
         outbox.withdraw(tx, intent, Sentence("It was settled before it could be sent."))
         grant = grants.get(tx, intent.grant_id)
         if decision.state == "closed" and not grants.obstacle(tx, grant):
-            for message_id in outbox.receipts(tx, intent):
+            for message_id in outbox.receipts(tx, intent) if intent.parts == 1 else ():
                 settled = CardSettled(grant.identity.id, grant.chat.id, message_id, cards.settled(decision))
                 if settled not in tx.events:
                     tx.emit(settled)
+
+
+def put_waiting_cards(tx: Transaction, own: ServiceGrant) -> None:
+    """Those that the owner's chat has not had, since their work began somewhere else."""
+    for decision in () if grants.obstacle(tx, own) else decisions.in_state(tx, "pending"):
+        sends = (each for each in outbox.about(tx, decision.message_id) if each.state != "failed")
+        if decision.session.owner == own.slug and not any(each.grant_id == own.id for each in sends):
+            outbox.accept(tx, own, "card", Destination(own.chat.id), event_id=decision.message_id)
 
 
 def _put_to_owner(tx: Transaction, thread: Thread, decision: Decision) -> None:

@@ -36,6 +36,10 @@ class CardApprover(Approver):
             return
         card = ApprovalCard(call.session.id, call.tool, approval)
         question = Sentence("May I {action}?", action=approval.action)
+        if call.approved:  # The first card may be the only one that says for whom this is.
+            question = Sentence(
+                "You allowed me to {action}. {question}", action=call.approved.action, question=question
+            )
         raise store.asking(call, card, Sentence("{question}\n{detail}", question=question, detail=approval.detail))
 
 

@@ -95,7 +95,9 @@ class Shell:
         return keeper, replace(cleared, order=replace(cleared.order, temp=self._temp.of(keeper).name))
 
     def require_approval(self, call: ToolCall, cleared: Cleared) -> Cleared:
-        if cleared.approval:
+        """A guest's call that was allowed with all its arguments in view asks again only for a graver risk."""
+        was_seen_whole = call.approved is not None and call.approved.format == "json"
+        if cleared.approval and not (was_seen_whole and cleared.sandboxed and not cleared.order.command.reveal):
             self._approver.require(call, cleared.approval)
         return cleared
 
