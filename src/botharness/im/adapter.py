@@ -145,7 +145,10 @@ class Adapter(ABC):
     async def send_file(self, route: Destination, path: Path, name: str, mime: str, key: str) -> Outcome: ...
 
     async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
-        """With `Capabilities.buttons`. `text` is plain, at most 2,500 characters, and is shown exactly as it is."""
+        """With `Capabilities.buttons`. `text` is plain, at most 2,500 characters, and is shown exactly as it is.
+
+        With no buttons, it is a progress message that `retire_buttons` will rewrite.
+        """
         return Failed("This platform has no buttons.")
 
     async def retire_buttons(self, chat_id: str, message_id: str, text: str) -> None:
@@ -154,6 +157,10 @@ class Adapter(ABC):
 
     async def show_working(self, route: Destination) -> None:
         """A sign that the message `route.reply_to` was taken up, such as "typing". Best effort."""
+        return
+
+    async def keep_working(self, route: Destination) -> None:
+        """Called every few seconds after `show_working`, for a sign that fades. Best effort."""
         return
 
     async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:

@@ -27,6 +27,7 @@ from botharness.im.events import Destination, Edited, Posted, Recalled, RemoteFi
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.lanes import Lanes
 from botharness.im.platform import Platform
+from botharness.im.presence import Presence
 from botharness.im.sources import Arrival
 
 logger = logging.getLogger(__name__)
@@ -76,6 +77,7 @@ class Inbound:
         self._platform = platform
         self._adapter = adapter
         self._procedure = procedure
+        self._presence = Presence(services, adapter, can_edit=platform.capabilities.buttons)
         self._controls = controls.Controls(services)
         self.lanes = Lanes(services[Clock], self._admit_next)  # type: ignore[type-abstract]
 
@@ -92,7 +94,7 @@ class Inbound:
         awaited = await self._db.write_when_there_is_room(admission.admit_all, grant_id, batch)
         if awaited:
             self._procedure(
-                self._adapter.show_working(Destination(grant.chat.id, threads.answering(awaited), awaited.message_id))
+                self._presence.show(grant, Destination(grant.chat.id, threads.answering(awaited), awaited.message_id))
             )
         return True
 

@@ -25,7 +25,7 @@ def say(
     tx: Transaction, grant: ServiceGrant, route: Destination, words: Words | str, *, unless_just_said: bool = False
 ) -> None:
     """Says nothing where it may not: the Host's own business must not fail for want of a notice."""
-    text = words if isinstance(words, str) else _in_language_of(tx, grant, words)
+    text = words if isinstance(words, str) else in_language_of(tx, grant, words)
     last = outbox.latest(tx, grant) if unless_just_said else None
     if not grants.obstacle(tx, grant) and not (last and (last.notice, last.route) == (text, route)):
         outbox.accept(tx, grant, "notice", route, notice=text)
@@ -37,7 +37,7 @@ def say_once_in_a_row(tx: Transaction, grant: ServiceGrant, route: Destination, 
         say(tx, grant, route, words)
 
 
-def _in_language_of(db: Reader, grant: ServiceGrant, words: Words) -> str:
+def in_language_of(db: Reader, grant: ServiceGrant, words: Words) -> str:
     sql = """
         SELECT substr(e.body, 1, 200) FROM im_sources s JOIN source_events e ON e.seq = s.event_seq
         WHERE s.grant_id = ? ORDER BY s.seq DESC LIMIT 1"""

@@ -7,6 +7,7 @@ way back to the thread.
 import msgspec
 
 from botharness.chat.messaging import audiences, channels
+from botharness.chat.messaging.admissions import BY_STATE
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.ids import derived_id
 from botharness.core.transaction import Reader, Transaction
@@ -75,3 +76,8 @@ def note_guest(tx: Transaction, channel_id: ChannelId) -> None:
 
 def set_led_by_guest(tx: Transaction, channel_id: ChannelId, led_by_guest: bool) -> None:
     tx.execute("UPDATE im_threads SET led_by_guest = ? WHERE channel_id = ?", (led_by_guest, channel_id))
+
+
+def has_waiting_message(db: Reader, grant: ServiceGrant, channel_id: ChannelId) -> bool:
+    sql = f"SELECT 1 FROM {BY_STATE} WHERE state = 'pending' AND bot_slug = ? AND channel_id = ? AND wakes LIMIT 1"
+    return bool(db.value(sql, (grant.slug, channel_id)))

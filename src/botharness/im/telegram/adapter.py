@@ -121,7 +121,7 @@ class TelegramAdapter(Adapter):
 
     async def send_buttons(self, route: Destination, text: str, buttons: Sequence[Button], key: str) -> Outcome:
         rows = [InlineKeyboardButton(button.label, callback_data=button.value) for button in buttons]
-        keyboard = InlineKeyboardMarkup.from_column(rows)
+        keyboard = InlineKeyboardMarkup.from_column(rows) if rows else None
         content = _content(rendering.literal(text))
         return await _outcome(self._bot.send_message(**_address(route), **content, reply_markup=keyboard))
 
@@ -133,6 +133,9 @@ class TelegramAdapter(Adapter):
     async def show_working(self, route: Destination) -> None:
         with suppress(CallFailed):
             await call(self._bot.send_chat_action(route.chat_id, "typing", message_thread_id=_topic(route)))
+
+    async def keep_working(self, route: Destination) -> None:
+        await self.show_working(route)
 
     async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:
         named = ((key_of(each.name), str(each.description)) for each in commands)

@@ -1,0 +1,37 @@
+"""People in a chat can see that the Bot is at work."""
+
+import pytest
+
+from botharness.im.presence import BEATS_AN_UPDATE, SECONDS_A_BEAT
+from botharness.testing import Gate, text, wait_for
+from tests.im.fake import ADA
+from tests.im.lark.fake import FakeLark
+from tests.im.office import Office
+from tests.im.slack.fake import FakeSlack
+from tests.im.telegram.fake import FakeTelegram
+
+
+def beat(clock, times):
+    for _ in range(times):
+        wait_for(lambda: SECONDS_A_BEAT in clock.sleeps)
+        clock.advance(SECONDS_A_BEAT)
+
+
+@pytest.mark.parametrize("platform", [FakeSlack, FakeLark, FakeTelegram])
+def test_long_work_keeps_one_message_up_to_date(platform, host, model):
+    with platform() as fake:
+        office, gate = Office(host, fake, authorise=False), Gate()
+        model.play(gate + text("Done."))
+        office.hear("Take your time", chat=fake.direct(ADA))
+        wait_for(lambda: model.requests)
+        beat(host.clock, 2 * BEATS_AN_UPDATE)
+        [progress] = wait_for(lambda: fake.sent)
+        wait_for(lambda: "Still working (1:04)" in progress.text and SECONDS_A_BEAT in host.clock.sleeps)
+        gate.open()
+        office.settle()
+        beat(host.clock, 1)
+        wait_for(lambda: progress.text.startswith("Worked for 1:"))
+        assert [sent.text.strip() for sent in fake.sent[1:]] == ["Done."]
+        if platform is FakeTelegram:
+            assert fake.calls.count("sendChatAction") == 1 + 2 * BEATS_AN_UPDATE
+        host.call("imUnbind", identityId=office.identity_id)
