@@ -1,4 +1,4 @@
-"""The owner's slash commands and answers to cards. Each takes its turn among the chat's messages, and the model sees none."""
+"""The owner's slash commands and answers to cards. Each keeps its place among the chat's messages."""
 
 import re
 
