@@ -20,7 +20,9 @@ def test_a_command_is_answered_without_the_model(chat, home, model):
 
 
 def test_a_question_is_answered_with_the_code_that_it_shows(chat, home, host, model):
-    model.play(call("ask_user_question", questions=[{"question": "Which drink?", "options": ["Tea", "Coffee"]}]), sleep())
+    model.play(
+        call("ask_user_question", questions=[{"question": "Which drink?", "options": ["Tea", "Coffee"]}]), sleep()
+    )
     shown = run(home, "chat", chat.slug, typed="Get me a drink\n")
     [card] = host.call("decisionsPending", slug=chat.slug)["decisions"]
     reply = f"answer {card['messageId'][:4]}"

@@ -45,7 +45,9 @@ export function Connect({ platforms, ...bind }: BindProps & { platforms: Platfor
   );
 }
 
-export function Credentials(props: BindProps & { platform: Platform; known?: Record<string, string>; replaces?: string }) {
+export function Credentials(
+  props: BindProps & { platform: Platform; known?: Record<string, string>; replaces?: string },
+) {
   const t = useText(text);
   const words = useWords();
   const { slug, platform, replaces, onBound } = props;
@@ -53,7 +55,10 @@ export function Credentials(props: BindProps & { platform: Platform; known?: Rec
   const bind = useWrite("imBind");
   function submit(event: FormEvent) {
     event.preventDefault();
-    bind.mutate({ slug, platform: platform.id, credentials, replaces }, { onSuccess: (bound) => onBound(bound.identityId) });
+    bind.mutate(
+      { slug, platform: platform.id, credentials, replaces },
+      { onSuccess: (bound) => onBound(bound.identityId) },
+    );
   }
   const input = ({ name, label, hint, secret, default: usual }: Platform["fields"][number]) => (
     <TextField

@@ -47,7 +47,13 @@ export function Connection(props: { identity: Identity; platform: Platform; onUn
         </Notice>
       ))}
       {open === "credentials" && (
-        <Credentials slug={slug} platform={props.platform} known={settings} replaces={identityId} onBound={() => setOpen(undefined)} />
+        <Credentials
+          slug={slug}
+          platform={props.platform}
+          known={settings}
+          replaces={identityId}
+          onBound={() => setOpen(undefined)}
+        />
       )}
       {open === "unbind" && (
         <div className="inline">

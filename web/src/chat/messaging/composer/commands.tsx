@@ -43,7 +43,11 @@ export function CommandAnswer({ run }: Pick<ReturnType<typeof useCommands>, "run
   const t = useText(text);
   if (!run.data?.answer) return <Problem error={run.error} />;
   return (
-    <Notice tone="info" icon={SquareSlash} action={<IconButton icon={X} label={t.closeAnswer} onClick={() => run.reset()} />}>
+    <Notice
+      tone="info"
+      icon={SquareSlash}
+      action={<IconButton icon={X} label={t.closeAnswer} onClick={() => run.reset()} />}
+    >
       <div className="command-answer">
         {run.data.answer.map((line, index) => (
           <div key={index}>
