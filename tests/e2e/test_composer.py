@@ -137,3 +137,17 @@ def test_a_body_over_the_limit_in_bytes_is_refused_and_kept(app, chat):
     expect(app.page.get_by_role("alert")).to_contain_text("1 MiB")
     assert app.composer.input_value() == body
     assert said(chat) == []
+
+
+def test_a_slash_command_is_completed_and_answered_and_a_path_is_sent(app, chat):
+    app.open(chat)
+    app.composer.fill("/st")
+    expect(app.page.get_by_role("option")).to_have_count(2)
+    app.page.get_by_role("option", name="status").click()
+    app.composer.press("Enter")
+    expect(app.page.get_by_text("is idle.")).to_be_visible()
+    expect(app.composer).to_have_value("")
+    app.composer.fill("/tmp is full")
+    app.composer.press("Enter")
+    app.wait_until(lambda: said(chat))
+    assert said(chat) == ["/tmp is full"]

@@ -54,7 +54,7 @@ def pair(api: Api, slug: str, platform: str, guest: bool, as_json: bool) -> None
 @on_host
 def list_chats(api: Api, slug: str, as_json: bool) -> None:
     """List BOT's connections, and the chats that each has seen."""
-    identities, rows = api.imOverview(slug=slug)["identities"], []
+    identities, rows = api.imOverview(slug=slug)["identities"], list[tuple[str, ...]]()
     for each in identities:
         rows.append((each["platform"], "", each["health"]["status"], each["account"]["name"]))
         rows += [(each["platform"], chat["chatId"], chat["access"], chat["name"]) for chat in each["chats"]]

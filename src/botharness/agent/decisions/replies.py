@@ -11,7 +11,7 @@ from botharness.agent.decisions.store import Decision, Outcome
 from botharness.bots.access import folders, grants
 from botharness.bots.access.folders import RemoteFolders
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging.cards import ApprovalCard, GrantRequestCard, Question, QuestionCard
+from botharness.chat.messaging.cards import ApprovalCard, GrantRequestCard, Question, QuestionCard, SecretRequestCard
 from botharness.chat.messaging.records import EventId
 from botharness.core.errors import InvalidInput
 from botharness.core.profile import Profile
@@ -38,7 +38,7 @@ async def prepare(
         case QuestionCard() if verb == "answer":
             answers = _answers(card, words)
             return lambda tx: user_question_answer.function(tx, *where, answers)
-        case GrantRequestCard() if verb == "reject" and not words:
+        case GrantRequestCard() | SecretRequestCard() if verb == "reject" and not words:
             return lambda tx: grant_requests.answer(tx, store.get(tx, decision.message_id), None)
         case GrantRequestCard() if verb in ("allow", "read") and (path := words or card.path):
             folder = await folders.grantable(profile, remote, path)

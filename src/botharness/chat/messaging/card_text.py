@@ -3,7 +3,13 @@
 import re
 from typing import NamedTuple
 
-from botharness.chat.messaging.cards import ApprovalCard, DecisionCard, GrantRequestCard, QuestionCard
+from botharness.chat.messaging.cards import (
+    ApprovalCard,
+    DecisionCard,
+    GrantRequestCard,
+    QuestionCard,
+    SecretRequestCard,
+)
 from botharness.core.text import one_line, shorten
 
 _TYPED = re.compile(
@@ -58,6 +64,8 @@ def choices(card: DecisionCard) -> list[Choice]:
     if isinstance(card, ApprovalCard):
         always = [] if card.approval.once_only else [Choice("Always allow this", "always")]
         return [Choice("Allow once", "allow"), *always, Choice("Reject", "reject")]
+    if isinstance(card, SecretRequestCard):
+        return [Choice("Reject", "reject")]
     grants = [Choice("Allow changes", "allow"), Choice("Read only", "read")]
     return [*grants[: 0 if not card.path else 1 if card.for_writing else 2], Choice("Reject", "reject")]
 
@@ -66,6 +74,8 @@ def hint(card: DecisionCard, code: str) -> str:
     if isinstance(card, QuestionCard):
         each = ", then one line for each question" if len(card.questions) > 1 else " and your answer"
         return f'To type an answer, send "answer {code}"{each}.'
+    if isinstance(card, SecretRequestCard):
+        return f'Never type a secret here. Save it in the web app or with `botharness secret`, or send "reject {code}".'
     typed = [f'"{to_type(each.reply, code)}"' for each in choices(card)]
     if isinstance(card, GrantRequestCard) and not card.path:
         typed = [f'"allow {code} /the/folder"', f'"read {code} /the/folder" for read-only', *typed]
