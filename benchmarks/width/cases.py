@@ -16,7 +16,6 @@ NOT_TIMED = {
     "workerServerSet worker": _OWN_BENCHMARK.format("Temporal", "workers"),
     "web_fetch web_search webSearchSet memory_sync createFromGit": "Needs a server outside this machine",
     "mail_* mailAccountSave mailWatchRemove accountEnable accountRemove": "Needs a mail server",
-    "mcpServerSign*": "Needs an authorization server",
     "calendar_* calendarAccountSave": "Needs a calendar server",
     "mcpServerSign* modelSignIn sign-in": "Needs an authorization server",
     "fileOpen service?*": "Would change this machine's desktop or services",
