@@ -82,3 +82,11 @@ def test_an_archived_bot_hears_of_nothing_and_a_watch_can_be_ended(ada, chat, ho
     run(chat, model, "mail_unwatch", watch_id=watch["id"])
     wait_for(lambda: RENEW_SECONDS not in clock.sleeps)
     assert host.call("mailWatches", slug=chat.slug)["watches"] == []
+
+
+def test_a_deleted_bot_takes_its_watches_and_leaves_the_account(ada, chat, host, model):
+    run(chat, model, "mail_watch")
+    host.call("archive", slug=chat.slug)
+    host.call("deletionConfirm", slug=chat.slug, token=host.call("deletionPreview", slug=chat.slug)["token"])
+    assert host.query("SELECT * FROM mail_watches") == []
+    assert [each["enabledFor"] for each in host.call("accounts")["accounts"]] == [[]]

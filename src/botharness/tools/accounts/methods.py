@@ -59,12 +59,11 @@ class MailWatches(Record, frozen=True):
 @method
 def accounts(db: Reader, /) -> AccountList:
     """Every mail and calendar account. Never how to sign in to one."""
-    return AccountList(
-        [
-            AccountSummary(each.id, each.kind, each.name, store.bots_with(db, each.id), each.problem)
-            for each in store.every(db)
-        ]
-    )
+    watched, summaries = {each.account_id for each in watches.active(db)}, []
+    for each in store.every(db):
+        problem = each.problem if each.id in watched else None
+        summaries.append(AccountSummary(each.id, each.kind, each.name, store.bots_with(db, each.id), problem))
+    return AccountList(summaries)
 
 
 @method
