@@ -1,8 +1,14 @@
 """Running a Bot from a terminal."""
 
 from click.testing import CliRunner
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
 
 from botharness.cli import main
+from botharness.cli.conversation import Conversation
+from botharness.cli.terminal import Terminal
+from botharness.client import Client
 from botharness.testing import call, sleep, wait_for
 from tests.im.fake import ADA
 from tests.im.telegram.fake import FakeTelegram
@@ -45,3 +51,14 @@ def test_a_chat_app_is_connected_paired_and_authorised(chat, home):
         states = [line.split()[2] for line in run(home, "chat-app", "list", chat.slug).splitlines()[2:]]
         assert states == ["owner", "guests"]
         run(home, "chat-app", "disconnect", *where)
+
+
+def test_at_a_prompt_a_waiting_card_is_shown_and_answered(chat, home, host, model, capsys):
+    model.play(call("bash", command="true", network=True), sleep())
+    chat.ask("Run it")
+    [card] = host.call("decisionsPending", slug=chat.slug)["decisions"]
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text(f"reject {card['messageId'][:4]}\r\x04")
+        Terminal(Conversation(Client.connect(home), chat.slug))._converse()
+    assert f'"always {card["messageId"][:4]}"' in capsys.readouterr().out
+    assert host.call("decisionsPending", slug=chat.slug)["decisions"] == []

@@ -4,7 +4,7 @@ import pytest
 
 from botharness.chat.commands import BUILT_IN
 from botharness.core.errors import Refusal
-from botharness.testing import Gate, text, wait_for
+from botharness.testing import Gate, call, text, wait_for
 
 
 def run(chat, typed):
@@ -43,3 +43,13 @@ def test_a_skill_is_asked_for_by_its_name(chat):
     assert run(chat, "/weekly_report for May") == {
         "message": 'Read the skill "weekly-report" and follow it.\n\nfor May'
     }
+
+
+def test_undo_puts_a_file_back(chat, model, tmp_path_factory):
+    (note := tmp_path_factory.mktemp("docs") / "note.txt").write_text("Tea")
+    chat.host.call("grantCreate", slug=chat.slug, path=str(note.parent))
+    model.play(call("read", path=str(note)), call("write", path=str(note), content="Coffee"), text("Done."))
+    chat.ask("Change it")
+    assert note.read_text() == "Coffee"
+    assert run(chat, "/undo")["answer"] == [f"Put back {note}."]
+    assert note.read_text() == "Tea"
