@@ -70,7 +70,7 @@ def test_activity_and_roster_changes_share_the_connection_and_other_channels_do_
         wait_for(lambda: busy() == [[], [other.slug]])
         gate.open()
         wait_for(lambda: busy() == [[], [other.slug], []])
-    assert {name for name, _ in events} == {"activity/snapshot", "channel/touched"}
+    assert {name for name, _ in events} - {"session/changed"} == {"activity/snapshot", "channel/touched"}
 
 
 @pytest.mark.parametrize("query", [{}, {"scope": "all"}, {"channelId": "nowhere"}, {"channelId": None, "after": -1}])

@@ -24,7 +24,7 @@ def manual():
         ("turn on chat apps", "pairing code"),
         ("how do I add an MCP server", "**Add and test**"),
         ("use Ollama", "OLLAMA_BASE_URL"),
-        ("limit daily spending", "Set a cap"),
+        ("limit daily spending", "**Settings** > **Spending**"),
         ("create another bot", "A new Bot"),
         ("how do I back up everything", "botharness backup export"),
     ],

@@ -94,9 +94,9 @@ def test_what_cannot_be_done_gets_no_card_and_a_refusal_that_helps(host, chat, m
 
 
 def test_no_key_passes_through_a_proposal(host, chat, model):
-    propose(chat, model, "propose_bot", name="Ada", persona=f"Use {model.API_KEY}")
-    assert decide(chat).endswith("Use [redacted]")
-    assert host.call("persona", slug=host.call("list")["bots"][1]["slug"])["persona"] == "Use [redacted]"
+    result = propose(chat, model, "propose_bot", name="Ada", persona=f"Use {model.API_KEY}")
+    assert "holds one of the Host's credentials" in result
+    assert waiting(host) == []
 
 
 def test_a_rejected_proposal_changes_nothing(chat, model):

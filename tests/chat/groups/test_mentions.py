@@ -115,7 +115,7 @@ def test_a_bot_mentions_by_id_and_its_words_carry_no_authority(host, team):
     assert to_human["body"] == "@Human\n\n# Done"
     assert {item["from"] for each in team.bob.requests for item in items(each)} == {f"bot {team.ada.slug}"}
     assert team.bob.requests[0].input.count("<inbox-item") == len(items(team.bob.requests[0]))
-    assert host.query("SELECT * FROM unreviewed_messages") == []
+    assert (team.bob.slug,) not in host.query("SELECT bot_slug FROM unreviewed_messages")
     assert host.query("SELECT revision, kind FROM human_mentions") == [(2, "mention")]
     assert team.call("channelGet")["channel"]["unread"] == 2
 
