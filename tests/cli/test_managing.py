@@ -188,3 +188,19 @@ def test_bash_completes_commands_bots_ids_and_methods(chat, home, tmp_path):
         tab call --home {home} grantRev; tab bot pause --home nowhere "" """
     printed = run_example(script, "sh", tmp_path, BOTHARNESS_HOME=tmp_path / "other")
     assert printed.splitlines() == ["schedule", chat.slug, grant, "grantRevoke", ""]
+
+
+def test_a_change_is_listed_shown_undone_and_redone(cli, chat, model, tmp_path):
+    chat.grant(tmp_path / "work")
+    (file := tmp_path / "work" / "notes").write_text("old\n")
+    model.play(call("bash", command=f"echo '{HOSTILE}' > {file}"), send("Done."))
+    assert cli("send", "--bot", "atlas", "--wait", "go") == "Done."
+    (change,) = (each["id"] for each in cli("change", "list", "atlas", "--json"))
+    assert f"modified: {file}\n@@ -1 +1 @@\n-old\n+x" in cli("change", "show", "atlas", change)
+    assert cli("change", "undo", "atlas") == f"Put back: {file}"
+    assert file.read_text() == "old\n"
+    assert cli("change", "list", "atlas").endswith("yes")
+    assert "no change to undo" in cli("change", "undo", "atlas", fails=True)
+    file.write_text("mine")
+    assert cli("change", "redo", "atlas", change) == f"Left alone (changed since): {file}"
+    assert "unknown" in cli("change", "show", "atlas", "nothing", fails=True)

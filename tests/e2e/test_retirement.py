@@ -1,9 +1,11 @@
 """The Human purges a message, archives and deletes a Bot, and moves a Profile, all in the web app."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from playwright.sync_api import expect
 
 from botharness.testing import Chat, send
-from tests.data.lived_in import give_everything
+from tests.data.lived_in import back_up, bring_back, give_everything
 from tests.e2e.axe import assert_accessible
 from tests.hosts import HostThread
 from tests.support import files_with
@@ -71,3 +73,23 @@ def test_export_restore_and_activate(app, host, chat, model, tmp_path):
         expect(app.message("Back")).to_be_visible()
         assert len(chat.host.call("grants", slug=chat.slug)["grants"]) == 1
         assert chat.host.call("assignmentAccessGet", slug=chat.slug)["mode"] == "workspace-write"
+
+
+def test_activate_in_the_menu_opens_the_review_of_a_restored_bot(app, host, chat, model, tmp_path):
+    archived, other = Chat(host, "Shelved"), Chat(host, "Other")
+    for each in (chat, archived):
+        each.grant(tmp_path / "folder")
+    host.call("archive", slug=archived.slug)
+    back_up(host.home, tmp_path / "b")
+    with ThreadPoolExecutor() as thread:  # Playwright holds the event loop of this one.
+        thread.submit(bring_back, tmp_path / "b", tmp_path / "twin").result()
+    with HostThread(tmp_path / "twin", model.environment) as other.host:
+        app.open(other)
+        app.roster.get_by_text("Archived").click()
+        for name, title in (("Atlas", "was restored from a backup"), ("Shelved", "is archived")):
+            app.choose(app.row(name), "Activate")
+            panel = app.page.get_by_role("region", name=f"{name} {title}")
+            panel.get_by_role("checkbox", name="The folder").check()
+            app.button("Activate").click()
+            expect(app.composer).to_be_visible()
+        assert [len(other.host.call("grants", slug=each.slug)["grants"]) for each in (chat, archived)] == [1, 1]

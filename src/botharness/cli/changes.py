@@ -7,7 +7,12 @@ from botharness.cli.conversation import printable
 from botharness.cli.output import local_time, print_json, print_table
 from botharness.cli.remote import bot_argument, on_host
 
-_LEFT = {"changed-since": "changed since", "not-kept": "no copy was kept", "failed": "cannot be written"}
+_LEFT = {
+    "changed-since": "changed since",
+    "not-kept": "no copy was kept",
+    "only-copy": "it holds what could not be put back",
+    "failed": "cannot be written",
+}
 
 
 @click.group()
@@ -40,7 +45,8 @@ def list_changes(api: Api, slug: str, as_json: bool) -> None:
 @on_host
 def show(api: Api, slug: str, id: str, as_json: bool) -> None:
     """Print a change's diff."""
-    files = api.folderChangeFiles(slug=slug, changeId=id)["files"]
+    found = api.folderChangeFiles(slug=slug, changeId=id)
+    files = found["files"]
     diffs = [(file, api.folderChangeDiff(slug=slug, changeId=id, number=file["number"])) for file in files]
     if as_json:
         print_json([{**file, **diff} for file, diff in diffs])
@@ -48,6 +54,10 @@ def show(api: Api, slug: str, id: str, as_json: bool) -> None:
     for file, diff in diffs:
         notes = "".join(f" ({note})" for note in (diff.get("problem"), " to ".join(diff.get("modes") or ())) if note)
         click.echo(printable(f"{file['status']}: {file['path']}{notes}\n{diff['diff']}"))
+    if (unlisted := found["change"]["fileCount"] - len(files)) > 0:
+        click.echo(f"And {unlisted} more.")
+    if found["change"]["uncertain"]:
+        click.echo("This may include edits that you or another Session made at the same time.")
 
 
 @change.command()

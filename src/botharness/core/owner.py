@@ -16,6 +16,9 @@ import msgspec
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 
+#: Takes the place of each character that a purge blacks out.
+MASK = "█"
+
 #: `suspended` can be given back as it was. `missing` needs a key, a folder or a new time first.
 State = Literal["suspended", "missing", "resolved"]
 
@@ -67,7 +70,7 @@ class Owner(msgspec.Struct, frozen=True, kw_only=True):
     delete_channel: Callable[[Transaction, Any, Any], object] = _nothing
     #: Before the Source Events with these seqs are purged or deleted. A purged one keeps its row, so nothing cascades.
     erase_messages: Callable[[Transaction, list[int]], object] = _nothing
-    #: For an index: text was masked in the row of this table with this key.
+    #: Text was masked in the row of this table with this key.
     row_masked: Callable[[Transaction, str, Any], object] = _nothing
     #: For an index: rows of any table may have been deleted.
     rows_deleted: Callable[[Transaction], object] = _nothing

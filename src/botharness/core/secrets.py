@@ -43,6 +43,10 @@ class Secrets:
     def guarded(self) -> frozenset[str]:
         return frozenset(self._known)
 
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset(self._saved)
+
     def get(self, name: str) -> str | None:
         return self._saved.get(name)
 

@@ -23,7 +23,7 @@ class Credentials:
         if fixed_route and fixed_route.base_url:
             self._addresses[fixed_route.provider] = fixed_route.base_url
         self._from_environment = {
-            self._name(provider, None): key
+            self.name(provider, None): key
             for provider in PROVIDERS.values()
             if (key := routes.key_in(environment, provider))
         }
@@ -35,11 +35,15 @@ class Credentials:
         return typed if typed and provider.kind == "server" else self._addresses[provider.id]
 
     def key(self, provider: Provider, address: str | None) -> str | None:
-        name = self._name(provider, address)
+        name = self.name(provider, address)
         return self._secrets.get(name) or self._from_environment.get(name)
 
+    def names(self) -> list[str]:
+        """What `name` gives for each address that has a key."""
+        return sorted(name for name in {*self._secrets.names, *self._from_environment} if name.startswith("model:"))
+
     def source(self, provider: Provider, address: str | None) -> KeySource | None:
-        name = self._name(provider, address)
+        name = self.name(provider, address)
         return "saved" if self._secrets.get(name) else "environment" if name in self._from_environment else None
 
     def require(self, provider: Provider, address: str | None, given: str | None) -> str | None:
@@ -60,11 +64,11 @@ class Credentials:
         return key
 
     async def save(self, provider: Provider, address: str | None, key: str) -> None:
-        await self._secrets.save(self._name(provider, address), key)
+        await self._secrets.save(self.name(provider, address), key)
 
     async def remove(self, provider: Provider, address: str | None) -> None:
-        await self._secrets.remove(self._name(provider, address))
+        await self._secrets.remove(self.name(provider, address))
 
-    def _name(self, provider: Provider, address: str | None) -> str:
+    def name(self, provider: Provider, address: str | None) -> str:
         """A key belongs to the address it was given for, so typing another address never sends it there."""
         return f"model:{provider.id}:{self.address(provider, address)}"

@@ -2,9 +2,13 @@ import subprocess
 
 import pytest
 
-from botharness.agent.undo import mirror
+from botharness.agent.undo import mirror, reverting
+from botharness.core.errors import Refusal
 from botharness.engine.files import inotify
 from botharness.testing import Chat, call, send, wait_for
+from tests.agent.assignments.scripts import delegate, play, report
+from tests.data.lived_in import purge
+from tests.support import approvals, decide
 
 LAYOUT = """mkdir -p src/deep empty; echo a > src/deep/a; echo b > b; echo KEY=tangerine > .env; chmod 600 .env
     echo .env > .gitignore; ln -s b link; mkdir -p app/node_modules; echo m > app/node_modules/m"""
@@ -33,8 +37,12 @@ def changes(chat):
     return chat.host.call("folderChanges", slug=chat.slug)["changes"]
 
 
-def undo(chat):
-    return chat.host.call("folderChangeUndo", slug=chat.slug)
+def undo(chat, change=None):
+    return chat.host.call("folderChangeUndo", slug=chat.slug, changeId=change and change["id"])
+
+
+def rows(chat):
+    return [each["body"] for each in chat.messages("system") if each.get("notice", {}).get("kind") == "folder-change"]
 
 
 @pytest.mark.parametrize("is_watched", [True, False])
@@ -106,8 +114,7 @@ def test_purge_and_delete_reach_the_store(chat, model, folder, home, how):
     run(chat, model, folder, "rm .env")
     assert is_stored()
     if how == "purge":
-        token = chat.host.call("channelPurgePreview", channelId=chat.channel_id)["token"]
-        chat.host.call("channelPurgeConfirm", channelId=chat.channel_id, token=token)
+        assert [each["folderChanges"] for each in purge(chat.host, chat.channel_id)["logs"]] == [1]
     else:
         chat.host.call(
             "deletionConfirm", slug=chat.slug, token=chat.host.call("deletionPreview", slug=chat.slug)["token"]
@@ -121,8 +128,9 @@ def test_a_job_has_a_change_of_its_own(chat, model, folder):
     )
     chat.say("Go")
     wait_for(lambda: chat.messages("system"))
-    assert changes(chat)[0]["uncertain"]
-    assert undo(chat)["restored"] == [str(folder / "b")]
+    with pytest.raises(Refusal, match="may include a person's own edits"):
+        undo(chat)
+    assert undo(chat, changes(chat)[0])["restored"] == [str(folder / "b")]
 
 
 def test_a_command_cut_short_by_a_crash_can_be_undone(host_process, model, tmp_path):
@@ -134,5 +142,78 @@ def test_a_command_cut_short_by_a_crash_can_be_undone(host_process, model, tmp_p
     wait_for(lambda: not file.exists())
     host_process.kill()
     host_process.start()
-    undo(chat)
+    undo(chat, changes(chat)[0])
     assert file.read_text() == "copy"
+
+
+@pytest.mark.parametrize(
+    ("command", "copies"),
+    [("mv b b.old", ["b.old"]), ("cp b b.old; echo new > b", ["b.old"]), ("mv .env c; mv b .env", [".env", "c"])],
+)
+def test_the_only_copy_of_what_cannot_go_back_stays(chat, model, folder, command, copies):
+    run(chat, model, folder, command)
+    (folder / "b").write_text("mine")
+    before = state(folder)
+    assert [each["path"] for each in undo(chat)["left"] if each["reason"] == "only-copy"] == [
+        str(folder / name) for name in copies
+    ]
+    assert state(folder) == before
+
+
+def test_what_a_person_saves_during_an_undo_stays(chat, model, folder, monkeypatch):
+    names, revert = ("added", "b", "src/deep/a"), reverting.revert
+
+    def after_saving(*arguments):
+        for name in names:
+            (folder / name).write_text("mine")
+        return revert(*arguments)
+
+    run(chat, model, folder, "echo x > added; echo y > b; rm src/deep/a")
+    monkeypatch.setattr(reverting, "revert", after_saving)
+    assert [each["reason"] for each in undo(chat)["left"]] == ["changed-since"] * 3
+    assert [(folder / name).read_text() for name in names] == ["mine"] * 3
+
+
+def test_a_folder_that_became_a_link_is_not_followed(chat, model, folder, tmp_path):
+    run(chat, model, folder, "rm src/deep/a .env")
+    (folder / "src").rename(tmp_path / "elsewhere")
+    (folder / "src").symlink_to(tmp_path / "elsewhere")
+    assert undo(chat)["restored"] == [str(folder / ".env")]
+    assert not (tmp_path / "elsewhere/deep/a").exists()
+
+
+def test_an_assignments_change_has_a_row(chat, model, folder):
+    before = state(folder)
+    play(
+        model,
+        bot=[delegate(grant_id=str(folder))],
+        worker=[call("bash", command="rm b .env", workdir=str(folder)), report()],
+    )
+    chat.say("Go")
+    assert wait_for(lambda: rows(chat)) == ["Atlas changed 2 files."]
+    undo(chat)
+    assert state(folder) == before
+
+
+def test_a_call_that_is_approved_later_has_a_row_without_the_edits_made_while_it_waited(chat, model, folder):
+    model.play(call("bash", command="rm b", workdir=str(folder), network=True), send("Asked."))
+    chat.ask("Go")
+    wait_for(lambda: approvals(chat))
+    (folder / ".env").write_text("mine")
+    decide(chat, "allowed-once")
+    assert wait_for(lambda: rows(chat)) == ["Atlas changed 1 file."]
+    assert undo(chat)["restored"] == [str(folder / "b")]
+    assert (folder / ".env").read_text() == "mine"
+
+
+def test_two_sessions_in_one_folder_each_have_their_own_change(host, chat, model, folder):
+    (other := Chat(host, "Other")).grant(folder)
+    command = "rm b; until [ -e go ]; do sleep 0.05; done"
+    model.play(call("bash", command=command, workdir=str(folder)), call("write", path=str(folder / "go"), content="x"))
+    chat.say("Go")
+    wait_for(lambda: not (folder / "b").exists())
+    other.say("Go")
+    wait_for(lambda: rows(chat) and rows(other))
+    assert undo(chat)["restored"] == [str(folder / "b")]
+    assert (folder / "go").exists()
+    assert undo(other)["restored"] == [str(folder / "go")]

@@ -268,3 +268,11 @@ def test_a_quiet_stream_is_kept_alive(chat, host, model, monkeypatch):
             assert ": waiting" in lines
             gate.open()
             assert list(lines)[-1] == "data: [DONE]"
+
+
+def test_the_row_of_a_folder_change_is_no_part_of_an_answer(ask, chat, model, tmp_path):
+    chat.grant(tmp_path / "work")
+    model.play(call("write", path=str(tmp_path / "work/notes"), content="x"), send("Written"), send("Welcome"))
+    assert ask(user("Write")) == "Written"
+    wait_for(lambda: chat.messages("system"))
+    assert ask(user("Write"), assistant("Written"), user("Thanks")) == "Welcome"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from botharness.core.errors import Refusal
-from botharness.testing import call, send, wait_for
-from tests.data.lived_in import back_up, bring_back, give_everything, purge
+from botharness.testing import Chat, call, send, wait_for
+from tests.data.lived_in import PROVIDER_KEY, back_up, bring_back, give_everything, purge
 from tests.hosts import HostThread
 from tests.support import files_with
 
@@ -83,3 +83,38 @@ def test_a_purge_reaches_the_list_of_a_cold_bot(chat, model, move):
     with move() as twin:
         purge(twin, chat.channel_id, secret)
         assert files_with(twin.home, "7xK9wv42") == []
+
+
+def test_permissions_are_kept_and_a_check_follows_the_profile(host, chat, move):
+    modes = {"private/key": 0o600, "private/run": 0o750, "private/fixed": 0o444, "private": 0o700, "empty": 0o775}
+    for name in ("private", "empty"):
+        (chat.memory / name).mkdir()
+    for name, mode in modes.items():
+        (chat.memory / name).touch()
+        (chat.memory / name).chmod(mode)
+    for check in ({}, {"network": True}):
+        check["command"] = f"cat {chat.memory}/private/key"
+        host.call(
+            "scheduleCreate", slug=chat.slug, title="Watch", prompt="Go", cadence={"everyMinutes": 60}, check=check
+        )
+    with move() as twin:
+        memory = twin.home / chat.memory.relative_to(host.home)
+        assert {name: (memory / name).stat().st_mode & 0o777 for name in modes} == modes
+        twin.call("botReadinessConfirm", slug=chat.slug, giveBack=[each["id"] for each in items(chat, "suspended")])
+        checks = [each["check"] for each in twin.call("schedules", slug=chat.slug)["schedules"]]
+        assert {each["command"] for each in checks} == {f"cat {memory}/private/key"}
+        assert sorted(each.get("network", False) for each in checks) == [False, True]
+        assert str(host.home) not in repr(checks)
+
+
+@pytest.mark.parametrize("key", [PROVIDER_KEY, None])
+def test_a_servers_key_is_asked_for_if_it_had_one(host_without_model, model, tmp_path, key):
+    chat = Chat(host_without_model)
+    chat.host.call("modelSet", provider="compatible", model="scripted", baseUrl=model.base_url, apiKey=key)
+    back_up(chat.host.home, tmp_path / "b")
+    bring_back(tmp_path / "b", tmp_path / "twin")
+    with HostThread(tmp_path / "twin", {}) as chat.host:
+        said = [f"{model.base_url} had an API key" in each["subject"] for each in items(chat, "missing")]
+        assert said == [True] * bool(key)
+        chat.host.call("modelKeySet", provider="compatible", apiKey=PROVIDER_KEY)
+        assert items(chat, "missing") == []

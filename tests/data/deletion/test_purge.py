@@ -222,3 +222,34 @@ def test_a_phrase_is_found_wherever_a_chunk_ends():
         phrase, at = seeded.choice([MARKER, SENTENCE]).encode(), 2**20 - seeded.randrange(-2, 45)
         masked = b"".join(chunk for chunk, _ in finder.masked_chunks(io.BytesIO(b"." * at + phrase + b".")))
         assert masked == b"." * at + b"*" * len(phrase) + b"."
+
+
+def test_an_older_schedule_is_left_and_one_that_is_blacked_out_is_turned_off(host, chat, model, clock):
+    def schedules():
+        found = host.call("schedules", slug=other.slug)["schedules"]
+        return {each["title"][:5]: (each["prompt"], each["enabled"]) for each in found}
+
+    def schedule(title, prompt, **more):
+        host.call("scheduleCreate", slug=other.slug, title=title, prompt=prompt, cadence={"everyMinutes": 600}, **more)
+
+    other, address = Chat(host, "Other"), "ann@example.invalid"
+    schedule("Older", f"Write to {address}")
+    clock.advance(60)
+    model.play(send(f"So {MARKER}"))
+    message = chat.say(f"Give {address} the key {MARKER}")
+    chat.wait_until_idle()
+    schedule("Newer", f"Try {MARKER}")
+    schedule("Check", "Look", check={"command": f"true {MARKER}"})
+    schedule(f"Title {MARKER}", "Look")
+
+    quotes = {each["text"]: each for each in purge(host, chat.channel_id, message)["quotes"]}
+    assert quotes[address]["places"] == [{"table": "schedules", "count": 1, "names": ["Other"]}]
+    assert {"table": "source_events", "count": 1, "names": ["Atlas"]} in quotes[MARKER]["places"]
+    assert schedules() == {
+        "Older": (f"Write to {address}", True),
+        "Newer": (f"Try {MASK * len(MARKER)}", False),
+        "Check": ("Look", False),
+        "Title": ("Look", True),
+    }
+    purge(host, chat.channel_id, chat.say("Once more"), erase=[address])
+    assert schedules()["Older"] == (f"Write to {MASK * len(address)}", False)

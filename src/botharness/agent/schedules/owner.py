@@ -1,4 +1,4 @@
-"""A restore turns schedules off, and takes away what their checks were allowed."""
+"""A restore turns schedules off, and takes away what their checks were allowed. A purge may turn one off."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -11,7 +11,7 @@ from botharness.agent.schedules.store import Schedule, ScheduleCheck, ScheduleId
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.lifecycle import BotClosed
 from botharness.bots.identity.store import Slug
-from botharness.core.owner import Held, Owner, Permission, State
+from botharness.core.owner import MASK, Held, Owner, Permission, State
 from botharness.core.profile import Profile
 from botharness.core.records import Record, to_json
 from botharness.core.transaction import Reader, Transaction
@@ -76,4 +76,12 @@ def _move_paths(tx: Transaction, moved: Mapping[str, str]) -> None:
         tx.execute("UPDATE schedules SET record = replace(record, ?1, ?2) WHERE instr(record, ?1)", paths)
 
 
-OWNER = Owner(permissions=[Schedules(), Checks()], restore=_move_paths)
+def _turn_off_if_masked(tx: Transaction, table: str, schedule_id: ScheduleId) -> None:
+    """With words missing, its prompt or its check would do something that nobody asked for."""
+    if table == "schedules":
+        schedule = store.get(tx, tx.value("SELECT bot_slug FROM schedules WHERE id = ?", (schedule_id,)), schedule_id)
+        if MASK in schedule.prompt or (schedule.check and MASK in schedule.check.command):
+            commands.update(tx, "human", schedule.slug, schedule.id, commands.Changes(enabled=False))
+
+
+OWNER = Owner(permissions=[Schedules(), Checks()], restore=_move_paths, row_masked=_turn_off_if_masked)

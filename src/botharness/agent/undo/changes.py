@@ -84,6 +84,11 @@ def latest(db: Reader, slug: Slug) -> ChangeId:
     raise NotFound("There is no change to undo.")
 
 
+def count_since(db: Reader, slug: Slug, since: Timestamp) -> int:
+    sql = "SELECT count(*) FROM changes WHERE slug = ? AND at >= ? AND id IN (SELECT change_id FROM edits)"
+    return int(db.value(sql, (slug, since)))
+
+
 def file_count(db: Reader, change_id: ChangeId) -> int:
     sql = "SELECT coalesce(nullif(sum(NOT is_bare_folder), 0), count(*)) FROM edits WHERE change_id = ?"
     return int(db.value(sql, (change_id,)))

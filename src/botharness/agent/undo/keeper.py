@@ -75,6 +75,10 @@ class Keeper(Lifecycle):
 
         return await asyncio.shield(self._work.spawn(run()))
 
+    async def count_since(self, slug: Slug, since: Timestamp) -> int:
+        """How many of a Bot's changes `erase` would take."""
+        return await self.run(changes.count_since, slug, since) if self.store.path.exists() else 0
+
     async def erase(
         self, slugs: Collection[Slug], since: Timestamp = "", holds: Callable[[bytes], bool] | None = None
     ) -> None:

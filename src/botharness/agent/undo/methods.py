@@ -53,7 +53,9 @@ async def folder_change_diff(
 
 @method
 async def folder_change_undo(undoer: Undoer, /, slug: Slug, change_id: ChangeId | None = None) -> Reverted:
-    """Puts a change's files back, except those that were changed since. By default, the latest that is not undone."""
+    """Puts a change's files back, except those that were changed since. By default, the latest that is not undone,
+    which is refused if it is `uncertain`.
+    """
     return await undoer.undo(slug, change_id)
 
 

@@ -15,7 +15,7 @@ from itertools import groupby
 from pathlib import Path
 
 from botharness.agent.undo.store import WITHIN, Store
-from botharness.agent.undo.versions import ABSENT, Edit, Version
+from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
 from botharness.core.errors import Refusal
 from botharness.core.transaction import Transaction
 from botharness.engine.files import files
@@ -133,9 +133,9 @@ class Mirror:
             for path, status, _, _, is_entered in walk(Path(start), start, matters=_matters, enter=enter):
                 mode, ctime = status.st_mode, status.st_ctime_ns
                 if stat.S_ISDIR(mode):
-                    new[path] = Version(mode, b"" if is_entered else None, str(status.st_ino)), 0
+                    new[path] = Version(mode, b"" if is_entered else None, stamp_of(status)), 0
                 elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
-                    stamp, was = f"{status.st_ino} {status.st_size} {status.st_mtime_ns}", old.get(path)
+                    stamp, was = stamp_of(status), old.get(path)
                     if was and was[1] == ctime and was[0].stamp == stamp and path not in suspects:
                         new[path] = was
                     else:

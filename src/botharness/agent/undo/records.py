@@ -34,7 +34,8 @@ class ChangedFile(Record, frozen=True):
 
 class LeftFile(Record, frozen=True):
     path: str
-    reason: Literal["changed-since", "not-kept", "failed"]
+    #: `only-copy`: it was moved or copied from a path that is left alone.
+    reason: Literal["changed-since", "not-kept", "only-copy", "failed"]
 
 
 class Reverted(Record, frozen=True):

@@ -1,19 +1,23 @@
 """Puts paths back as they were, following no link, and only where nobody has changed them since. Blocks."""
 
 import errno
+import hashlib
 import os
 import stat
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 
 from botharness.agent.undo.records import LeftFile, shown
 from botharness.agent.undo.store import Store
-from botharness.agent.undo.versions import ABSENT, Edit, Version
+from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
 from botharness.core.ids import new_id
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Place, Root
+
+_EMPTY = hashlib.sha256().digest()
 
 
 def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> tuple[list[str], list[LeftFile]]:
@@ -33,6 +37,8 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
         is_whole = (edit.before.is_kept and edit.after.is_kept) or _is_only_mode(edit)
         if not is_whole and edit.path not in moved:
             left[edit.path] = LeftFile(shown(edit.path), "not-kept")
+    for path in _only_copies(edits, due, set(left), now):
+        left[path] = LeftFile(shown(path), "only-copy")
     plain = [edit for edit in due if edit.path not in left and edit.path not in moved]
 
     def attempt(path: str, step: Callable[[], object]) -> None:
@@ -54,7 +60,7 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
             attempt(edit.path, partial(_remove, edit.path, edit.after))
     for edit in plain:
         if edit.before != ABSENT and not _is_only_mode(edit):
-            attempt(edit.path, partial(_create, store, edit.path, edit.before))
+            attempt(edit.path, partial(_create, store, edit.path, edit.before, edit.after))
     for edit in reversed(plain):
         if edit.before.is_folder or _is_only_mode(edit):
             attempt(edit.path, partial(_set_mode, edit.path, edit.before.mode))
@@ -68,6 +74,23 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
 def _is_only_mode(edit: Edit) -> bool:
     before, after = edit.before, edit.after
     return stat.S_IFMT(before.mode) == stat.S_IFMT(after.mode) and before.matches(after._replace(mode=before.mode))
+
+
+def _only_copies(
+    edits: Sequence[Edit], due: Sequence[Edit], left: set[str], now: Mapping[str, Version]
+) -> Iterator[str]:
+    """Files that were moved or copied from a path that is left alone. What they hold would then be nowhere."""
+    holders = defaultdict(list)
+    for edit in due:
+        if edit.path not in left and edit.after.digest not in (None, b"", _EMPTY, edit.before.digest):
+            holders[edit.after.digest].append(edit)
+    staying = [edit for edit in edits if edit.path in left]
+    while staying:
+        edit = staying.pop()
+        if edit.before.digest != now.get(edit.path, ABSENT).digest:
+            copies = holders.pop(edit.before.digest, [])
+            staying += copies
+            yield from (copy.path for copy in copies)
 
 
 def _moves(edits: Sequence[Edit]) -> dict[str, str]:
@@ -86,13 +109,22 @@ def _parent_of(path: str, *, create: bool = False) -> AbstractContextManager[int
     return Place(Path(path), Root(Path("/"), writable=True), None).open_folder(Path(path).parent, create=create)
 
 
+def _require_still(folder: int, path: str, seen: Version) -> None:
+    """Undoing many files takes a while, and a person may save one of them meanwhile."""
+    with suppress(FileNotFoundError):
+        if stamp_of(os.stat(Path(path).name, dir_fd=folder, follow_symlinks=False)) != seen.stamp:
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)
+
+
 def _move(source: str, target: str) -> None:
     with _parent_of(source) as old, _parent_of(target, create=True) as new:
+        _require_still(new, target, ABSENT)
         os.rename(Path(source).name, Path(target).name, src_dir_fd=old, dst_dir_fd=new)
 
 
 def _remove(path: str, version: Version) -> None:
     with _parent_of(path) as folder:
+        _require_still(folder, path, version)
         (os.rmdir if version.is_folder else os.unlink)(Path(path).name, dir_fd=folder)
 
 
@@ -102,7 +134,7 @@ def _set_mode(path: str, mode: int) -> None:
             os.chmod(Path(path).name, stat.S_IMODE(mode), dir_fd=folder, follow_symlinks=False)
 
 
-def _create(store: Store, path: str, version: Version) -> None:
+def _create(store: Store, path: str, version: Version, replaced: Version) -> None:
     """A file is replaced in one step, so a crash leaves the old content or the new."""
     name, draft = Path(path).name, f".botharness-{new_id()}"
     with _parent_of(path, create=True) as folder:
@@ -120,6 +152,7 @@ def _create(store: Store, path: str, version: Version) -> None:
                 ) as file:
                     file.write(store.content(version.digest))
                     os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
+            _require_still(folder, path, replaced)
             os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
         finally:
             with suppress(FileNotFoundError):

@@ -12,6 +12,7 @@ _MOST_NAMED = 20
 _REASONS = {
     "changed-since": "Left alone, because they were changed since",
     "not-kept": "Left alone, because no copy was kept",
+    "only-copy": "Left alone, because they hold what could not be put back",
     "failed": "Could not be written",
 }
 

@@ -31,6 +31,13 @@ class Undoer:
         await self._recorder.recovered()
         chosen = await self._keeper.run(changes.latest, slug) if change_id is None else change_id
         change = await self._keeper.run(changes.get, slug, chosen)
+        if change.uncertain and change_id is None:
+            raise Refusal(
+                "uncertain-change",
+                "The latest change may include a person's own edits, so nothing was undone. "
+                "Its row in the conversation has the diff and Undo. Its id is {id}.",
+                id=change.id,
+            )
         paths = [edit.path for edit in await self._keeper.run(changes.edits, change.id)]
         if by_bot:
             self._require_writable(slug, paths)

@@ -1,5 +1,6 @@
 """What is at a path at one moment."""
 
+import os
 import stat
 from typing import NamedTuple
 
@@ -31,6 +32,12 @@ class Version(NamedTuple):
 
 
 ABSENT = Version(0, b"", "")
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return (
+        str(status.st_ino) if stat.S_ISDIR(status.st_mode) else f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
+    )
 
 
 class Edit(NamedTuple):

@@ -9,12 +9,16 @@ import msgspec
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
+from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
 from botharness.data.deletion import sweep, tables
 from botharness.data.deletion.phrases import Finder
 from botharness.models.credentials import Credentials
 from botharness.tools.mcp import store as mcp
 from botharness.tools.mcp.definitions import Definition
+
+#: The names of the model keys that the backup left out. Nothing else says that a server needs one.
+KEYS_LEFT_OUT = Setting[list[str]]("model-keys-left-out", list[str], [])
 
 #: Masking changes the Human's own files, so it is not for what only might be a key, such as a phrase of plain words.
 _KEY_LIKE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\S{16,}")
@@ -50,6 +54,11 @@ def known(db: Reader, profile: Profile, environment: Mapping[str, str]) -> Finde
             for credential in msgspec.json.decode(secrets.get(server.secret) or "", type=Definition).credentials():
                 secrets.guard(credential)
     return Finder(filter(_KEY_LIKE.fullmatch, secrets.guarded))
+
+
+def note_model_keys(tx: Transaction, profile: Profile, environment: Mapping[str, str]) -> None:
+    if (names := Credentials(Secrets(profile.secrets), environment, None).names()) != KEYS_LEFT_OUT.get(tx):
+        KEYS_LEFT_OUT.set(tx, names)
 
 
 def remove_from_database(tx: Transaction, owners: Owners, keys: Finder) -> None:

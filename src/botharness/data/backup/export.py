@@ -108,6 +108,7 @@ def _write(
             tx = Transaction(connection, now, {})
             attachments.delete(tx, profile, unsent.files(tx))
             credentials.remove_from_database(tx, owners, keys := credentials.known(tx, profile, environment))
+            credentials.note_model_keys(tx, profile, environment)
             every_bot, generation = bots.every(tx), tx.value("PRAGMA user_version")
             roots = [
                 "skills",
@@ -125,7 +126,9 @@ def _write(
             for root in roots:
                 _add_root(writer, profile, root, folder / "pack")
             head = ("botharness-backup", manifest.VERSION, __version__, generation, now, str(profile.home))
-            content = msgspec.json.encode(Manifest(*head, writer.files, writer.links, writer.folders))
+            content = msgspec.json.encode(
+                Manifest(*head, writer.files, writer.links, writer.folders, writer.folder_modes)
+            )
             archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
             archive.writestr(manifest.DIGEST, hashlib.sha256(content).hexdigest())
         output.flush()
@@ -178,6 +181,7 @@ class _Writer:
         self.files: dict[str, str] = {}
         self.links: dict[str, str] = {}
         self.folders: list[str] = []
+        self.folder_modes: dict[str, int] = {}
         self.left_out: list[str] = []
         self.masked: list[str] = []
         #: By the Git files of the Memory that is being added.
@@ -193,6 +197,8 @@ class _Writer:
         if not manifest.can_hold(path) or node.kind in ("special", "unreadable"):
             self._leave_out(path)
         elif node.kind == "folder":
+            with suppress(OSError):
+                self.folder_modes[path] = os.lstat(node.name, dir_fd=node.parent).st_mode & 0o777
             # It comes after what it holds, and only an empty one needs naming.
             if not self._latest.startswith(f"{path}/"):
                 self.folders.append(path)

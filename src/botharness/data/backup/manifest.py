@@ -41,6 +41,7 @@ class Manifest(Versioned, frozen=True):
     #: Here rather than in the zip, where an ordinary unzip could be led out of its folder by one.
     links: dict[str, str]
     folders: list[str]
+    folder_modes: dict[str, int] = msgspec.field(default_factory=dict)
 
 
 class Progress(Record, frozen=True):
@@ -79,7 +80,7 @@ def read(archive: Archive) -> Manifest:
     held = {path for path, entry in archive.entries.items() if not entry.link} - {NAME, DIGEST}
     if odd := (held ^ manifest.files.keys()) | ({DATABASE} - held) | set(archive.folders):
         raise damaged(Sentence("It and its manifest disagree about {odd!r}.", odd=min(odd)))
-    for path in (*(held - {DATABASE}), *manifest.links, *manifest.folders):
+    for path in (*(held - {DATABASE}), *manifest.links, *manifest.folders, *manifest.folder_modes):
         if not _INSIDE.fullmatch(path):
             raise damaged(Sentence("{path!r} is not a path that a backup holds.", path=path))
     return manifest

@@ -13,6 +13,7 @@ from botharness.core.records import Empty
 from botharness.data.backup import readiness, suspension
 from botharness.data.backup.jobs import BackupStatus, Jobs
 from botharness.data.backup.readiness import Readiness
+from botharness.models.service import Models
 
 
 @method
@@ -39,10 +40,10 @@ async def backup_discard(jobs: Jobs, /) -> Empty:
 
 @method
 async def bot_readiness(
-    db: Database, owners: Owners, profile: Profile, router: PlanRouter, clock: Clock, /, slug: Slug
+    db: Database, owners: Owners, profile: Profile, router: PlanRouter, models: Models, clock: Clock, /, slug: Slug
 ) -> Readiness:
     """What a restored Bot had and now lacks, and whether it has a model. Activating it clears the list."""
-    model = db.read(readiness.of_model, router, slug)
+    model = db.read(readiness.of_model, router, models.credentials, slug)
     return Readiness(model + await db.read_on_thread(readiness.of_suspensions, owners, profile, slug, clock.now()))
 
 

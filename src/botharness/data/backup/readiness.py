@@ -17,9 +17,14 @@ from botharness.core.errors import Refusal
 from botharness.core.owner import Held, Owners, Permission, State
 from botharness.core.profile import Profile
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.data.backup import suspension
+from botharness.data.backup.credentials import KEYS_LEFT_OUT
 from botharness.engine.sessions import store as sessions
+from botharness.models.credentials import Credentials
+from botharness.models.interface import Route
+from botharness.models.providers import provider_named
 
 Kind = Literal[
     "model",
@@ -56,14 +61,27 @@ class Readiness(Record, frozen=True):
     items: list[ReadinessItem]
 
 
-def of_model(db: Reader, router: PlanRouter, slug: Slug) -> list[ReadinessItem]:
-    session = sessions.get(db, bots.get(db, slug).orchestrator_id)
+def of_model(db: Reader, router: PlanRouter, keys: Credentials, slug: Slug) -> list[ReadinessItem]:
+    bot = bots.get(db, slug)
+    session = sessions.get(db, bot.orchestrator_id)
     try:
         routes = router.routes(db, session)
         problem = router.problem_with(routes[0]) if routes else ""
+        if problem is None and bot.standing != "active":
+            problem = _missing_key(db, keys, routes[0])
     except Refusal as refusal:
         problem = refusal.sentence
     return [] if problem is None else [ReadinessItem(0, "model", problem, "missing")]
+
+
+def _missing_key(db: Reader, keys: Credentials, route: Route) -> str | None:
+    provider = provider_named(route.provider)
+    if keys.key(provider, route.base_url) or keys.name(provider, route.base_url) not in KEYS_LEFT_OUT.get(db):
+        return None
+    return Sentence(
+        "The server at {address} had an API key, which a backup does not hold. Enter it again in Settings.",
+        address=keys.address(provider, route.base_url),
+    )
 
 
 def of_suspensions(db: Reader, owners: Owners, profile: Profile, slug: Slug, now: datetime) -> list[ReadinessItem]:

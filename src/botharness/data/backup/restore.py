@@ -103,6 +103,9 @@ def _add_folders_and_links(listed: Manifest, home: Path) -> None:
     try:
         for folder in (*(home / path for path in listed.folders), *((home / path).parent for path in listed.links)):
             folder.mkdir(parents=True, exist_ok=True)
+        for path, mode in listed.folder_modes.items():
+            if (home / path).is_dir():
+                (home / path).chmod(mode & 0o777 | stat.S_IRWXU)
         for path, target in listed.links.items():
             moved = target.startswith(f"{listed.home}/")
             (home / path).symlink_to(os.path.relpath(target, Path(listed.home, path).parent) if moved else target)

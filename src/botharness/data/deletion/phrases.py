@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, AnyStr, BinaryIO, Generic
 
 #: One for each character, so that offsets into a message hold. It means nothing to a shell, to JSON or to Markdown.
-MASK = "█"
+from botharness.core.owner import MASK
 
 #: In UTF-8, which makes it four English words or seven Chinese characters. A shorter one may be anybody's.
 _SHORTEST_SENTENCE_BYTES = 20

@@ -1,7 +1,7 @@
 """What purging some messages takes, and doing it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -32,6 +32,15 @@ _MADE_AT = {
     "goals": "updated_at",
     **dict.fromkeys(("bots", "channels", "assignments", "attachments", "group_requests"), "created_at"),
 }
+_BOT = "(SELECT display_name FROM bots WHERE slug = {})"
+#: The name of the Bot or the Group that a row belongs to.
+_WHOSE = {
+    **dict.fromkeys(("schedules", "goals", "assignments"), _BOT.format("bot_slug")),
+    "session_events": _BOT.format("(SELECT owner FROM sessions WHERE id = session_id)"),
+    "source_events": f"""(
+        SELECT coalesce(c.name, {_BOT.format("c.bot_slug")}) FROM placements p JOIN channels c ON c.id = p.channel_id
+        WHERE p.event_seq = source_events.seq)""",
+}
 
 
 class ContentPurged(Broadcast, frozen=True):
@@ -53,8 +62,8 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     cuts: dict[Slug, list[Cut]]
     #: The phrases that are masked everywhere else.
     masked: set[str]
-    #: For each phrase that is elsewhere, how many rows of each table have it.
-    places: dict[str, Counter[str]]
+    #: For each phrase that is elsewhere, how many rows of each table have it, by whose they are.
+    places: Mapping[str, Mapping[str, Counter[str | None]]]
     #: Tables where a masked phrase is part of a name, a path or a setting, and so stays.
     fixed_in: set[str]
 
@@ -79,11 +88,12 @@ def plan(
     bodies = db.each(f"SELECT body FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
     found = {phrase for (body,) in bodies for phrase in phrases.of(body)}
 
-    places: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    places: defaultdict[str, defaultdict[str, Counter[str | None]]] = defaultdict(lambda: defaultdict(Counter))
     independent, fixed = set(spare), []
     for hit in sweep.find(db, Finder(found | typed), _going(seqs, cuts)):
+        whose = _about(db, hit, _WHOSE[hit.table]) if hit.table in _WHOSE else None
         for phrase in hit.maskable | hit.fixed:
-            places[phrase][hit.table] += 1
+            places[phrase][hit.table][whose] += 1
         if _is_independent(db, hit, since):
             independent |= hit.maskable
         fixed += [(hit.table, phrase) for phrase in hit.fixed]
@@ -148,7 +158,11 @@ def _is_independent(db: Reader, hit: sweep.Hit, since: str) -> bool:
     if hit.table == "source_events":
         sql = "SELECT at < ? OR (? AND author ->> 'kind' IN ('human', 'bridged')) FROM source_events WHERE seq = ?"
         return bool(db.value(sql, (since, hit.column == "body", *hit.key)))
-    if made_at := _MADE_AT.get(hit.table):
-        row = " AND ".join(f'"{name}" = ?' for name in tables.key_of(db, hit.table))
-        return bool(db.value(f'SELECT {made_at} < ? FROM "{hit.table}" WHERE {row}', (since, *hit.key)))
-    return False
+    made_at = _about(db, hit, _MADE_AT[hit.table]) if hit.table in _MADE_AT else None
+    return made_at is not None and made_at < since
+
+
+def _about(db: Reader, hit: sweep.Hit, expression: str) -> str | None:
+    row = " AND ".join(f'"{name}" = ?' for name in tables.key_of(db, hit.table))
+    value: str | None = db.value(f'SELECT {expression} FROM "{hit.table}" WHERE {row}', hit.key)
+    return value

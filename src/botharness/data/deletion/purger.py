@@ -23,7 +23,7 @@ from botharness.data.deletion.eraser import Eraser, old_databases
 from botharness.data.deletion.logs import Cut
 from botharness.data.deletion.phrases import Finder
 from botharness.data.deletion.purge import Plan
-from botharness.data.deletion.reports import Copy, Dependency, LogCut, Named, PurgeReport, Quotation
+from botharness.data.deletion.reports import Copy, LogCut, Named, PurgeReport, Quotation, QuotedIn
 from botharness.engine.files.temp import TempFolders
 from botharness.engine.sessions.hooks import Hold, PinnedContext
 from botharness.engine.sessions.runner import Runner
@@ -51,7 +51,8 @@ class Purger(Hold, Lifecycle):
         return session.owner in self._held
 
     async def report(self, plan: Plan) -> PurgeReport:
-        return await self._db.read_on_thread(self._report, plan, set(self._services[Runner].statuses()))
+        changes = {slug: await self._services[Keeper].count_since(slug, plan.since) for slug in plan.cuts}
+        return await self._db.read_on_thread(self._report, plan, set(self._services[Runner].statuses()), changes)
 
     async def run(self, plan: Plan) -> None:
         """Goes on even if whoever asked hangs up."""
@@ -77,11 +78,18 @@ class Purger(Hold, Lifecycle):
                 for bot in readers:
                     self._events.publish(Woken(bot.orchestrator_id))
 
-    def _report(self, db: Reader, plan: Plan, working: set[str]) -> PurgeReport:
+    def _report(self, db: Reader, plan: Plan, working: set[str], changes: dict[Slug, int]) -> PurgeReport:
         going = erasing.files_of(db, plan.seqs, shared=False)
         readers = [Named(slug, bots.get(db, slug).identity.display_name) for slug in plan.cuts]
         quotes = [
-            Quotation(phrase, [Dependency(*place) for place in sorted(places.items())], phrase in plan.masked)
+            Quotation(
+                phrase,
+                [
+                    QuotedIn(table, names.total(), sorted(filter(None, names)))
+                    for table, names in sorted(places.items())
+                ],
+                phrase in plan.masked,
+            )
             for phrase, places in sorted(plan.places.items(), key=lambda item: (item[0] in plan.masked, item[0]))
         ]
         return PurgeReport(
@@ -89,7 +97,7 @@ class Purger(Hold, Lifecycle):
             messages=len(plan.seqs),
             attachments=list(going.values()),
             since=plan.since,
-            logs=[_loss_to(db, bot, plan.cuts[bot.slug], bot.slug in working) for bot in readers],
+            logs=[_loss_to(db, bot, plan.cuts[bot.slug], bot.slug in working, changes[bot.slug]) for bot in readers],
             quotes=quotes[:_MOST_QUOTES],
             quote_count=len(quotes),
             old_databases=[path.name for path in old_databases(self._profile)],
@@ -106,10 +114,10 @@ class Purger(Hold, Lifecycle):
         )
 
 
-def _loss_to(db: Reader, bot: Named, cuts: list[Cut], is_working: bool) -> LogCut:
+def _loss_to(db: Reader, bot: Named, cuts: list[Cut], is_working: bool, changes: int) -> LogCut:
     purposes = [shorten(one_line(each.purpose), 80) for each in assignments.still_open(db, bot.slug)]
     cards = len(stopping.open_cards(db, bot.slug))
-    return LogCut(bot, len(cuts), sum(cut.entries for cut in cuts), is_working, purposes, cards)
+    return LogCut(bot, len(cuts), sum(cut.entries for cut in cuts), is_working, purposes, cards, changes)
 
 
 def _stop(tx: Transaction, slugs: Sequence[Slug]) -> None:

@@ -60,12 +60,18 @@ class DeletionReport(Record, frozen=True):
     memory_dir: str | None = None
 
 
+class QuotedIn(Dependency, frozen=True):
+    """How many rows of a table have a phrase."""
+
+    #: The Bots or Groups whose rows they are, where that is known.
+    names: list[str]
+
+
 class Quotation(Record, frozen=True):
     """A phrase of the purged messages that is elsewhere too."""
 
     text: str
-    #: How many rows of each table have it.
-    places: list[Dependency]
+    places: list[QuotedIn]
     #: False for one that was there before, or that a person wrote again, until `erase` names it.
     erased: bool
 
@@ -80,6 +86,8 @@ class LogCut(Record, frozen=True):
     assignments: list[str]
     #: How many cards that wait for an answer are cancelled.
     cards: int
+    #: How many of its changes to granted folders can then no longer be undone.
+    folder_changes: int
 
 
 class PurgeReport(Record, frozen=True):

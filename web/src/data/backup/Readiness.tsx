@@ -95,7 +95,11 @@ function Words({ item: { kind, subject, rule, check } }: { item: Item }) {
   const command = rule?.exact?.detail ?? check?.command;
   return (
     <>
-      <Revealed value={t.lacks[kind](rule ? host(rule.exact?.action ?? rule.scopeLabel) : subject)} />
+      <Revealed
+        value={t.lacks[kind](
+          rule ? host(rule.exact?.action ?? rule.scopeLabel) : kind === "model" ? host(subject) : subject,
+        )}
+      />
       {command && (
         <span className="hint">
           {check?.unsandboxed ? t.unsandboxed : check?.network && t.withNetwork}{" "}

@@ -2,6 +2,7 @@ import "./deletion.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type FormEvent, useState } from "react";
 import { queryFor, useWrite } from "../../core/api/queries";
+import type { Schemas } from "../../core/api/types";
 import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
@@ -52,7 +53,7 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
   const unseen = chosen(true).filter((phrase) => !data?.quotes.some((quote) => quote.text === phrase));
   const quotes = [
     ...(data?.quotes ?? []),
-    ...unseen.map((phrase) => ({ text: phrase, places: [] as { table: string; count: number }[], erased: true })),
+    ...unseen.map((phrase) => ({ text: phrase, places: [] as Schemas["QuotedIn"][], erased: true })),
   ];
   return (
     <Dialog title={messageId ? t.purgeOne : t.purgeAll} onClose={onClose}>
@@ -63,11 +64,12 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
             lines={[
               t.messageText(data.messages),
               data.attachments.length > 0 && t.attachmentNames(data.attachments),
-              ...data.logs.flatMap(({ bot, entries, isWorking, assignments, cards }) => [
+              ...data.logs.flatMap(({ bot, entries, isWorking, assignments, cards, folderChanges }) => [
                 entries && t.log(bot.displayName, format.full(data.since), format.count(entries)),
                 isWorking && t.stopsWork(bot.displayName),
                 ...assignments.map((purpose) => t.stopsAssignment(bot.displayName, purpose)),
                 cards && t.cancelsCards(bot.displayName, cards),
+                folderChanges && t.dropsUndo(bot.displayName, folderChanges),
               ]),
               data.oldDatabases.length > 0 && t.oldDatabases(data.oldDatabases),
             ]}
@@ -83,10 +85,9 @@ export default function PurgeDialog({ channel, messageId, onClose }: Props) {
                 >
                   <q className="clamp">{quote.text}</q>
                   <span className="hint">
-                    {t.places(quote.places.reduce((sum, place) => sum + place.count, 0))}
-                    {quote.places.length > 0 &&
-                      ` (${quote.places.map(({ table, count }) => t.dependencies[table]?.(count) ?? t.place(table, count)).join(", ")})`}
+                    {t.places(quote.places.map(({ table, count, names }) => t.place(table, count, names)))}
                     {!quote.erased && !choices.has(quote.text) && ` ${t.independent}`}
+                    {quote.erased && quote.places.some(({ table }) => table === "schedules") && ` ${t.turnsOff}`}
                   </span>
                 </Tick>
               ))}

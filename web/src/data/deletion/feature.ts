@@ -26,12 +26,12 @@ export const feature: Feature = {
       order: 80,
       icon: ArchiveRestore,
       title: defineText("Activate", "激活"),
-      applies: ({ bot }) => bot?.standing === "archived",
+      applies: ({ bot }) => !!bot && isClosed(bot),
       run: async ({ bot }) => {
         if (!bot) return;
         // A restored Bot's page asks which of its Grants and schedules it gets back.
         const { items } = await call("botReadiness", { slug: bot.slug });
-        if (items.some((item) => item.kind !== "model")) location.hash = dmAddress(bot.slug);
+        if (bot.standing === "cold" || items.some((item) => item.kind !== "model")) location.hash = dmAddress(bot.slug);
         else await call("activate", { slug: bot.slug });
       },
     },

@@ -7,6 +7,15 @@ type DependencyWords = Partial<Record<string, (count: number) => string>>;
 
 const some = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+const PLACES: Partial<Record<string, [english: string, chinese: string]>> = {
+  source_events: ["message", "条消息"],
+  session_events: ["log line", "条日志"],
+  schedules: ["schedule", "个日程"],
+  goals: ["goal", "个目标"],
+  assignments: ["Assignment", "个任务"],
+  decisions: ["card", "张卡片"],
+};
+
 export const text = defineText(
   {
     archive: "Archive",
@@ -56,11 +65,14 @@ export const text = defineText(
       `${name}’s work in progress, which is stopped first. Messages that it has not answered are kept`,
     stopsAssignment: (name: string, purpose: string) => `${name}’s Assignment “${purpose}”, which cannot be resumed`,
     cancelsCards: (name: string, count: number) => `${some(count, "open card")} from ${name}`,
+    dropsUndo: (name: string, count: number) =>
+      `Undo for ${some(count, "change")} that ${name} made to your folders since then. The files stay as they are`,
     oldDatabases: (names: string[]) => `Old copies of the database: ${names.join(", ")}`,
     quotesTitle: "Black out where it is quoted",
-    places: (count: number) => (count ? `In ${some(count, "other place")}.` : "Nowhere else."),
-    place: (table: string, count: number) =>
-      some(count, table === "source_events" ? "message" : table === "session_events" ? "log line" : "other record"),
+    places: (places: string[]) => (places.length ? `In ${places.join(", ")}.` : "Nowhere else."),
+    place: (table: string, count: number, names: string[]) =>
+      some(count, PLACES[table]?.[0] ?? "other record") + (names.length ? ` (${names.join(", ")})` : ""),
+    turnsOff: "A schedule whose prompt or check is blacked out is turned off.",
     independent: "It was there before, or a person wrote it again.",
     moreQuotes: (count: number) => `And ${some(count, "more phrase")}.`,
     more: "Other text to black out everywhere",
@@ -127,11 +139,13 @@ export const text = defineText(
     stopsWork: (name) => `${name} 正在进行的工作（会先停止，尚未回复的消息会保留）`,
     stopsAssignment: (name, purpose) => `${name} 的任务“${purpose}”（无法继续）`,
     cancelsCards: (name, count) => `${name} 的 ${count} 张待处理卡片`,
+    dropsUndo: (name, count) => `${name} 此后对你文件夹所做的 ${count} 次更改的撤销记录（文件保持原样）`,
     oldDatabases: (names) => `数据库的旧副本：${names.join("、")}`,
     quotesTitle: "在引用处涂黑",
-    places: (count) => (count ? `另有 ${count} 处。` : "没有出现在其他地方。"),
-    place: (table, count) =>
-      `${count} 条${table === "source_events" ? "消息" : table === "session_events" ? "日志" : "其他记录"}`,
+    places: (places) => (places.length ? `出现在 ${places.join("、")}中。` : "没有出现在其他地方。"),
+    place: (table, count, names) =>
+      `${count} ${PLACES[table]?.[1] ?? "条其他记录"}${names.length ? `（${names.join("、")}）` : ""}`,
+    turnsOff: "提示词或检查命令被涂黑的日程会关闭。",
     independent: "它此前已经出现，或有人再次写过。",
     moreQuotes: (count) => `还有 ${count} 个片段。`,
     more: "其他需要全部涂黑的文字",

@@ -1,0 +1,34 @@
+"""The Human reads what a Bot changed in a folder, and undoes it."""
+
+from playwright.sync_api import expect
+
+from botharness.testing import call, send
+from tests.e2e.axe import assert_accessible
+
+
+def test_read_the_diff_undo_and_redo(app, chat, model, tmp_path):
+    chat.grant(folder := tmp_path / "work")
+    for name in ("notes.md", "plan.md"):
+        (folder / name).write_text("# Plan\nShip on <b>Monday</b>\n")
+    command = "sed -i.old s/Monday/Friday/ plan.md; rm notes.md plan.md.old; head -c 9 /dev/zero > data.bin"
+    model.play(call("bash", command=command, workdir=str(folder)), send("Tidied."))
+    app.open(chat)
+    app.say("Tidy up")
+    app.button("Atlas changed 3 files").click()
+    expect(app.dialog).to_contain_text("+Ship on <b>Friday</b>")
+    expect(app.dialog).to_contain_text("It is not text.")
+    assert_accessible(app.page)
+    app.page.keyboard.press("Escape")
+
+    (folder / "data.bin").write_text("mine")
+    app.button("Undo").click()
+    expect(app.log).to_contain_text(f"Left alone, because it was changed since: {folder / 'data.bin'}")
+    expect(app.button("Redo")).to_be_visible()
+    assert "Monday" in (folder / "notes.md").read_text()
+    assert_accessible(app.page)
+    app.button("Redo").click()
+    expect(app.button("Undo")).to_be_visible()
+    assert not (folder / "notes.md").exists()
+
+    app.choose(app.row("Atlas"), "Purge all messages…")
+    expect(app.dialog).to_contain_text("Undo for 1 change that Atlas made to your folders")
