@@ -80,7 +80,7 @@ def _only_copies(
     edits: Sequence[Edit], due: Sequence[Edit], left: set[str], now: Mapping[str, Version]
 ) -> Iterator[str]:
     """Files that were moved or copied from a path that is left alone. What they hold would then be nowhere."""
-    holders = defaultdict(list)
+    holders: defaultdict[bytes | None, list[Edit]] = defaultdict(list)
     for edit in due:
         if edit.path not in left and edit.after.digest not in (None, b"", _EMPTY, edit.before.digest):
             holders[edit.after.digest].append(edit)
