@@ -31,6 +31,7 @@ def pick(app, files):
 
 def send_when_uploaded(app):
     expect(app.button("Send")).to_be_enabled()
+    expect(app.page.get_by_role("progressbar")).to_have_count(0)
     app.composer.press("Enter")
 
 
@@ -87,6 +88,7 @@ def test_files_are_dropped_pasted_removed_and_kept_through_a_reload(app, chat, h
     paste("picture of copied cells.png", "text/plain", "text/html")
     pick(app, {"mistake.txt": b"x"})
     expect(app.button("Send")).to_be_enabled()
+    expect(app.page.get_by_role("progressbar")).to_have_count(0)
     app.button("Remove mistake.txt").click()
     app.wait_until(lambda: len(stored(host)) == 2)
 
@@ -110,6 +112,19 @@ def test_a_message_waits_for_its_upload_and_a_retry_stores_the_file_once(app, ch
     send_when_uploaded(app)
     assert names_sent(app, chat) == ["a.txt"]
     assert len(stored(host)) == 1
+
+
+def test_enter_during_an_upload_sends_when_it_ends(app, chat):
+    app.open(chat)
+    held = []
+    app.page.route(UPLOAD, lambda route: held.append(route))
+    pick(app, {"a.txt": b"a"})
+    app.say("With a file")
+    expect(app.page.get_by_text("will be sent when its files have uploaded")).to_be_visible()
+    app.wait_until(lambda: held)
+    held[0].continue_()
+    assert names_sent(app, chat) == ["a.txt"]
+    expect(app.composer).to_have_value("")
 
 
 def test_too_large_and_too_many_are_said_before_anything_is_sent(app, chat, tmp_path):

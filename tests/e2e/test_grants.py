@@ -13,7 +13,7 @@ def test_write_is_switched_off_for_one_folder_and_a_grant_is_revoked(app, host, 
     switch.press("Space")
     expect(switch).not_to_be_checked()
     assert [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]] == [False, True]
-    app.button("Revoke 报告").click()
+    app.button("Revoke 报告").dblclick(delay=150)
     expect(switch).to_be_hidden()
     assert [each["name"] for each in host.call("grants", slug=chat.slug)["grants"]] == ["code"]
 

@@ -53,12 +53,12 @@ def test_three_bots_in_a_group(app, host, model, team):
     app.button("Create Group").click()
     expect(app.page.get_by_role("heading", level=1)).to_have_text("Launch")
 
-    # The mention is picked, and then pushed along by text that only looks like one.
+    # The mention is picked, and then pushed along by a name in code, which is none.
     app.composer.press_sequentially("@be")
     app.composer.press("Enter")
     app.composer.press_sequentially("go")
     app.composer.press("Home")
-    app.page.keyboard.insert_text("😀 not @Atlas: ")
+    app.page.keyboard.insert_text("😀 not `@Atlas`: ")
     app.composer.press("Enter")
     asked = app.log.get_by_role("article").filter(has_text="😀")
     expect(asked.locator(".mention")).to_have_text(["@Bea"])
@@ -92,6 +92,17 @@ def test_three_bots_in_a_group(app, host, model, team):
     app.button("Attention changes").click()
     changes = ["Your direct messages → After the current Turn", "Launch → SilentSet by you"]
     expect(app.dialog.get_by_role("listitem")).to_contain_text(changes)
+
+
+def test_a_typed_name_is_a_mention_and_a_paused_bot_is_pointed_out(app, host, model, team):
+    model.script = by_bot(Bea=[send("Here")])
+    open_group(app, team, team)
+    host.call("pause", slug=team[2].slug)
+    app.composer.fill("@bea, 请＠小林看看")
+    expect(app.page.get_by_text("小林 is paused, and will read this once resumed.")).to_be_visible()
+    app.composer.press("Enter")
+    expect(app.log.locator(".mention")).to_have_text(["@Bea", "@小林"])
+    expect(app.message("Here")).to_be_visible()
 
 
 def test_all_bots_is_sent_only_with_the_count_that_was_shown(app, host, model, team):

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from botharness.testing import Chat
 from tests.agent.memory.support import Remote, commit, git
 from tests.hosts import HostThread
 from tests.support import lay_out
@@ -41,6 +44,35 @@ def test_a_file_is_read_edited_and_committed_and_a_clash_loses_no_text(app, chat
     app.dialog.get_by_label("Content").fill("Oolong")
     app.button("Save and commit").click()
     expect(app.button("茶.md")).to_have_attribute("aria-current", "true")
+
+
+def test_back_asks_before_it_discards_an_edit(app, chat):
+    other = Chat(chat.host, "Bea")
+    app.open(other)
+    app.row("Atlas").click()
+    expect(app.page.get_by_role("heading", level=1)).to_have_text("Atlas")
+    app.button("Open Memory").click()
+    app.button("New file").click()
+    app.dialog.get_by_label("Content").fill("Oolong")
+    app.page.evaluate("history.back()")
+    expect(app.dialog).to_contain_text("unsaved changes")
+    expect(app.dialog.get_by_label("Content")).to_have_value("Oolong")
+    assert app.page.url.endswith(chat.slug)
+    app.dialog.get_by_role("button", name="Discard").click()
+    expect(app.page.get_by_role("heading", level=1)).to_have_text("Bea")
+
+
+def test_edit_bot_shows_a_newer_persona_before_it_overwrites_it(app, host, chat):
+    app.open(chat)
+    app.details.get_by_role("button", name=re.compile("^Edit( Atlas)?$")).first.click()
+    app.dialog.get_by_label("Persona").fill("Mine")
+    lay_out(chat.memory, {"SOUL.md": "Newer"})
+    app.button("Save").click()
+    expect(app.dialog.get_by_label("The newer version")).to_have_value("Newer")
+    assert host.call("persona", slug=chat.slug) == {"persona": "Newer"}
+    app.button("Save mine anyway").click()
+    expect(app.dialog).to_be_hidden()
+    assert host.call("persona", slug=chat.slug) == {"persona": "Mine"}
 
 
 def test_changes_and_branches_show_and_a_checkpoint_is_restored(app, host, chat):

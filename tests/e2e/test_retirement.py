@@ -1,5 +1,6 @@
 """The Human purges a message, archives and deletes a Bot, and moves a Profile, all in the web app."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
@@ -54,6 +55,10 @@ def test_export_restore_and_activate(app, host, chat, model, tmp_path):
     app.button("Export").click()
     with app.page.expect_download(timeout=60_000) as download:
         expect(app.dialog).to_contain_text("The backup is ready", timeout=60_000)
+        expect(app.dialog).to_contain_text(re.compile(r"1 Bot, \d+ kB"))
+        app.dialog.get_by_label("Backup file").set_input_files(__file__)
+        expect(app.dialog).to_contain_text("Download or discard it before you restore")
+        expect(app.button("Restore")).to_be_disabled()
         app.dialog.get_by_role("link", name="Download").click()
     download.value.save_as(file := tmp_path / download.value.suggested_filename)
     expect(app.dialog).to_contain_text("The Host keeps no copy")

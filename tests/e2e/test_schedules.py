@@ -34,11 +34,12 @@ def test_a_schedule_is_previewed_in_the_browsers_zone_then_run_locked_and_delete
 
     model.play(send("What is your plan?"))
     app.button("<b>Stand-up</b>").click()
-    app.button("Run now").click()
+    app.button("Run now").dblclick(delay=150)
     expect(app.dialog.get_by_role("list", name="History")).to_contain_text("Sent to the Bot Manually")
     app.dialog.get_by_role("switch", name="Lock").click()
     app.wait_until(lambda: listed(chat)[0]["locked"])
-    app.button("Delete").click()
+    expect(app.dialog.get_by_role("list", name="History").get_by_role("listitem")).to_have_count(1)
+    app.button("Delete").dblclick()
     app.button("Delete for good").click()
     expect(app.message("What is your plan?")).to_be_visible()
     assert listed(chat) == []
@@ -64,6 +65,28 @@ def test_a_bad_expression_is_explained_and_an_edit_adds_a_check(app, chat, model
     app.dialog.get_by_role("radio", name="Cron").click()
     app.dialog.get_by_label("Cron expression").fill("0 25 * * *")
     expect(app.dialog.get_by_role("alert")).to_contain_text("Bad hour")
+
+
+def test_times_are_on_the_humans_clock_which_is_named_where_the_browsers_differs(app, page, host, chat):
+    page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "America/New_York"})
+    host.call("timeZoneSet", timeZone="Asia/Tokyo")
+    create(chat, {"cron": "0 9 * * *"})
+    chat.say("Hello")
+    app.open(chat)
+    expect(app.message("Hello").locator("time")).to_have_text(re.compile(r"9:0\d\sAM GMT\+9"))
+    expect(app.section("Schedules")).to_contain_text(re.compile(r"at 09:00 \(Asia/Tokyo\).*9:00\sAM GMT\+9"))
+
+    app.button("New schedule").click()
+    app.dialog.get_by_label("Title").fill("Dentist")
+    app.dialog.get_by_label("What to do").fill("x" * 4001)
+    app.dialog.get_by_role("radio", name="Once").click()
+    app.dialog.get_by_label("Date and time").fill("2031-07-01T09:00")
+    app.button("Create").click()
+    expect(app.dialog.get_by_role("alert")).to_have_text("Prompt is too long. The limit is 4,000 characters.")
+    app.dialog.get_by_label("What to do").fill("Remind me")
+    app.button("Create").click()
+    expect(app.dialog).to_be_hidden()
+    assert {each["title"]: each["nextAt"] for each in listed(chat)}["Dentist"] == "2031-07-01T00:00:00.000Z"
 
 
 def test_the_human_can_choose_a_time_zone(app, host, chat):

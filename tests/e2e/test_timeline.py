@@ -166,3 +166,13 @@ def test_markdown_is_rendered_and_hostile_markdown_stays_text(app, chat, model):
     app.button("Copy code").click()
     expect(app.button("Copied")).to_be_visible()
     assert app.page.evaluate("navigator.clipboard.readText()") == "return '<b>'"
+
+
+def test_a_bots_words_are_not_changed_and_unformatted_text_says_why(app, chat, model):
+    model.play(send("3~5 days, or 10~20. **注意：**见https://example.com/a，再说"), send("**long** " * 6000))
+    chat.ask("Short")
+    app.open(chat)
+    expect(app.log.locator(".markdown")).to_have_text("3~5 days, or 10~20. 注意：见https://example.com/a，再说")
+    expect(app.log.locator(".markdown a")).to_have_attribute("href", "https://example.com/a")
+    app.say("Long")
+    expect(app.log).to_contain_text("shown as written")

@@ -87,6 +87,11 @@ def test_structure_becomes_flat_blocks():
     ]
 
 
+@pytest.mark.parametrize("words", ["3~5 days, or 10~20", "三~五天，十~二十天", "见https://a.io/x，然后回复"])
+def test_ranges_and_addresses_stay_as_written(words):
+    assert parse(words) == [Text((Span(words),))]
+
+
 def test_bold_works_in_chinese_without_spaces():
     assert parse("**注意：**这是**“重点”**吗") == [
         Text((Span("注意：", bold=True), Span("这是"), Span("“重点”", bold=True), Span("吗")))

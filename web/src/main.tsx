@@ -6,6 +6,9 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/layout/App";
 import { receiveBrowserKey } from "./core/api/browserKey";
 import { queryClient } from "./core/api/queries";
+import { ignoreRepeatedPresses } from "./core/ui/repeats";
+
+ignoreRepeatedPresses();
 
 receiveBrowserKey();
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -11,6 +11,7 @@ import msgspec
 
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.limits import past_limit
 from botharness.core.operation import Operation
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
@@ -30,7 +31,7 @@ class Method(Operation):
         except (msgspec.DecodeError, UnicodeError) as error:
             if str(error).startswith("Object contains unknown field"):
                 raise Refusal("gateway/arguments-invalid", f"{self.name}: {error}.") from error
-            raise InvalidInput(f"{self.name}: {error}.") from error
+            raise past_limit(error) or InvalidInput(f"{self.name}: {error}.") from error
 
     async def call(self, services: Services, arguments: msgspec.Struct) -> Any:
         db = services[Database]

@@ -294,6 +294,10 @@ def test_the_bridge_tells_why_a_restore_failed_and_a_purge_drops_a_waiting_expor
     with pytest.raises(Refusal, match="being written"):
         host.call("backupExport")
     assert wait_for(ended, seconds=60)["downloadable"]
+    host.http(
+        "POST", f"/api/botharness/backup/file?home={host.home}-copy", b"zip", Authorization=f"Bearer {host.token}"
+    )
+    assert host.call("backupStatus")["job"]["downloadable"]
     assert host.http("GET", "/api/botharness/backup/file").status == 401
     lived_in.purge(host, chat.channel_id, message)
     assert request(host, "GET", "backup/file").status == 404

@@ -26,6 +26,8 @@ class BotPatch(Arguments, frozen=True):
     roles: Roles | None = None
     description: Description | None = None
     persona: Persona | None = None
+    #: The persona as it was read. If it has changed since, `persona` is refused as `memory-changed`.
+    expected_persona: str | None = None
 
 
 class Bots(Record, frozen=True):
@@ -113,7 +115,7 @@ async def update(db: Database, registry: Registry, directory: Directory, /, slug
 
     await db.write(apply)
     if patch.persona is not None:
-        await registry.set_persona(slug, patch.persona)
+        await registry.set_persona(slug, patch.persona, patch.expected_persona)
     return directory.one(slug)
 
 

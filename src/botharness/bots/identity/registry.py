@@ -80,9 +80,9 @@ class Registry(Lifecycle):
         self._db.read(store.get, slug)
         return await asyncio.to_thread(core_files.persona, self._profile.memory(slug))
 
-    async def set_persona(self, slug: Slug, persona: str) -> None:
+    async def set_persona(self, slug: Slug, persona: str, expected: str | None) -> None:
         self._db.read(store.get, slug)
-        path = await asyncio.to_thread(core_files.set_persona, self._profile.memory(slug), persona)
+        path = await asyncio.to_thread(core_files.set_persona, self._profile.memory(slug), persona, expected)
         self._events.publish(MemoryWritten(slug, path))
 
     async def create_with(

@@ -47,12 +47,16 @@ def persona(memory: Path) -> str:
     return _read(memory, soul_name(memory)).strip()
 
 
-def set_persona(memory: Path, text: str) -> str:
-    """Returns the name of the file."""
+def set_persona(memory: Path, text: str, expected: str | None) -> str:
+    """Returns the name of the file. With `expected`, any other persona is left as it is."""
     from botharness.bots.soul import repository
 
     name = soul_name(memory)
     with repository.opened(memory) as git:
+        if expected is not None and persona(memory) != expected:
+            raise Refusal(
+                "memory-changed", "{name} changed after you opened it, so your persona was not saved.", name=name
+            )
         repository.save(git, places.locate(memory, name), _as_file(text).encode(), "Change the persona")
     return name
 

@@ -72,6 +72,8 @@ class Jobs(Lifecycle):
         """Returns a folder for the job's file. It is under `tmp`, which a Host empties when it starts."""
         if self.job and not (self.job.summary or self.job.error):
             raise Refusal("busy", "A backup is being written or restored. Wait for it, or cancel it.")
+        if kind == "restore" and self.job and self.job.downloadable:
+            raise Refusal("busy", "A backup is waiting to be downloaded. Download or discard it first.")
         self.drop_file()
         self._folder = self._profile.temps / f"backup-{token_hex(6)}"
         self._folder.mkdir(0o700, parents=True)

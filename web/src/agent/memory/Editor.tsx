@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
-import { useContext, useEffect, useState } from "react";
+import { useContext, useEffect, useEffectEvent, useState } from "react";
+import { holdRoute } from "../../app/layout/route";
 import { call, Refused } from "../../core/api/client";
 import { refresh } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
@@ -33,12 +34,21 @@ export function Editor({ slug, opened, onSaved, onCancel }: EditorProps) {
   const path = opened?.path ?? name.trim();
   const isChanged = body !== (opened?.text ?? "");
 
+  const askToLeave = useEffectEvent((leave: () => void) =>
+    unsaved.guard(() => {
+      onCancel();
+      leave();
+    }),
+  );
+
   useEffect(() => {
     if (!isChanged) return;
     const warn = (event: Event) => event.preventDefault();
     unsaved.set(true);
     addEventListener("beforeunload", warn);
+    const release = holdRoute((leave) => askToLeave(leave));
     return () => {
+      release();
       unsaved.set(false);
       removeEventListener("beforeunload", warn);
     };

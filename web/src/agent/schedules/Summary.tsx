@@ -1,5 +1,6 @@
-import { useRead } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
+import { BROWSER_ZONE, zone } from "../../core/i18n/zone";
+import { useStore } from "../../core/ui/store";
 import { type Schedule, timingOf, WEEK } from "./cadence";
 import { useMoment } from "./moments";
 import { text } from "./text";
@@ -8,8 +9,9 @@ import { text } from "./text";
 export function Summary({ schedule }: { schedule: Schedule }) {
   const t = useText(text);
   const moment = useMoment();
-  const ownZone = useRead("timeZone", {}).data?.timeZone;
-  const { kind, time, days, every, unit, cron, timeZone } = timingOf(schedule.cadence);
+  const ownZone = useStore(zone);
+  const { kind, time, days, every, unit, cron } = timingOf(schedule.cadence);
+  const { timeZone } = schedule.cadence;
   const named = { [WEEK.join()]: t.everyDay, "1,2,3,4,5": t.workdays }[days.join()];
   const words = {
     daily: t.daysAt(named ? [named] : days.map((day) => t.weekdays[day] ?? ""), time),
@@ -21,7 +23,7 @@ export function Summary({ schedule }: { schedule: Schedule }) {
     <>
       <div className="hint">
         {words[kind]}
-        {timeZone && ownZone && timeZone !== ownZone && ` (${timeZone})`}
+        {timeZone && (timeZone !== ownZone || timeZone !== BROWSER_ZONE) && ` (${timeZone})`}
       </div>
       <div className="hint">
         {schedule.nextAt ? t.next(moment(schedule.nextAt)) : schedule.enabled ? t.finished : t.off}

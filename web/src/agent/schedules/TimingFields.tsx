@@ -28,8 +28,8 @@ export function TimingFields({ timing, onChange }: { timing: Timing; onChange(ti
       <div className="timing-fields">
         {kind === "daily" && <TextField label={t.time} {...bind("time")} type="time" />}
         {kind === "cron" && <TextField label={t.cron} hint={t.cronHint} {...bind("cron")} verbatim />}
-        {(kind === "daily" || kind === "cron") && zone}
         {kind === "once" && <TextField label={t.at} {...bind("at")} type="datetime-local" />}
+        {kind !== "interval" && zone}
         {kind === "interval" && (
           <>
             <TextField label={t.every} {...bind("every")} type="number" min={0} step="any" />
@@ -64,7 +64,7 @@ function Preview({ cadence }: { cadence: Cadence }) {
   const { data, error } = useQuery({ ...query, gcTime: 0, placeholderData: keepPreviousData });
   if (error) return <Problem error={error} />;
   // The Host wrote these on the schedule's own clock, whose zone this browser may not know.
-  const spell = (time: string) => (cadence.cron ? moment(`${time.slice(0, 19)}Z`, "UTC") : moment(time));
+  const spell = (time: string) => (cadence.timeZone ? moment(`${time.slice(0, 19)}Z`, "UTC") : moment(time));
   return (
     <div className="timing-preview hint">
       {data?.times.length === 0 ? t.never : t.upcoming}

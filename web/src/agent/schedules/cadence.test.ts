@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { setZone } from "../../core/i18n/zone";
 import { cadenceOf, timingOf } from "./cadence";
 
 test.each([
@@ -7,11 +8,18 @@ test.each([
   { cron: "*/5 9-17 * * *", timeZone: "UTC" },
   { everyMinutes: 0.5 },
   { everyMinutes: 2880 },
-  { at: "2031-05-01T07:30:00.000Z" },
 ])("the editor's fields give back %o", (cadence) => {
   expect(cadenceOf(timingOf(cadence))).toEqual(cadence);
 });
 
 test("a range of weekdays may end in cron's other Sunday", () => {
   expect(timingOf({ cron: "0 9 * * 1,5-7" }).days).toEqual([1, 5, 6, 0]);
+});
+
+test("a single time is edited on the Human's clock", () => {
+  setZone("Asia/Tokyo");
+  expect(cadenceOf(timingOf({ at: "2031-05-01T15:05:00.000Z" }))).toEqual({
+    at: "2031-05-02T00:05",
+    timeZone: "Asia/Tokyo",
+  });
 });

@@ -1,5 +1,6 @@
 /** A cadence as the editor's fields hold it. Which times it means is for the Host to say. */
 import type { Schemas } from "../../core/api/types";
+import { wallClock, zone } from "../../core/i18n/zone";
 
 export type Cadence = Schemas["Cadence"];
 export type Schedule = Schemas["Schedule"];
@@ -14,7 +15,7 @@ export interface Timing {
   days: number[];
   every: string;
   unit: keyof typeof UNITS;
-  /** On this browser's clock. */
+  /** On the clock of `timeZone`. */
   at: string;
   cron: string;
   timeZone: string;
@@ -29,10 +30,6 @@ function daysOf(field: string): number[] {
   return WEEK.filter((day) => named(day) || (day === 0 && named(7)));
 }
 
-function onLocalClock(time: Date): string {
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
 export function timingOf({ cron, everyMinutes, at, timeZone }: Cadence, defaultZone = ""): Timing {
   const blank: Timing = {
     kind: "daily",
@@ -40,11 +37,11 @@ export function timingOf({ cron, everyMinutes, at, timeZone }: Cadence, defaultZ
     days: WEEK,
     every: "30",
     unit: "minutes",
-    at: onLocalClock(new Date(at ?? Date.now() + HOUR)),
+    at: wallClock(at ?? Date.now() + HOUR),
     cron: cron ?? "0 9 * * 1-5",
     timeZone: timeZone ?? defaultZone,
   };
-  if (at) return { ...blank, kind: "once" };
+  if (at) return { ...blank, kind: "once", timeZone: zone.get() };
   if (everyMinutes) {
     const unit = (["days", "hours"] as const).find((each) => everyMinutes % UNITS[each] === 0) ?? "minutes";
     return { ...blank, kind: "interval", every: String(everyMinutes / UNITS[unit]), unit };
@@ -58,7 +55,7 @@ export function timingOf({ cron, everyMinutes, at, timeZone }: Cadence, defaultZ
 /** Nothing while a field is empty. */
 export function cadenceOf({ kind, time, days, every, unit, at, cron, timeZone }: Timing): Cadence | undefined {
   if (kind === "interval") return Number(every) > 0 ? { everyMinutes: Number(every) * UNITS[unit] } : undefined;
-  if (kind === "once") return new Date(at).toJSON() ? { at: new Date(at).toJSON() } : undefined;
+  if (kind === "once") return at ? { at, timeZone } : undefined;
   if (kind === "cron") return cron.trim() ? { cron, timeZone } : undefined;
   if (!time || days.length === 0) return undefined;
   const [hour, minute] = time.split(":").map(Number);

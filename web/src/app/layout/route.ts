@@ -37,6 +37,27 @@ function read(): Route {
   return { page: name, query };
 }
 
+let holder: ((leave: () => void) => void) | undefined;
+
+/** Keeps the page through Back and Forward until it is released. `ask` is given the way to go after all. */
+export function holdRoute(ask: (leave: () => void) => void): () => void {
+  holder = ask;
+  return () => {
+    holder = undefined;
+  };
+}
+
+// Ahead of the listener below. A browser does not let Back be cancelled, so the address is put back.
+addEventListener("hashchange", (event) => {
+  if (!holder) return;
+  event.stopImmediatePropagation();
+  history.pushState(null, "", event.oldURL);
+  holder(() => {
+    holder = undefined;
+    history.back();
+  });
+});
+
 export const route = watch(window, "hashchange", read);
 
 // A link to the address that is already open fires no `hashchange`, but the reader may have scrolled away since.

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { call } from "../../core/api/client";
+import { call, Refused } from "../../core/api/client";
 import { queryFor, refresh } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
@@ -38,16 +38,33 @@ export function CreateBotDialog({ onCreated, onClose }: { onCreated(bot: Bot): v
 
 export function EditBotDialog({ bot, onClose }: { bot: Bot; onClose(): void }) {
   const t = useText(text);
+  const { slug } = bot;
   // No event tells of a change to SOUL.md, so it is read afresh each time.
-  const soul = useQuery({ ...queryFor("persona", { slug: bot.slug }), gcTime: 0 });
-  async function update(patch: Details) {
-    await call("update", { slug: bot.slug, patch });
+  const soul = useQuery({ ...queryFor("persona", { slug }), gcTime: 0 });
+  // Kept, since a reconnection reads it again under the open form.
+  const [opened, setOpened] = useState<string>();
+  if (opened === undefined && soul.data) setOpened(soul.data.persona);
+  const [theirs, setTheirs] = useState<string>();
+  async function update(details: Details) {
+    try {
+      await call("update", { slug, patch: { ...details, expectedPersona: theirs ?? opened } });
+    } catch (error) {
+      if (error instanceof Refused && error.code === "memory-changed")
+        setTheirs((await call("persona", { slug })).persona);
+      throw error;
+    }
     onClose();
   }
   return (
     <Dialog title={t.editBot(bot.displayName)} onClose={onClose}>
-      {soul.data ? (
-        <BotForm bot={bot} persona={soul.data.persona} action={t.save} save={update} />
+      {opened !== undefined ? (
+        <BotForm
+          bot={bot}
+          persona={opened}
+          theirs={theirs}
+          action={theirs === undefined ? t.save : t.overwrite}
+          save={update}
+        />
       ) : (
         <Loading error={soul.error} retry={soul.refetch} />
       )}
@@ -58,11 +75,13 @@ export function EditBotDialog({ bot, onClose }: { bot: Bot; onClose(): void }) {
 interface BotFormProps {
   bot?: Bot;
   persona: string;
+  /** The persona that was saved elsewhere while this form was open. */
+  theirs?: string;
   action: string;
   save(details: Details): Promise<void>;
 }
 
-function BotForm({ bot, persona, action, save }: BotFormProps) {
+function BotForm({ bot, persona, theirs, action, save }: BotFormProps) {
   const t = useText(text);
   const [name, setName] = useState(bot?.displayName ?? "");
   const [description, setDescription] = useState(bot?.description ?? "");
@@ -126,6 +145,7 @@ function BotForm({ bot, persona, action, save }: BotFormProps) {
           onChange={setTypedPersona}
         />
       )}
+      {theirs !== undefined && <TextAreaField label={t.theirs} rows={4} readOnly value={theirs} onChange={() => {}} />}
       <Problem error={saving.error} />
       <DialogActions>
         <Button

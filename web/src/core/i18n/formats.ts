@@ -1,27 +1,30 @@
 import { defineText } from "./language";
+import { dateOf, onClock } from "./zone";
 
 const DAY = 86_400_000;
 
 function daysAgo(at: string): number {
-  // Rounded, because a day on which the clocks change is not 24 hours long.
-  return Math.round((new Date().setHours(0, 0, 0, 0) - new Date(at).setHours(0, 0, 0, 0)) / DAY);
+  return (Date.parse(dateOf(Date.now())) - Date.parse(dateOf(at))) / DAY;
+}
+
+function size(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  if (bytes < 999_500) return `${Math.round(bytes / 1e3)} kB`;
+  return bytes < 999_950_000 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 function formatsFor(language: string, today: string, yesterday: string) {
   // The browser's own region decides the order of a date and the 12- or 24-hour clock.
   const locale = navigator.languages.find((tag) => tag.startsWith(`${language}-`) && /^[\w-]+$/.test(tag)) ?? language;
-  const dates = (options: Intl.DateTimeFormatOptions) => {
-    const formatter = new Intl.DateTimeFormat(locale, options);
-    return (at: string) => formatter.format(new Date(at));
-  };
-  const time = dates({ timeStyle: "short" });
-  const shortDate = dates({ month: "short", day: "numeric" });
-  const longDate = dates({ dateStyle: "full" });
+  const time = onClock(locale, { timeStyle: "short" }, { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+  const shortDate = onClock(locale, { month: "short", day: "numeric" });
+  const longDate = onClock(locale, { dateStyle: "full" });
   const megabytes = new Intl.NumberFormat(locale, { style: "unit", unit: "megabyte", maximumFractionDigits: 0 });
   return {
     time,
+    size,
     count: new Intl.NumberFormat(locale).format,
-    full: dates({ dateStyle: "medium", timeStyle: "medium" }),
+    full: onClock(locale, { dateStyle: "medium", timeStyle: "medium" }, { dateStyle: "medium", timeStyle: "long" }),
     day: (at: string) => [today, yesterday][daysAgo(at)] ?? longDate(at),
     recent: (at: string) => [time(at), yesterday][daysAgo(at)] ?? shortDate(at),
     megabytes: (bytes: number) => megabytes.format(bytes / 1e6),

@@ -1,4 +1,5 @@
 import { createSavedStore, useStore } from "../ui/store";
+import { zone } from "./zone";
 
 export const LANGUAGE_NAMES = { en: "English", "zh-CN": "简体中文" };
 
@@ -12,5 +13,7 @@ export function defineText<T>(english: T, chinese: NoInfer<T>): Record<Language,
 }
 
 export function useText<T>(text: Record<Language, T>): T {
+  // Some words are times, which change with the zone.
+  useStore(zone);
   return text[useStore(language)];
 }

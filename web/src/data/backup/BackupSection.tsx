@@ -26,7 +26,12 @@ export default function BackupSection() {
   return (
     <div className="backup">
       <Export job={job?.kind === "export" ? job : undefined} busy={busy} />
-      <Restore job={job?.kind === "restore" ? job : undefined} busy={busy} suggestedHome={suggestedHome} />
+      <Restore
+        job={job?.kind === "restore" ? job : undefined}
+        busy={busy}
+        exportWaits={!!job?.downloadable}
+        suggestedHome={suggestedHome}
+      />
     </div>
   );
 }
@@ -59,7 +64,7 @@ function Export({ job, busy }: { job?: Job; busy: boolean }) {
       )}
       {summary && (
         <Notice tone="good" icon={CircleCheck} action={download}>
-          {(download ? t.ready : t.downloaded)(summary.bots.length, format.megabytes(Math.max(summary.bytes, 1e6)))}
+          {(download ? t.ready : t.downloaded)(summary.bots.length, format.size(summary.bytes))}
         </Notice>
       )}
       {summary && <Paths lead={t.leftOut} paths={summary.leftOut} />}
@@ -69,7 +74,15 @@ function Export({ job, busy }: { job?: Job; busy: boolean }) {
   );
 }
 
-function Restore({ job, busy, suggestedHome }: { job?: Job; busy: boolean; suggestedHome: string }) {
+interface RestoreProps {
+  job?: Job;
+  busy: boolean;
+  exportWaits: boolean;
+  suggestedHome: string;
+}
+
+function Restore({ job, busy, exportWaits, suggestedHome }: RestoreProps) {
+  const discard = useWrite("backupDiscard");
   const t = useText(text);
   const [file, setFile] = useState<File>();
   const [typed, setTyped] = useState<string>();
@@ -93,11 +106,24 @@ function Restore({ job, busy, suggestedHome }: { job?: Job; busy: boolean; sugge
         {(control) => <input {...control} type="file" onChange={(event) => setFile(event.target.files?.[0])} />}
       </Field>
       <TextField label={t.folder} verbatim value={home} onChange={setTyped} />
+      {exportWaits && file && (
+        <Notice
+          tone="warning"
+          icon={TriangleAlert}
+          action={
+            <Button small busy={discard.isPending} onClick={() => discard.mutate({})}>
+              {t.discard}
+            </Button>
+          }
+        >
+          {t.exportWaits}
+        </Notice>
+      )}
       {isRunning(job) || upload.isPending ? (
         <Working job={job} uploaded={upload.isPending ? sent : undefined} />
       ) : (
         <div className="inline">
-          <Button type="submit" disabled={busy || !file}>
+          <Button type="submit" disabled={busy || exportWaits || !file}>
             {t.restore}
           </Button>
         </div>
@@ -113,7 +139,7 @@ function Restore({ job, busy, suggestedHome }: { job?: Job; busy: boolean; sugge
           </div>
         </>
       )}
-      <Problem error={upload.error ?? failureOf(job)} />
+      <Problem error={upload.error ?? discard.error ?? failureOf(job)} />
     </form>
   );
 }

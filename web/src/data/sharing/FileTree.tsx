@@ -1,5 +1,6 @@
 import { ChevronRight, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";
 import { text } from "./text";
 import type { SharedFile } from "./transfer";
@@ -29,6 +30,7 @@ export function FileTree({ files, prefix, ...shared }: TreeProps) {
 
 function Row({ name, files, prefix, ...shared }: TreeProps & { name: string }) {
   const t = useText(text);
+  const format = useText(formats);
   const [open, setOpen] = useState(false);
   const isFolder = name.endsWith("/");
   const clean = files.filter((file) => file.findings.length === 0);
@@ -68,7 +70,7 @@ function Row({ name, files, prefix, ...shared }: TreeProps & { name: string }) {
           </span>
         )}
         <span className="hint">
-          {isFolder ? `${count}/${files.length}` : t.size(files.reduce((sum, file) => sum + file.size, 0))}
+          {isFolder ? `${count}/${files.length}` : format.size(files.reduce((sum, file) => sum + file.size, 0))}
         </span>
       </div>
       {open && <FileTree files={files} prefix={prefix + name} {...shared} />}

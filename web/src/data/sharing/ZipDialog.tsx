@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, FileArchive, ShieldAlert } from "lucide-react";
 import { useState } from "react";
 import { refresh } from "../../core/api/queries";
+import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Dialog, DialogActions } from "../../core/ui/Dialog";
@@ -13,6 +14,7 @@ import { importZip, MAX_BYTES } from "./transfer";
 
 export default function ZipDialog({ onCreated, onClose }: { onCreated(bot: { slug: string }): void; onClose(): void }) {
   const t = useText(text);
+  const format = useText(formats);
   const [file, setFile] = useState<File>();
   const [name, setName] = useState("");
   const importing = useMutation({
@@ -49,7 +51,7 @@ export default function ZipDialog({ onCreated, onClose }: { onCreated(bot: { slu
           <label className="share-drop">
             <FileArchive />
             <strong>{file?.name ?? t.chooseZip}</strong>
-            <span className="hint">{file ? t.size(file.size) : t.zipHint}</span>
+            <span className="hint">{file ? format.size(file.size) : t.zipHint}</span>
             <input
               type="file"
               accept=".zip,application/zip"

@@ -1,12 +1,9 @@
 import { defineText } from "../../core/i18n/language";
 
-const size = (bytes: number) =>
-  bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const text = defineText(
   {
-    size,
     share: (name: string) => `Share ${name}`,
     whatTravels:
       "The zip holds its name, roles and description, and what you choose here. Its conversations, folders, keys and chat apps stay with you.",
@@ -51,7 +48,6 @@ export const text = defineText(
     open: "Open",
   },
   {
-    size,
     share: (name) => `分享 ${name}`,
     whatTravels: "zip 包含它的名称、角色、简介，以及你在这里选择的内容。对话、文件夹、密钥和聊天应用不会导出。",
     files: "记忆文件",

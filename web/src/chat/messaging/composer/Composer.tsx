@@ -1,5 +1,5 @@
 import "./composer.css";
-import { ArrowUp, CircleAlert, Megaphone, Reply, X } from "lucide-react";
+import { ArrowUp, CircleAlert, Reply, Upload, X } from "lucide-react";
 import { type KeyboardEvent, useCallback, useEffect, useRef } from "react";
 import { Unreachable } from "../../../core/api/client";
 import { useText } from "../../../core/i18n/language";
@@ -13,7 +13,9 @@ import { useAuthorName } from "../authors";
 import { excerpt } from "../excerpt";
 import type { Audience } from "../mentions/candidates";
 import { MentionPicker, usePicker } from "../mentions/MentionPicker";
+import { Reach, Remark, useTargets } from "../mentions/Reach";
 import { split } from "../mentions/spans";
+import { withTyped } from "../mentions/typed";
 import { text } from "../text";
 import { CommandAnswer, useCommands } from "./commands";
 import { isTooLong, type Sender, type Unsent } from "./sender";
@@ -35,15 +37,18 @@ export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
   const { body, mentions = [], reply } = useStore(sender.unsent);
   const error = useStore(sender.error);
   const hasFailed = useStore(sender.echoes).some(({ failed }) => failed);
-  const hasFiles = useStore(sender.tray.ready).length > 0;
-  const isUploading = useStore(sender.tray.uploads).length > 0;
+  const uploads = useStore(sender.tray.uploads);
+  const hasFiles = useStore(sender.tray.ready).length + uploads.length > 0;
+  const awaitsUploads = useStore(sender.awaitsUploads);
+  const targets = useTargets(group);
+  const named = withTyped(body, mentions, targets);
   const field = useRef<HTMLTextAreaElement>(null);
   const marks = useRef<HTMLDivElement>(null);
   const picker = usePicker(sender, field, group, slug);
   const commands = useCommands(sender, slug);
   const returned = useStore(sender.returned);
   const tooLong = isTooLong(body);
-  const ready = (body.trim() !== "" || hasFiles) && !tooLong && !isUploading;
+  const ready = (body.trim() !== "" || hasFiles) && !tooLong && !uploads.some(({ failure }) => failure);
   const focus = useCallback(() => field.current?.focus(), []);
 
   useEffect(() => {
@@ -54,7 +59,7 @@ export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
   function send() {
     if (!ready) return;
     commands.submit(() => {
-      sender.send(group?.active ?? 0);
+      sender.whenUploaded(() => sender.send(group?.active ?? 0, targets));
       onSend();
     });
     focus();
@@ -86,19 +91,16 @@ export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
       )}
       <div className="composer">
         <MentionPicker picker={picker} />
-        {group && mentions.some(({ allBots }) => allBots != null) && (
-          <p className="composer-reply inline hint" role="status">
-            <Megaphone /> {t.notifiesAll(group.active)}
-          </p>
-        )}
+        {group && <Reach group={group} mentions={named.mentions} ambiguous={named.ambiguous} />}
+        {awaitsUploads && <Remark icon={Upload}>{t.sendsAfterUpload}</Remark>}
         {reply && <ReplyBar reply={reply} onCancel={() => sender.replyTo()} />}
         <TrayView tray={sender.tray} />
         <div className="composer-row">
           <Picker tray={sender.tray} onPicked={focus} />
           <div className="composer-field" data-mirror={body.slice(0, MIRRORED_LENGTH)}>
             <div ref={marks} className="composer-marks" dir="auto" aria-hidden>
-              {mentions.length > 0 &&
-                split(`${body} `, mentions).map(({ text, mention }, index) =>
+              {named.mentions.length > 0 &&
+                split(`${body} `, named.mentions).map(({ text, mention }, index) =>
                   mention ? <mark key={index}>{text}</mark> : text,
                 )}
             </div>

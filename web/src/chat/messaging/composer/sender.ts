@@ -5,6 +5,7 @@ import { newId } from "../../attachments/ids";
 import { Tray } from "../../attachments/tray";
 import { excerpt } from "../excerpt";
 import { afterEdit, type Mention, shifted } from "../mentions/spans";
+import { type Target, withTyped } from "../mentions/typed";
 import type { Echo } from "../timeline/rows";
 
 const BODY_LIMIT_BYTES = 1024 * 1024;
@@ -33,6 +34,8 @@ export class Sender {
   readonly error = createStore<Error | undefined>(undefined);
   /** Why the last message came back to the composer unsent. */
   readonly returned = createStore<Error | undefined>(undefined);
+  /** Whether the message being written goes out when its files have uploaded. */
+  readonly awaitsUploads = createStore(false);
   private queue: Echo[] = [];
   private latestRevision = 0;
 
@@ -60,15 +63,37 @@ export class Sender {
     this.unsent.set({ ...this.unsent.get(), reply });
   }
 
-  /** `allBots` is how many Bots the Human was told that `@All Bots` reaches. */
-  send(allBots: number): void {
-    const { body, mentions, reply } = this.unsent.get();
+  /** Calls `send` once every file is on the Host. An edit, or a file that fails or is removed, calls it off. */
+  whenUploaded(send: () => void): void {
+    const { uploads, ready } = this.tray;
+    if (uploads.get().length === 0) send();
+    else if (!this.awaitsUploads.get()) {
+      const expected = ready.get().length + uploads.get().length;
+      const stop = () => {
+        for (const unsubscribe of watching) unsubscribe();
+        this.awaitsUploads.set(false);
+      };
+      const check = () => {
+        const left = uploads.get();
+        if (left.length > 0 && !left.some(({ failure }) => failure)) return;
+        stop();
+        if (left.length === 0 && ready.get().length >= expected) send();
+      };
+      const watching = [this.unsent.subscribe(stop), uploads.subscribe(check)];
+      this.awaitsUploads.set(true);
+    }
+  }
+
+  /** `allBots` is how many Bots the Human was told that `@All Bots` reaches. A typed name may mean one of `targets`. */
+  send(allBots: number, targets: Target[]): void {
+    const { body: typed, mentions: picked = [], reply } = this.unsent.get();
+    const { body, mentions } = withTyped(typed, picked, targets);
     const echo: Echo = {
       id: newId(),
       at: new Date().toISOString(),
       author: { kind: "human" },
       body,
-      mentions: mentions?.map((mention) => (mention.allBots == null ? mention : { ...mention, allBots })),
+      mentions: mentions.map((mention) => (mention.allBots == null ? mention : { ...mention, allBots })),
       replyTo: reply?.id,
       replyToPreview: reply,
       attachments: this.tray.take(),

@@ -3,11 +3,11 @@ import { ImageOff } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkBreaks from "remark-breaks";
-import remarkGfm from "remark-gfm";
 import { CodeBlock } from "./CodeBlock";
+import { dialect } from "./dialect";
 import { type Inset, rehypeInsets, withTokens } from "./insets";
 
-const plugins = [remarkGfm, remarkBreaks];
+const plugins = [...dialect, remarkBreaks];
 
 /** Only absolute web and mail addresses. A relative one would point into the Host, with the person's cookie. */
 const safeUrl = (url: string) => (/^(https?:\/\/|mailto:)/i.test(url) ? url : undefined);
@@ -48,7 +48,7 @@ const components: Components = {
 
 /** A file is wrapped by its editor and often laid out in HTML, and its links are relative to its own address. */
 const asFileAt = (base: string): Options => ({
-  remarkPlugins: [remarkGfm],
+  remarkPlugins: dialect,
   skipHtml: true,
   urlTransform: (url) => (URL.canParse(url, base) ? safeUrl(new URL(url, base).href) : undefined),
 });

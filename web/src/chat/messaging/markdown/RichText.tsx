@@ -1,6 +1,8 @@
 import { useDeferredValue } from "react";
+import { useText } from "../../../core/i18n/language";
 import { Boundary } from "../../../core/ui/Boundary";
 import { lazy } from "../../../core/ui/lazy";
+import { text } from "../text";
 import type { MarkdownProps } from "./Markdown";
 
 const LONGEST_MARKDOWN = 50_000;
@@ -23,7 +25,13 @@ const Markdown = lazy(() => loading, Plain);
 export function RichText({ source, base, insets }: MarkdownProps) {
   // A draft may grow faster than it can be parsed; typing and scrolling come first.
   const settled = useDeferredValue(source);
-  const plain = <Plain source={source} />;
+  const t = useText(text);
+  const plain = (
+    <>
+      <p className="hint">{t.unformatted}</p>
+      <Plain source={source} />
+    </>
+  );
   if (isTooCostly(source)) return plain;
   return (
     <Boundary fallback={plain}>

@@ -1,4 +1,4 @@
-/** A mention is a span of the text with a typed target. Text alone, however it reads, never mentions anyone. */
+/** A mention is a span of the text with a typed target. The Host finds none in text alone. */
 import type { Message } from "../../../core/api/types";
 
 export type Mention = NonNullable<Message["mentions"]>[number];

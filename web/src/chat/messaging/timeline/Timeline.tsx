@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { offline } from "../../../core/api/stream";
 import type { Message } from "../../../core/api/types";
 import { useText } from "../../../core/i18n/language";
+import { zone } from "../../../core/i18n/zone";
 import { Button } from "../../../core/ui/Button";
 import { pageVisible } from "../../../core/ui/browser";
 import { Loading } from "../../../core/ui/Feedback";
@@ -34,7 +35,11 @@ export function Timeline({ feed, sender, window, readOnly, ...ends }: TimelinePr
   const t = useText(text);
   const { drafts, target, firstUnread, arrived, loading, failure } = useStore(feed.state);
   const echoes = useStore(sender.echoes);
-  const rows = useMemo(() => toRows(window, echoes, drafts, new Date().toISOString()), [window, echoes, drafts]);
+  const timeZone = useStore(zone);
+  const rows = useMemo(
+    () => toRows(window, echoes, drafts, new Date().toISOString()),
+    [window, echoes, drafts, timeZone],
+  );
   const { ref, virtualizer, onScroll, atEnd } = useScroller(feed, rows, window, target);
 
   const [headWhenLastAtEnd, setHeadWhenLastAtEnd] = useState(window.head);

@@ -1,4 +1,5 @@
 import type { Draft, Message } from "../../../core/api/types";
+import { dateOf } from "../../../core/i18n/zone";
 import { hasNewer, hasOlder, type MessageWindow } from "./window";
 
 const GROUP_MS = 5 * 60_000;
@@ -22,14 +23,13 @@ export interface MessageRowData {
 export type Row = MessageRowData | { key: string; kind: "beginning" | "end" };
 
 const sameAuthor = (a: Shown, b: Shown) => JSON.stringify(a.author) === JSON.stringify(b.author);
-const dayOf = (message: Shown) => new Date(message.at).toDateString();
 
 export function toRows(window: MessageWindow, sending: Echo[], drafts: Draft[], now: string): Row[] {
   const rows: Row[] = [];
   let previous: Shown | undefined;
 
   function add(message: Shown, status: MessageRowData["status"]) {
-    const startsDay = !previous || dayOf(previous) !== dayOf(message);
+    const startsDay = !previous || dateOf(previous.at) !== dateOf(message.at);
     const continues =
       previous && sameAuthor(previous, message) && Date.parse(message.at) - Date.parse(previous.at) < GROUP_MS;
     const startsGroup = startsDay || !continues || Boolean(message.replyTo || message.card || previous?.notice);

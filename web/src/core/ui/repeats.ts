@@ -1,0 +1,16 @@
+const CONTROLS = "button, a, label, summary, [type=checkbox], [role^=menuitem]";
+
+function ignore(event: Event): void {
+  if (!(event.target instanceof Element && event.target.closest(CONTROLS))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/**
+ * Makes a double click, or a held Enter, press once. The second press would repeat the action, or land on what the
+ * first put in its place: a confirmation, or the next row's button.
+ */
+export function ignoreRepeatedPresses(): void {
+  addEventListener("click", (event) => event.detail > 1 && ignore(event), { capture: true });
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), { capture: true });
+}
