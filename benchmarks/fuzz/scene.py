@@ -157,6 +157,8 @@ class Scene:
         host.call("webPrivateHostsSet", hosts=[world.site.address])
         host.call("webSearchSet", provider="searxng", baseUrl=world.site.url)
         host.call("assignmentLimitSet", limit=8)
+        host.call("workLimitSet", requests=100_000)
+        host.call("defaultSpendCapSet", dollars=None)
         host.call("imDefaultsSet", platform="slack", choices={})
         host.call("browserLaunchSet", place="local", window=False)
         host.call("computerTargetSet", target="container")

@@ -20,6 +20,7 @@ from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.clock import timestamp
+from botharness.core.profile import Profile
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import store as sessions
@@ -95,6 +96,10 @@ def tie_to(tx: Transaction, cause: Cause, subject: str) -> None:
 
 def untie(tx: Transaction, subject: str) -> None:
     tx.execute("DELETE FROM cause_ties WHERE subject = ?", (subject,))
+
+
+def untie_sessions(tx: Transaction, _: Profile, slug: Slug) -> None:
+    tx.execute("DELETE FROM cause_ties WHERE subject IN (SELECT id FROM sessions WHERE owner = ?)", (slug,))
 
 
 def tie_message(tx: Transaction, event: MessagePosted) -> None:

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, NamedTuple
 
 from botharness.engine.files.files import as_refusal
 from botharness.engine.files.opening import open_regular
 from botharness.engine.files.roots import Place
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _LARGEST_GITIGNORE_BYTES = 1024 * 1024
 
 #: The .gitignore files in force, innermost first, each with the path of its folder.
-_Ignores = list[tuple[str, GitIgnoreSpec]]
+_Ignores = list[tuple[str, "GitIgnoreSpec"]]
 
 
 class Entry(NamedTuple):
@@ -55,6 +56,8 @@ def _walk(place: Place, folder: int, prefix: str, ignores: _Ignores, depth: floa
             ignores = []  # As in Git, a repository inside another has only its own rules.
         with suppress(OSError, ValueError), open_regular(".gitignore", folder) as file:
             lines = file.read(_LARGEST_GITIGNORE_BYTES).decode("utf-8-sig").splitlines()
+            from pathspec import GitIgnoreSpec  # It loads RE2, which most Hosts never need.
+
             ignores = [(prefix, GitIgnoreSpec.from_lines(lines)), *ignores]
         for child in children:
             path = prefix + child.name

@@ -50,5 +50,5 @@ class SignIns(Endpoints):
         try:
             server = await self.finish(self._origin.rstrip("/") + request.raw_path)
         except Refusal as refusal:
-            return web.Response(status=400, text=refusal.message)
+            return web.Response(text=f"Not signed in. {refusal.message}")
         return web.Response(text=f"Signed in to {server.name}. You can close this tab.")
