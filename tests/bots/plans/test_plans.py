@@ -1,5 +1,6 @@
 from botharness.testing import Chat, Gate, fail, send, wait_for
 from tests.bots.plans.routes import asked, give_plan, route
+from tests.chat.attachments.support import upload
 from tests.support import code_of
 
 KEYLESS = {"provider": "deepseek", "model": "deepseek-flash"}
@@ -102,3 +103,10 @@ def test_bad_presets_are_refused_and_nothing_is_saved(host, chat, model):
     assert code_of(host.call, "modelPresetApply", slug=chat.slug, presetId="none") == "not-found"
     assert code_of(host.call, "modelPlanClear", slug="nobody") == "not-found"
     assert len(host.call("modelPresets")["presets"]) == 1
+
+
+def test_a_missing_route_fails_once_for_each_message_after_one_with_a_file(host, chat):
+    give_plan(chat, KEYLESS)
+    chat.ask("Read this", attachments=[upload(host, "notes.txt", b"Some notes")])
+    chat.ask("Hello?")
+    assert len(chat.messages("system")) == 2

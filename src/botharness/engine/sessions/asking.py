@@ -18,7 +18,7 @@ from botharness.engine.sessions import compaction
 from botharness.engine.sessions.budget import Budget
 from botharness.engine.sessions.compactor import Compactor
 from botharness.engine.sessions.hooks import Attempted, FellBack, RequestGate, Router
-from botharness.engine.sessions.log import Prompt, Response, TurnEnded
+from botharness.engine.sessions.log import Input, Prompt, Response, TurnEnded
 from botharness.engine.sessions.recent import RecentHistories
 from botharness.engine.sessions.recovery import Recovery, Retry
 from botharness.engine.sessions.silence import Silence
@@ -83,15 +83,15 @@ class Asker:
         if not self._recovery:
             self.choose_routes()
         if self._refusal:
-            return TurnEnded("failed", self._refusal.code, self._refusal.sentence)
+            # No message is taken while files are unopened, so the next one would start Turns without end.
+            return await self._open_files() or TurnEnded("failed", self._refusal.code, self._refusal.sentence)
         if not (recovery := self._recovery):
             self._set_status(Status("blocked", code="no-model", message=Sentence("Choose a model in Settings.")))
             return await asyncio.Future()  # Choosing one interrupts this.
-        history, budget = self._turn.history, self._turn.budget
         if self._turn.is_outdated and (prompt := await self._turn.opening_prompt()):
             return prompt  # The upgrade found a call open, which had to get its result first.
-        if history.unopened_files:
-            return await self._turn.role.open_files(self._turn.session, history.unopened_files, budget)
+        if opened := await self._open_files():
+            return opened
         for gate in self._engine.services[list[RequestGate]]:
             if (verdict := await gate.admit(self._turn.session)) is not True:
                 return verdict or None
@@ -99,6 +99,10 @@ class Asker:
             return await self._compact(recovery) or await self._respond(recovery)
         except ModelError as error:
             return await self._recover_from(recovery, error)
+
+    async def _open_files(self) -> Input | None:
+        turn, paths = self._turn, self._turn.history.unopened_files
+        return await turn.role.open_files(turn.session, paths, turn.budget) if paths else None
 
     async def _respond(self, recovery: Recovery) -> Response:
         session, history = self._turn.session, self._turn.history
