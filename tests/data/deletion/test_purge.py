@@ -253,3 +253,14 @@ def test_an_older_schedule_is_left_and_one_that_is_blacked_out_is_turned_off(hos
     }
     purge(host, chat.channel_id, chat.say("Once more"), erase=[address])
     assert schedules()["Older"] == (f"Write to {MASK * len(address)}", False)
+
+
+def test_a_purge_reaches_the_notes_about_the_human(host, chat, model):
+    model.script = lambda _: send("Noted")
+    message = chat.say(f"My flat is {MARKER}")
+    chat.wait_until_idle()
+    host.call("aboutHumanSet", text=f"- Vegan\n- Lives at {MARKER}")
+    purge(host, chat.channel_id, message)
+    assert host.call("aboutHumanGet")["text"] == f"- Vegan\n- Lives at {MASK * len(MARKER)}"
+    chat.ask("Hello")
+    assert MARKER not in model.requests[-1].text

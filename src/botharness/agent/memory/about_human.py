@@ -8,7 +8,7 @@ from botharness.core.transaction import Reader, Transaction
 #: In characters. It is in every request of every Bot.
 LONGEST = 2_000
 
-_ABOUT_HUMAN = Setting[str]("about-human", str, "")
+SETTING = Setting[str]("about-human", str, "")
 
 
 class AboutHumanChanged(Broadcast, frozen=True):
@@ -18,11 +18,11 @@ class AboutHumanChanged(Broadcast, frozen=True):
 
 
 def get(db: Reader) -> str:
-    return _ABOUT_HUMAN.get(db)
+    return SETTING.get(db)
 
 
 def put(tx: Transaction, text: str) -> None:
     if len(text := text.strip()) > LONGEST:
         raise InvalidInput("The notes about you can be at most {limit:,} characters long.", limit=LONGEST)
-    _ABOUT_HUMAN.set(tx, text)
+    SETTING.set(tx, text)
     tx.emit(AboutHumanChanged())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from botharness.agent.memory import about_human
 from botharness.core.owner import Owners
 from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction
@@ -46,10 +47,11 @@ def find(db: Reader, finder: Finder, skipping: dict[str, str] | None = None) -> 
         key, columns = tables.key_of(db, table), tables.text_columns(db, table)
         keys = {*key, *(column for reference in tables.references(db, table) for column in reference.columns)}
         for row in _suspects(db, finder, table, key, columns, (skipping or {}).get(table, "false")):
+            configures = table == "settings" and row[0] != about_human.SETTING.name
             for column, value in zip(columns, row[len(key) :], strict=True):
                 if isinstance(value, str) and finder.within(value):
                     masking = _Masking(finder)
-                    masking.column(column, value, is_fixed=column in keys or table == "settings")
+                    masking.column(column, value, is_fixed=column in keys or configures)
                     if masking.masked or masking.left:
                         yield Hit(table, row[: len(key)], column, masking.masked, masking.left)
 
@@ -99,8 +101,8 @@ class _Masking:
         self.left: set[str] = set()
 
     def column(self, name: str, value: str, *, is_fixed: bool = False) -> str:
-        is_record = value.startswith(("{", "[")) and not _PROSE.fullmatch(name)
-        if is_record:
+        is_json = value.startswith(("{", "[", '"')) and not _PROSE.fullmatch(name)
+        if is_json:
             with suppress(msgspec.DecodeError):
                 return to_json(self._field(name, msgspec.json.decode(value), is_fixed))
         return str(self._field(name, value, is_fixed))
