@@ -1,6 +1,7 @@
 """What a provider's outage left unanswered is answered when it ends, without anyone asking."""
 
 from botharness.testing import fail, send, wait_for
+from tests.data.lived_in import purge
 from tests.engine.sessions.windows import wait_out_retries
 
 
@@ -36,3 +37,19 @@ def test_a_wrong_key_is_not_tried_again(host, chat, model):
     model.script = lambda _: fail(401)
     chat.ask("A question")
     assert host.query("SELECT * FROM outages") == []
+
+
+def test_after_a_purge_the_turn_knows_whom_it_answers(host, chat, model):
+    def answer(_):
+        in_hand.append(host.query("SELECT waits_for FROM admissions WHERE state = 'observed' AND wakes"))
+        return send("Here")
+
+    model.play(send("Noted"))
+    earlier, in_hand = chat.say("Something to purge"), []
+    chat.wait_until_idle()
+    model.script = lambda _: fail(402)
+    chat.ask("A question")
+    model.script = answer
+    purge(host, chat.channel_id, earlier)
+    chat.wait_for_reply("Here")
+    assert in_hand[0] == [(None,)]

@@ -220,7 +220,10 @@ def take_repeats(tx: Transaction, slug: Slug) -> bool:
 
 def show_again(tx: Transaction, slug: Slug) -> None:
     """The Bot is about to forget what it has read, so what it has not answered is pending once more."""
-    _move(tx, slug, ["observed"], "pending", BY_STATE, "wakes AND NOT answered AND not_notified IS NULL")
+    owed = "wakes AND NOT answered AND not_notified IS NULL"
+    # Still marked as left by a failed Turn, it would give the next Turn no Audience, and so no guests.
+    tx.execute(f"UPDATE {BY_STATE} SET waits_for = NULL WHERE {_OBSERVED} AND {owed}", (slug,))
+    _move(tx, slug, ["observed"], "pending", BY_STATE, owed)
 
 
 # When a Bot, a Channel or a message goes away.
