@@ -13,7 +13,7 @@ from botharness.chat.messaging.cards import (
 from botharness.core.text import one_line, shorten
 
 _TYPED = re.compile(
-    r"\s*(allow|always|read|reject|answer)\s+([a-z2-7]{4,})(?![a-z0-9])[\s:：,.]*(.*)", re.IGNORECASE | re.DOTALL
+    r"\s*(allow|always|read|reject|answer)\s+([a-z2-7]{4,})(?![a-z0-9])\.*[\s:：,]*(.*)", re.IGNORECASE | re.DOTALL
 )
 
 
