@@ -284,3 +284,15 @@ def test_plain_http_carries_a_secret_to_a_private_host_and_port(bot, host):
         result = bot.bash(f'{CURL} -H "Authorization: $TOKEN" http://{name}/ http://{name}/')
         server.shutdown()
     assert (result.count("menu ***"), server.seen) == (2, [VALUE, VALUE])
+
+
+def test_git_saves_no_stand_in_with_another_credential_helper(bot, host, site, project, tmp_path):
+    git(tmp_path, "clone", "-q", "--bare", project, "private")
+    git(tmp_path / "private", "update-server-info")
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[site.name])
+    result = bot.bash(
+        "unset no_proxy NO_PROXY; cd; git config --global credential.helper store;"
+        f"git clone -q {site.url}private && git -C private log; cat .git-credentials"
+    )
+    assert "Start" in result
+    assert "standin" not in result

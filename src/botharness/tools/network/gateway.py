@@ -195,5 +195,7 @@ def _git_logins(secrets: Sequence[Secret]) -> dict[str, str]:
     settings = []
     for site, name in {site: each.name for each in reversed(secrets) for site in each.sites}.items():
         settings.append((f"credential.https://{site}.username", "x-access-token"))
+        # This drops the other helpers. Git would have them save the stand-in, among the Human's own logins.
+        settings.append((f"credential.https://{site}.helper", ""))
         settings.append((f"credential.https://{site}.helper", f'!f() {{ echo "password=${name}"; }}; f'))
     return {"GIT_CONFIG_PARAMETERS": " ".join(f"'{key}={value}'" for key, value in settings)} if settings else {}
