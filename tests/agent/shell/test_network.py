@@ -30,6 +30,9 @@ class Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self):
         self.server.seen.append(login := self.headers["Authorization"])
+        if self.path == "/last":
+            self.close_connection = True
+            return self.answer(200, b"bye")
         if self.path.startswith("/private") and not login:
             return self.answer(401, b"", {"WWW-Authenticate": "Basic"})
         return self.answer(200, f"menu {login}".encode()) if self.path == "/" else super().do_GET()
@@ -296,3 +299,13 @@ def test_git_saves_no_stand_in_with_another_credential_helper(bot, host, site, p
     )
     assert "Start" in result
     assert "standin" not in result
+
+
+def test_a_client_learns_that_a_site_with_a_secret_closed_an_idle_connection(bot, host, site):
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[site.name])
+    script = (
+        "import http.client, os;"
+        "c = http.client.HTTPSConnection(os.environ['https_proxy'].removeprefix('http://'), timeout=20);"
+        f"c.set_tunnel('{site.name}'); c.request('GET', '/last'); print(c.getresponse().read(), c.sock.recv(1))"
+    )
+    assert "b'bye' b''" in bot.bash(f'python3 -c "{script}"')

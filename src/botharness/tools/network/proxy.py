@@ -92,12 +92,23 @@ async def serve(client: socket.socket, policy: Policy) -> None:
         while isinstance(request, h11.Request):
             if not await site.exchange(near, request, policy.secrets_for(url) if is_safe else {}):
                 return
-            request = await near.receive()
+            request = await site.next_request(near)
 
 
 class _Site:
     def __init__(self, url: URL, peer: _Peer, via: URL | None, *, keeps_alive: bool) -> None:
         self._url, self._peer, self._via, self._keeps_alive = url, peer, via, keeps_alive
+
+    async def next_request(self, near: _Peer) -> Any:
+        """None once the site hangs up. A client must learn that before it sends another request, or that one fails."""
+        coming, ending = asyncio.create_task(near.receive()), asyncio.create_task(self._peer.reader.read(1))
+        try:
+            await asyncio.wait((coming, ending), return_when=asyncio.FIRST_COMPLETED)
+            return None if ending.done() else coming.result()
+        finally:
+            coming.cancel()
+            ending.cancel()
+            await asyncio.gather(coming, ending, return_exceptions=True)
 
     async def exchange(self, near: _Peer, request: h11.Request, values: dict[str, str]) -> bool:
         """Returns whether the connection can take another request."""
