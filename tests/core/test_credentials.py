@@ -57,3 +57,14 @@ def test_an_env_file_keeps_its_settings_and_its_short_passwords_stay_words_elsew
     secrets.hide(env_files.masks_for(text))
     assert secrets.redact(text) == form.format(*["[redacted]"] * 4)
     assert secrets.redact(f"postgres and a pear {line}") == "postgres and a pear [redacted]"
+
+
+def test_unfinished_text_holds_back_just_the_beginning_of_a_secret(tmp_path):
+    secrets, value = Secrets(tmp_path / "secrets.json"), "k7k7k9-4f81c07d2be9"
+    assert secrets.redact_unfinished("Use k7") == "Use k7"
+    secrets.guard(value)
+    for size in range(len(value)):
+        assert secrets.redact_unfinished(value[:size]) == ""
+        assert secrets.redact_unfinished(f"Take k7, or {value[:size]}") == "Take k7, or "
+    assert secrets.redact_unfinished("Use k7k7k7") == "Use k7"
+    assert secrets.redact_unfinished(f"Use {value}") == "Use [redacted]"

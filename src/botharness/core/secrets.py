@@ -87,8 +87,7 @@ class Secrets:
     def redact_unfinished(self, text: str) -> str:
         """For text that is still being written: also holds back an ending that could grow into a secret."""
         text = self.redact(text)
-        starts = (size for secret in self._known for size in range(1, len(secret)) if text.endswith(secret[:size]))
-        return text[: len(text) - max(starts, default=0)]
+        return text[: min((_begins_at(text, secret) for secret in self._known), default=None)]
 
     async def _store(self, saved: dict[str, str]) -> None:
         try:
@@ -103,6 +102,14 @@ def _masked(text: str, masks: dict[str, str]) -> str:
         if secret in text:  # Otherwise a `Sentence` stays one.
             text = text.replace(secret, mask)
     return text
+
+
+def _begins_at(text: str, secret: str) -> int:
+    """Where the longest ending that could grow into it starts. Sign-ins add long secrets with each refresh."""
+    at = text.find(secret[0], max(0, len(text) - len(secret) + 1))
+    while at >= 0 and not secret.startswith(text[at:]):
+        at = text.find(secret[0], at + 1)
+    return at if at >= 0 else len(text)
 
 
 def _longest_first(masks: dict[str, str]) -> dict[str, str]:
