@@ -20,13 +20,13 @@ def test_approvals_failures_and_refusals(chinese, chat, model, tmp_path):
     model.play(call("web_fetch", url="http://pages.invalid/") + send("Try again."), fail(401, "Bad key"))
     chat.ask("Read it")
     expect(app.log).to_contain_text("请求批准：获取一个网页")
-    expect(app.log).to_contain_text("范围：来自 pages.invalid 的网页")
+    expect(app.log).to_contain_text("范围：与 pages.invalid 的连接")
     expect(app.message("Try again.")).to_be_visible()
     chat.say("Again")
     expect(app.log).to_contain_text("服务商拒绝了这个 API 密钥。请在设置中检查。服务商返回（HTTP 401）：Bad key")
 
     app.page.reload()
-    expect(app.log).to_contain_text("范围：来自 pages.invalid 的网页")
+    expect(app.log).to_contain_text("范围：与 pages.invalid 的连接")
     expect(app.log).to_contain_text("服务商返回（HTTP 401）：Bad key")
 
     app.button("授权文件夹").click()

@@ -51,6 +51,7 @@ class Network:
         self._gateways = gateways
         self._loopbacks = loopbacks
         self._bundles: dict[bytes, Path] = {}
+        self._bundling = asyncio.Lock()
 
     @asynccontextmanager
     async def joined(
@@ -73,7 +74,8 @@ class Network:
                 variables |= _proxy_variables(port)
                 rules |= {_NODE_PROXY: "read"} if rules else {}
             if opening.authority or any(map(self._environment.get, trust.VARIABLES)):
-                bundle = await asyncio.to_thread(self._bundle, opening.authority)
+                async with self._bundling:  # A file that is replaced while a sandbox starts cannot be mounted.
+                    bundle = await asyncio.to_thread(self._bundle, opening.authority)
                 variables |= dict.fromkeys(trust.VARIABLES, str(bundle))
                 rules |= {bundle: "read"} if rules else {}
             entry, environment = loopback.entry if loopback else (), {**view.environment, **variables}

@@ -183,7 +183,7 @@ class Remote:
         return _Answer(url, response.status, b"")
 
     def _authorization(self, url: URL) -> dict[str, str]:
-        """Providers keep calendars on a sibling of the host that one signs in to."""
+        """Only for the host that one signs in to, and those under it. iCloud keeps calendars on its siblings."""
         from base64 import b64encode
 
         if not self._login.username:
@@ -191,7 +191,7 @@ class Remote:
         host, own = url.host or "", self._url.host or ""
         if url.scheme != "https" and not is_loopback(host):
             raise Refusal("not-encrypted", "{host} offers no encryption, so the password was not sent.", host=host)
-        if host != own and not host.endswith(f".{own.partition('.')[2] if own.count('.') > 1 else own}"):
+        if host != own and not host.endswith(".icloud.com" if own == "caldav.icloud.com" else f".{own}"):
             raise Refusal("other-site", "The server refers to {host}. If you trust it, use its address.", host=host)
         return {
             "Authorization": f"Basic {b64encode(f'{self._login.username}:{self._login.password}'.encode()).decode()}"
