@@ -45,7 +45,7 @@ def pour(chats):
 
 def window(host, chats, page):
     rows = page.get_by_role("navigation", name="Bots").get_by_role("listitem")
-    page.add_init_script("localStorage.setItem('botharness.app.setupSkipped', 'true')")
+    page.add_init_script("localStorage.setItem('botharness.setupSkipped', 'true')")
     # The most recent, so that the list stays at its top, where each message changes the rows.
     page.goto(f"{host.login_url()}#/dm/{chats[-1].slug}")
     yield "Reload, until the rows show", milliseconds(lambda: (page.reload(), rows.first.wait_for()), 5)

@@ -14,7 +14,7 @@ from botharness.core.errors import Refusal
 _FEATURES = Path(__file__).parents[2] / "web" / "src"
 #: Counts the calls under way, and notes when the page last changed or had an answer.
 _WATCH = """
-    localStorage.setItem("botharness.app.setupSkipped", "true");
+    localStorage.setItem("botharness.setupSkipped", "true");
     window.calls = 0;
     const real = fetch;
     window.fetch = (url, ...rest) => {

@@ -88,7 +88,7 @@ def test_a_long_roster_draws_what_is_near_and_a_message_reads_only_its_channel(a
     chat = Chat(host)
     groups = [host.call("channelCreate", name=f"Team {n}", members=[chat.slug])["channel"] for n in range(60)]
     host.call("rosterSort", mode="name")
-    app.page.add_init_script("localStorage.setItem('botharness.app.setupSkipped', 'true')")
+    app.page.add_init_script("localStorage.setItem('botharness.setupSkipped', 'true')")
     app.open(chat)
     app.row("Atlas").focus()
     app.page.keyboard.press("End")

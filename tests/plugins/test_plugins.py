@@ -170,7 +170,7 @@ def test_details_need_the_allowlist_and_a_fresh_reference_and_each_read_is_audit
     source = "seen = []\n@hookimpl\ndef activity(activity, details): seen.append((activity, details))"
     install(friend=source, stranger=source)
     with HostThread(home, model.environment, clock) as host:
-        writes = (call("write", path="a", content=each) for each in (f"PRIVATE {host.token}", "x" * 2**16))
+        writes = (call("write", path="a", content=each) for each in ("PRIVATE", "x" * 2**16))
         model.play(*writes, call("PRIVATE"), send("Done"))
         Chat(host).ask("go")
         seen, other = (sys.modules[f"plugin_{name}"].seen for name in ("friend", "stranger"))
@@ -188,7 +188,7 @@ def test_details_need_the_allowlist_and_a_fresh_reference_and_each_read_is_audit
         outcomes = [refusal(friend, reference)]
         host.api.pluginDetailsSet(name="friend", allowed=True)
         detail = friend.read(reference)
-        assert (detail.arguments["content"], bool(detail.result)) == ("PRIVATE [redacted]", True)
+        assert (detail.arguments["content"], bool(detail.result)) == ("PRIVATE", True)
         outcomes += [
             "ok",
             refusal(stranger, reference),

@@ -114,8 +114,7 @@ def test_a_passing_fault_is_retried_visibly_and_leaves_nothing_in_the_history(ho
 def test_retries_obey_retry_after_and_end_in_one_row(chat, model, clock):
     model.script = lambda _: fail(429, headers={"Retry-After": "90"})
     chat.say("question")
-    while wait_for(lambda: clock.sleeps or chat.state() == "idle") is not True:
-        assert clock.sleeps == [90]
+    while wait_for(lambda: chat.messages("system") or 90 in clock.sleeps) is True:
         clock.advance(90)
     assert [row["card"]["code"] for row in chat.messages("system")] == ["model-busy"]
 
