@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 #: Each is matched against the words of a name, in lower case, with a space between them.
 _SURE_NAME = re.compile(
-    r"(token|secret|pass(word|wd|phrase)?|\bpwd|\bpat|credentials?|authorization|cookie"
+    r"(token|secret|pass(word|wd|phrase)?|\bpwd?|\bpat|credentials?|authorization|cookie"
     r"|(api|access|secret|private|master|signing|encryption) ?key)$"
 )
 _LIKELY_NAME = re.compile(r"(key|token|secret|pass(word|wd)?|auth|credentials?|hook|headers?|salt|dsn)\b")

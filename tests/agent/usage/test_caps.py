@@ -127,7 +127,7 @@ def test_a_pricing_failure_is_told_and_loses_nothing(host, chat, model, monkeypa
 
 @pytest.mark.parametrize("dollars", [0, -1, 1e99, "5"])
 def test_a_senseless_cap_is_refused(chat, dollars):
-    with pytest.raises(Refusal, match="(?i)dollars"):
+    with pytest.raises(Refusal, match=r"(?i)dollars"):
         set_cap(chat, dollars)
     assert cap_of(chat)["isDefault"]
 

@@ -120,9 +120,7 @@ def test_one_bad_server_saves_none(host):
 
 def test_plain_settings_are_not_taken_for_credentials():
     settings = {"TZ": "Asia/Shanghai", "AWS_REGION": "ap-southeast-1", "MYSQL_DATABASE": "customer_orders"}
-    keys = {
-        "DB_PW": "correct-horse-battery",
-        "ORDERS_DB": "Server=a;Pwd=hunter2",
-        "API_KEY_NAME": "organisation/keys/1",
-    }
-    assert set(only({"command": "x", "env": settings | keys}).definition.credentials()) == set(keys.values())
+    settings["API_KEY_NAME"] = "organisation/keys/1"
+    keys = {"DB_PW": "correct-horse-battery", "ORDERS_DB": "Server=a;Pwd=hunter2"}
+    found = only({"command": "x", "env": settings | keys}).definition.credentials()
+    assert set(found) == {"correct-horse-battery", "hunter2"}

@@ -54,7 +54,8 @@ class Definition(Record, frozen=True):
         """Enough to recognise it by. Some services put the key in the URL's path, so only its origin is shown."""
         if self.url:
             return str(URL(self.url).origin())
-        text = " ".join(self.command)
+        after = zip(("", *self.command), self.command, strict=False)
+        text = " ".join("•••" if flag in ("--header", "-H") else word for flag, word in after)
         for credential in sorted(self.credentials(), key=len, reverse=True):
             text = re.sub(rf"(?<![\w.-]){re.escape(credential)}(?![\w.-])", "•••", text)
         return text
