@@ -100,6 +100,8 @@ class Generated:
             elif card["kind"] == "question":
                 answers = [{"id": each["id"], "custom": "Blue"} for each in card["questions"]]
                 self.host.call("userQuestionAnswer", answer={"answers": answers}, **where)
+            elif card["kind"] == "secret-request":
+                self.host.call("secretRequestDecline", **where)
             else:
                 self.host.call("grantRequestResolve", **where)
 
