@@ -82,7 +82,7 @@ def test_the_bare_command_starts_a_host_and_the_next_one_finds_it(home):
 def test_a_newcomer_is_pointed_the_right_way():
     assert "`botharness` alone starts" in CliRunner().invoke(main, ["start"]).output
     shown = CliRunner().invoke(main, ["-h"], terminal_width=80).output
-    assert set(re.findall(r"^  ([a-z-]+)  ", shown, re.MULTILINE)) == set(main.commands)
+    assert set(re.findall(r"^  ([a-z][a-z-]*)  ", shown, re.MULTILINE)) == set(main.commands)
     assert "...\n" not in shown.partition("Options")[2]
 
 
