@@ -91,7 +91,7 @@ class _Year:
         self.slugs = list(self.orchestrators)
         self.turns = Counter()
         self.prompt, *self.turn = self._first_turn(self.orchestrators[self.slugs[0]])
-        self.procedure = self._first_turn(tx.value("SELECT session_id FROM assignments"))
+        self.assignment_turn = self._first_turn(tx.value("SELECT session_id FROM assignments"))
 
     def live(self):
         tx, size, now = self.tx, self.size, datetime.now(UTC)
@@ -175,7 +175,7 @@ class _Year:
             tx, no_plan, slug, self._text(), grant_id=None, key=None, after=[], model=None, effort=None
         )
         tx.execute("DELETE FROM session_inputs WHERE session_id = ?", (session_id,))
-        self._log(session_id, self.procedure)
+        self._log(session_id, self.assignment_turn)
         notifications.report(tx, assignments.get(tx, slug, session_id), "completed", self._text(), False)
         commands.end_turn(tx, assignments.get(tx, slug, session_id), log.TurnEnded("done"))
 

@@ -13,6 +13,7 @@ from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.limits import past_limit
 from botharness.core.operation import Operation
+from botharness.core.records import Empty
 from botharness.core.services import Services
 from botharness.core.transaction import Reader, Transaction
 
@@ -25,6 +26,10 @@ class Method(Operation):
         first, *rest = function.__name__.split("_")
         self.name = name or first + "".join(word.title() for word in rest)
 
+    @property
+    def result(self) -> Any:
+        return super().result or Empty
+
     def parse(self, raw: bytes | msgspec.Raw) -> msgspec.Struct:
         try:
             return msgspec.json.decode(raw, type=self.arguments)
@@ -34,6 +39,10 @@ class Method(Operation):
             raise past_limit(error) or InvalidInput(f"{self.name}: {error}.") from error
 
     async def call(self, services: Services, arguments: msgspec.Struct) -> Any:
+        value = await self._run(services, arguments)
+        return Empty() if self.result is Empty else value
+
+    async def _run(self, services: Services, arguments: msgspec.Struct) -> Any:
         db = services[Database]
         if Transaction in self.needs:
             return await db.write(lambda tx: self.invoke(services, {Transaction: tx}, arguments))
@@ -73,7 +82,8 @@ def declared_by(package: str) -> list[Method]:
 def method(function: Callable[..., Any]) -> Method:
     """Publishes a function on the bridge under its name in camelCase.
 
-    One that takes a `Transaction` runs as a command, and one that takes a `Reader` as a query.
+    One that takes a `Transaction` runs as a command, and one that takes a `Reader` as a query. One that returns None
+    answers with an empty object.
     """
     return Method(function)
 

@@ -1,4 +1,4 @@
-"""Joins two connections."""
+"""Joins two connections, or waits on one."""
 
 import asyncio
 from asyncio import StreamReader, StreamWriter
@@ -28,3 +28,13 @@ async def _copy(reader: StreamReader, writer: StreamWriter) -> None:
             writer.write_eof()
             return
     writer.close()
+
+
+async def readable(descriptor: int) -> None:
+    """Returns once there is something to read, or the other end has hung up. It reads nothing."""
+    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(descriptor, ready.set)
+    try:
+        await ready.wait()
+    finally:
+        loop.remove_reader(descriptor)

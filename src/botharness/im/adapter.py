@@ -12,7 +12,6 @@ from typing import Literal, Protocol
 from botharness.chat.commands import Command
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
-from botharness.core.sentences import Sentence
 from botharness.im.events import Chat, ChatEvent, Destination, Posted, RemoteFile
 
 
@@ -34,15 +33,15 @@ class Account(Record, frozen=True):
 class BadCredentials(Refusal):
     """Trying again cannot help: the Host stops connecting until the Human acts on `message`."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("im-credentials", message)
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("im-credentials", message, **params)
 
 
 class PlatformError(Refusal):
     """A connection or a read failed, and may work later."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__("im-unavailable", message)
+    def __init__(self, message: str, retry_after: float | None = None, **params: object) -> None:
+        super().__init__("im-unavailable", message, **params)
         self.retry_after = retry_after
 
 
@@ -183,4 +182,4 @@ class Adapter(ABC):
         """With `Capabilities.history`. A thread's root and its latest replies; else what was said on both sides of
         `around`; else the chat's latest messages. `cursor` goes on to older ones.
         """
-        raise PlatformError(Sentence("This platform does not let a bot read earlier messages."))
+        raise PlatformError("This platform does not let a bot read earlier messages.")

@@ -17,7 +17,6 @@ from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
-from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.im import admission, controls, grants, sources, threads
 from botharness.im.adapter import Adapter, PlatformError
@@ -50,12 +49,10 @@ async def patiently(read: Awaitable[T], seconds: float = _SECONDS_FOR_A_READ) ->
     except Refusal:
         raise
     except TimeoutError:
-        raise PlatformError(
-            Sentence("The platform did not answer within {seconds} seconds.", seconds=seconds)
-        ) from None
+        raise PlatformError("The platform did not answer within {seconds} seconds.", seconds=seconds) from None
     except Exception as error:
         logger.error("A read of a chat platform failed with %s", type(error).__name__)
-        raise PlatformError(Sentence("The read failed ({name}).", name=type(error).__name__)) from None
+        raise PlatformError("The read failed ({name}).", name=type(error).__name__) from None
 
 
 async def fetch(intake: Intake, adapter: Adapter, file: RemoteFile) -> Attachment:
@@ -69,14 +66,14 @@ class Inbound:
         services: Services,
         platform: Platform,
         adapter: Adapter,
-        procedure: Callable[[Coroutine[Any, Any, None]], None],
+        in_background: Callable[[Coroutine[Any, Any, None]], None],
     ) -> None:
         self._db = services[Database]
         self._intake = services[Intake]
         self._secrets = services[Secrets]
         self._platform = platform
         self._adapter = adapter
-        self._procedure = procedure
+        self._in_background = in_background
         self._presence = Presence(services, adapter, can_edit=platform.capabilities.buttons)
         self._controls = controls.Controls(services)
         self.lanes = Lanes(services[Clock], self._admit_next)  # type: ignore[type-abstract]
@@ -93,7 +90,7 @@ class Inbound:
         batch = [self._secrets.redact_in(each) for each in fetched]
         awaited = await self._db.write_when_there_is_room(admission.admit_all, grant_id, batch)
         if awaited:
-            self._procedure(
+            self._in_background(
                 self._presence.show(grant, Destination(grant.chat.id, threads.answering(awaited), awaited.message_id))
             )
         return True

@@ -11,7 +11,6 @@ from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.events import Events
-from botharness.core.extras import require_extra
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.services import Services
@@ -41,9 +40,7 @@ def credentials_of(secrets: Secrets, platform: Platform, identity: Identity) -> 
     for field in platform.fields:
         secret = secrets.get(identities.secret_name(identity.id, field.name))
         if (value := secret or identity.settings.get(field.name, field.default)) is None:
-            raise BadCredentials(
-                Sentence("The {en} is not on this Host. Enter the credentials again.", en=field.label.en)
-            )
+            raise BadCredentials("The {en} is not on this Host. Enter the credentials again.", en=field.label.en)
         values[field.name] = value
     return values
 
@@ -57,7 +54,7 @@ async def whose(platform: Platform, credentials: Mapping[str, str]) -> Account:
 
 
 async def _open(platform: Platform, credentials: Mapping[str, str]) -> Adapter:
-    require_extra(platform.extra, platform.sdk, Sentence("The SDK for {name}", name=platform.name))
+    platform.require_sdk()
     return await asyncio.to_thread(platform.open, credentials)
 
 
@@ -67,11 +64,9 @@ async def _identify(platform: Platform, adapter: Adapter) -> Account:
             return await adapter.identify()
     except TimeoutError:
         raise PlatformError(
-            Sentence(
-                "{name} did not answer within {seconds_to_identify} seconds.",
-                name=platform.name,
-                seconds_to_identify=_SECONDS_TO_IDENTIFY,
-            )
+            "{name} did not answer within {seconds_to_identify} seconds.",
+            name=platform.name,
+            seconds_to_identify=_SECONDS_TO_IDENTIFY,
         ) from None
 
 
@@ -85,7 +80,7 @@ class Link:
         self._clock: Clock = services[Clock]  # type: ignore[type-abstract]
         self._identity = identity
         self._online = asyncio.Event()
-        self._procedures = Tasks()
+        self._background = Tasks()
         self._named: set[str] = set()
         self.health = Health("connecting")
         self.adapter: Adapter | None = None
@@ -126,14 +121,14 @@ class Link:
     def last_seen(self) -> dict[str, str]:
         return self._db.read(_last_seen, self._identity)
 
-    def procedure(self, work: Coroutine[Any, Any, None]) -> None:
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Something that is nice to have. It is not waited for, and its failure changes nothing."""
 
         def done(task: asyncio.Task[None]) -> None:
             if not task.cancelled() and task.exception():
                 logger.debug("A background task failed: %s", type(task.exception()).__name__)
 
-        self._procedures.spawn(work).add_done_callback(done)
+        self._background.spawn(work).add_done_callback(done)
 
     def hear(self, event: Arrived | ChatUnnamed | IntentWaiting | CardSettled) -> None:
         """Without a connection there is nothing to do: the next one looks for what has waited."""
@@ -145,11 +140,11 @@ class Link:
             case IntentWaiting():
                 self._dispatcher.lanes.nudge(event.grant_id)
             case CardSettled():
-                self.procedure(self.adapter.retire_buttons(event.chat_id, event.message_id, event.text))
+                self._in_background(self.adapter.retire_buttons(event.chat_id, event.message_id, event.text))
             case ChatUnnamed():
                 if event.chat_id not in self._named:
                     self._named.add(event.chat_id)
-                    self.procedure(self.list_chats(self.adapter))
+                    self._in_background(self.list_chats(self.adapter))
             case _:
                 assert_never(event)
 
@@ -172,26 +167,24 @@ class Link:
             stack.push_async_callback(adapter.close)
             account = await _identify(platform, adapter)
             if account.fingerprint != self._identity.account.fingerprint:
-                raise BadCredentials(
-                    Sentence("These credentials now belong to another account, {name}.", name=account.name)
-                )
+                raise BadCredentials("These credentials now belong to another account, {name}.", name=account.name)
             await self._db.write(identities.record_account, self._identity, account)
 
-            self.adapter, self._procedures = adapter, Tasks()
-            self._inbound = Inbound(self._services, platform, adapter, self.procedure)
+            self.adapter, self._background = adapter, Tasks()
+            self._inbound = Inbound(self._services, platform, adapter, self._in_background)
             self._dispatcher = Dispatcher(self._services, platform, adapter, self._online)
             stack.push_async_callback(self._wind_down, self._inbound, self._dispatcher)
             for grant in self._db.read(grants.of, self._identity):
                 self._inbound.lanes.nudge(grant.id)
                 self._dispatcher.lanes.nudge(grant.id)
-            self.procedure(self.list_chats(adapter))
-            self.procedure(self._show_commands(adapter))
+            self._in_background(self.list_chats(adapter))
+            self._in_background(self._show_commands(adapter))
             await adapter.listen(self)
 
     async def _wind_down(self, inbound: Inbound, dispatcher: Dispatcher) -> None:
         self.adapter = self._inbound = self._dispatcher = None
         self._online.clear()
-        await asyncio.gather(inbound.lanes.close(), dispatcher.close(), self._procedures.close())
+        await asyncio.gather(inbound.lanes.close(), dispatcher.close(), self._background.close())
         with suppress(StorageUnavailable):
             await self._db.write(outbox.give_up_on_interrupted, self._identity.id)
 

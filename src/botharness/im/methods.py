@@ -11,7 +11,7 @@ from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, require_revision
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants, identities, outbox, platforms, policy, seen, sources, views
@@ -73,13 +73,12 @@ def im_overview(db: Reader, connections: Connections, clock: Clock, /, slug: Slu
 
 
 @method
-async def im_chats_refresh(db: Database, connections: Connections, /, identity_id: IdentityId) -> Empty:
+async def im_chats_refresh(db: Database, connections: Connections, /, identity_id: IdentityId) -> None:
     """Asks the platform which group chats the account is in."""
     from botharness.im.inbound import patiently
 
     link, adapter = connections.require(db.read(identities.require_bound, identity_id))
     await patiently(link.list_chats(adapter), 30)
-    return Empty()
 
 
 @method
@@ -131,14 +130,13 @@ def im_grant_history(
 
 
 @method
-def im_grant_revoke(tx: Transaction, /, grant_id: ServiceGrantId) -> Empty:
+def im_grant_revoke(tx: Transaction, /, grant_id: ServiceGrantId) -> None:
     """Ends a chat's authorisation, or a pairing. Sends that have not started fail. What was said stays."""
     grants.revoke(tx, grants.get(tx, grant_id))
-    return Empty()
 
 
 @method
-def im_defaults_set(tx: Transaction, /, platform: str, choices: PolicyChoices) -> Empty:
+def im_defaults_set(tx: Transaction, /, platform: str, choices: PolicyChoices) -> None:
     """Replaces what a platform's group chats inherit."""
     collected = policy.defaults(tx, platforms.get(platform).id).collect
     policy.set_defaults(tx, platform, choices)
@@ -147,7 +145,6 @@ def im_defaults_set(tx: Transaction, /, platform: str, choices: PolicyChoices) -
             if not (grant.person_id or grant.choices.collect) and grants.policy_of(tx, grant).collect != collected:
                 grants.start_afresh(tx, grant)
         tx.emit(ChatAppsChanged(identity.slug))
-    return Empty()
 
 
 @method
@@ -170,10 +167,9 @@ def im_send(db: Reader, /, send_id: IntentId) -> ChatSend:
 
 
 @method
-def im_send_resolve(tx: Transaction, /, send_id: IntentId, verdict: Verdict) -> Empty:
+def im_send_resolve(tx: Transaction, /, send_id: IntentId, verdict: Verdict) -> None:
     """Settles a send that failed or whose outcome is unknown. After `arrived`, any later parts of it go out."""
     outbox.resolve(tx, send_id, verdict)
-    return Empty()
 
 
 @method

@@ -39,18 +39,9 @@ def proxy_for(url: str) -> str | None:
 
 def network_failure(platform: str, error: Exception, unsent: tuple[type[Exception], ...] = _UNSENT) -> CallFailed:
     """Leaves out the error's own text: it may hold the address, and an address may hold a token."""
+    name = type(error).__name__
     if isinstance(error, unsent):
-        return CallFailed(
-            Deferred(
-                Sentence("Could not connect to {platform} ({name}).", platform=platform, name=type(error).__name__)
-            )
-        )
-    return CallFailed(
-        Unknown(
-            Sentence(
-                "The connection to {platform} broke before it answered ({name}).",
-                platform=platform,
-                name=type(error).__name__,
-            )
-        )
-    )
+        reason = Sentence("Could not connect to {platform} ({name}).", platform=platform, name=name)
+        return CallFailed(Deferred(reason))
+    reason = Sentence("The connection to {platform} broke before it answered ({name}).", platform=platform, name=name)
+    return CallFailed(Unknown(reason))

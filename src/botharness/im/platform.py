@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from botharness.core.extras import require_extra
 from botharness.core.records import Record
+from botharness.core.sentences import Sentence
 from botharness.im.adapter import Adapter
 
 
@@ -65,3 +67,6 @@ class Platform:
     #: Takes a value for every field. It runs on a thread, so that it may import the SDK; so it makes no connection
     #: and nothing that is tied to an event loop.
     open: Callable[[Mapping[str, str]], Adapter]
+
+    def require_sdk(self) -> None:
+        require_extra(self.extra, self.sdk, Sentence("The SDK for {name}", name=self.name))

@@ -8,9 +8,8 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
-from botharness.core.extras import require_extra
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence, joined
 from botharness.core.transaction import Reader, Transaction
@@ -104,27 +103,24 @@ async def im_bind(
 
 
 @method
-def im_pause(tx: Transaction, /, identity_id: IdentityId) -> Empty:
+def im_pause(tx: Transaction, /, identity_id: IdentityId) -> None:
     """Disconnects, and fails the sends that have not started. Its chats stay authorised."""
     closing.pause(tx, identities.require_bound(tx, identity_id), Sentence("The Human paused the identity."))
-    return Empty()
 
 
 @method
-def im_resume(tx: Transaction, /, identity_id: IdentityId) -> Empty:
+def im_resume(tx: Transaction, /, identity_id: IdentityId) -> None:
     """Connects again, at once. What was said during a pause is not taken in."""
     identity = identities.require_bound(tx, identity_id)
     bots.require_open(tx, identity.slug)
     identities.set_state(tx, identity, "active")
-    return Empty()
 
 
 @method
-async def im_unbind(db: Database, secrets: Secrets, /, identity_id: IdentityId) -> Empty:
+async def im_unbind(db: Database, secrets: Secrets, /, identity_id: IdentityId) -> None:
     """Ends the identity's Service Grants and deletes its credentials. What was said and sent stays."""
     await db.write(lambda tx: closing.unbind(tx, identities.get(tx, identity_id)))
     await secrets.remove_under(identities.secret_name(identity_id, ""))
-    return Empty()
 
 
 @method
@@ -137,7 +133,7 @@ def im_pairing_code(tx: Transaction, /, identity_id: IdentityId, access: PairAs 
 
 def _missing(platform: Platform) -> str | None:
     try:
-        require_extra(platform.extra, platform.sdk, Sentence("The SDK for {name}", name=platform.name))
+        platform.require_sdk()
     except Refusal as refusal:
         return refusal.sentence
     return None

@@ -21,11 +21,8 @@ class Thread(msgspec.Struct, frozen=True):
     grant: ServiceGrant
     #: None is the main timeline.
     thread_id: str | None
-    followed: bool
     #: A guest has had the last word to the Bot here, so what comes back to this Channel is a guest's business too.
     led_by_guest: bool
-    #: A guest's words are part of this conversation, whoever speaks next.
-    has_guests: bool
 
 
 def channel_id(grant: ServiceGrant, thread_id: str | None) -> ChannelId:
@@ -47,10 +44,10 @@ def ensure(tx: Transaction, grant: ServiceGrant, thread_id: str | None) -> Chann
 
 
 def find(db: Reader, channel_id: ChannelId | None) -> Thread | None:
-    sql = "SELECT grant_id, thread_id, followed, led_by_guest, has_guests FROM im_threads WHERE channel_id = ?"
+    sql = "SELECT grant_id, thread_id, led_by_guest FROM im_threads WHERE channel_id = ?"
     if not channel_id or not (row := db.row(sql, (channel_id,))):
         return None
-    return Thread(channel_id, grants.get(db, row[0]), row[1], *map(bool, row[2:]))
+    return Thread(channel_id, grants.get(db, row[0]), row[1], bool(row[2]))
 
 
 def of(db: Reader, grant: ServiceGrant) -> list[ChannelId]:
@@ -67,6 +64,7 @@ def set_followed(tx: Transaction, grant: ServiceGrant, thread_id: str, followed:
 
 
 def has_guests(db: Reader, channel_id: ChannelId) -> bool:
+    """Whether a guest's words are part of this conversation, whoever speaks next."""
     return bool(db.value("SELECT has_guests FROM im_threads WHERE channel_id = ?", (channel_id,)))
 
 

@@ -5,7 +5,7 @@ from msgspec import Meta
 from botharness.core.errors import NotFound
 from botharness.core.method import method
 from botharness.core.plugins import installed
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import platforms
@@ -52,13 +52,12 @@ def plugins(db: Reader, secrets: Secrets, /) -> InstalledPlugins:
 
 
 @method
-def plugin_details_set(tx: Transaction, /, name: str, allowed: bool) -> Empty:
+def plugin_details_set(tx: Transaction, /, name: str, allowed: bool) -> None:
     """Lets a plugin read the arguments and results of tool calls, or stops it, from its next read on."""
     before = ALLOWED.get(tx)
     if name not in before and all(each.name != name for each in installed()):
         raise NotFound("There is no plugin {name!r}. After installing one, restart the Host.", name=name)
     ALLOWED.set(tx, [each for each in before if each != name] + [name] * allowed)
-    return Empty()
 
 
 @method

@@ -18,3 +18,8 @@ def test_the_document_describes_every_endpoint(host):
     assert [(each["name"], each["required"]) for each in upload["parameters"]] == [("name", True), ("uploadId", False)]
     for path in ("share/export", "share/import", "backup/file"):
         assert "requestBody" in operations["post", f"/api/botharness/{path}"]
+
+
+def test_a_method_that_returns_nothing_answers_with_an_empty_object(host, chat):
+    assert host.call("webhookRevoke", slug=chat.slug) == {}
+    assert host.call("backupDiscard") == {}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels
-from botharness.chat.messaging.records import EventId
 from botharness.core.clock import Timestamp
 from botharness.core.migrations import Migration
 from botharness.core.records import to_json
@@ -40,14 +39,13 @@ MIGRATIONS = [
 ]
 
 _SELECT = """
-    SELECT x.event_seq, e.id, x.bot_slug, fingerprint, instructions_hash, x.at, revision, starts_after, ends_at,
+    SELECT x.event_seq, x.bot_slug, fingerprint, instructions_hash, x.at, revision, starts_after, ends_at,
            earlier_work, (SELECT state FROM admissions a WHERE a.bot_slug = x.bot_slug AND a.event_seq = x.event_seq)
-    FROM exchanges x JOIN source_events e ON e.seq = x.event_seq"""
+    FROM exchanges x"""
 
 
 class Exchange(NamedTuple):
     seq: int
-    message_id: EventId
     slug: Slug
     fingerprint: str
     instructions_hash: str

@@ -3,7 +3,7 @@ from botharness.app.server.auth import Gate
 from botharness.core.database import Database, Recovery
 from botharness.core.endpoints import OwnAddress
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 
 
 class HostStatus(Record, frozen=True):
@@ -34,17 +34,15 @@ def login_link(gate: Gate, /) -> LoginLink:
 
 
 @method
-async def sign_out(gate: Gate, /) -> Empty:
+async def sign_out(gate: Gate, /) -> None:
     """Signs out the browser that calls it."""
     await gate.sign_out()
-    return Empty()
 
 
 @method
-async def sign_out_others(gate: Gate, /) -> Empty:
+async def sign_out_others(gate: Gate, /) -> None:
     """Signs out every browser but the caller, closes their streams, and voids unused login links."""
     await gate.sign_out_others()
-    return Empty()
 
 
 @method

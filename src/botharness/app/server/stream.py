@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 
 from aiohttp import web
 
-from botharness.app.server.bridge import failure
 from botharness.chat.messaging import channels, timeline
 from botharness.chat.messaging.records import ChannelBroadcast, ChannelId
 from botharness.chat.messaging.sending import MessagePlaced
@@ -23,7 +22,6 @@ _REPLAY_PAGE = 20
 #: Keeps proxies from closing a quiet connection, and finds readers that have vanished.
 _KEEP_ALIVE_SECONDS = 25
 _ACTIVITY = "activity"
-_STATUSES = {"invalid-input": 400, "not-found": 404}
 
 
 class _Reader:
@@ -70,10 +68,7 @@ class Streams:
     async def handle(self, request: web.Request) -> web.StreamResponse:
         async with self._joining:  # After a restart all readers come back at once. Let other work in between them.
             await asyncio.sleep(0)
-        try:
-            channel_id, after, follows_activity = self._parse(request)
-        except Refusal as refusal:
-            return failure(refusal, _STATUSES.get(refusal.code, 503))
+        channel_id, after, follows_activity = self._parse(request)
         reader = _Reader(request)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
         if follows_activity:

@@ -92,11 +92,8 @@ class Transfers(Endpoints):
         return success(Uploaded(attachment))
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
-        try:
-            attachment = self._asked_for(request)
-            file = await asyncio.to_thread(store.open_file, self._profile, attachment)
-        except Refusal as refusal:
-            return failure(refusal, status=404 if refusal.code == "not-found" else 503)
+        attachment = self._asked_for(request)
+        file = await asyncio.to_thread(store.open_file, self._profile, attachment)
         return await _stream(request, file, attachment.name, attachment.mime)
 
     async def _preview(self, request: web.Request) -> web.StreamResponse:

@@ -27,19 +27,16 @@ class Change(NamedTuple):
         return Sentence("{label}: {before} → {after}", label=self.label, before=self.before, after=self.after)
 
 
-class Proposals:
-    def __init__(self, approver: Approver) -> None:
-        self._approver = approver
+def require(approver: Approver, call: ToolCall, action: str, detail: str, always: str | None = None) -> None:
+    """Returns once the Human has allowed exactly this. Without `always`, no saved rule can answer for them."""
+    approval = Approval(action, detail, "text", f"proposal:{always}", always or "", once_only=not always)
+    approver.require(call, approval)
 
-    def require(self, call: ToolCall, action: str, detail: str, always: str | None = None) -> None:
-        """Returns once the Human has allowed exactly this. Without `always`, no saved rule can answer for them."""
-        approval = Approval(action, detail, "text", f"proposal:{always}", always or "", once_only=not always)
-        self._approver.require(call, approval)
 
-    def make(self, tx: Transaction, call: ToolCall, change: Change) -> str:
-        """Makes the change once it is allowed. The card names the old value, so a newer one means a new card."""
-        if change.before == change.after:
-            raise InvalidInput(f"Nothing to change. {change.label} is already {change.after}.")
-        self.require(call, change.action, change.detail, change.always)
-        change.apply(tx)
-        return f"Changed. {change.detail}"
+def make(approver: Approver, tx: Transaction, call: ToolCall, change: Change) -> str:
+    """Makes the change once it is allowed. The card names the old value, so a newer one means a new card."""
+    if change.before == change.after:
+        raise InvalidInput(f"Nothing to change. {change.label} is already {change.after}.")
+    require(approver, call, change.action, change.detail, change.always)
+    change.apply(tx)
+    return f"Changed. {change.detail}"

@@ -22,7 +22,7 @@ from botharness.tools.gui import store as gui
 from botharness.tools.gui.device import DeviceName
 from botharness.tools.gui.methods import hand_access_set
 from botharness.tools.mcp import store as mcp
-from botharness.tools.web import store as internet
+from botharness.tools.web import store as web_store
 
 _NONE = ("", "none", "off")
 _SWITCH = dict.fromkeys(("on", "true", "yes", "enable", "enabled"), True) | dict.fromkeys(
@@ -76,17 +76,17 @@ def _description(db: Reader, slug: Slug, value: str) -> Change:
     )
 
 
-def _access(hand: DeviceName, name: str, db: Reader, slug: Slug, value: str) -> Change:
+def _access(device: DeviceName, name: str, db: Reader, slug: Slug, value: str) -> Change:
     on = _is_on(value)
-    apply = partial(hand_access_set.function, slug=slug, hand=hand, access=on)
-    return _switch(Sentence("my {name}", name=name), name, gui.has_access(db, slug, hand), on, apply)
+    apply = partial(hand_access_set.function, slug=slug, hand=device, access=on)
+    return _switch(Sentence("my {name}", name=name), name, gui.has_access(db, slug, device), on, apply)
 
 
 def _free_fetching(db: Reader, slug: Slug, value: str) -> Change:
     on = _is_on(value)
-    apply = partial(internet.set_free, slug=slug, free=on)
+    apply = partial(web_store.set_free, slug=slug, free=on)
     what = Sentence("fetching from any site without asking")
-    return _switch(what, Sentence("Fetch without asking"), internet.is_free(db, slug), on, apply)
+    return _switch(what, Sentence("Fetch without asking"), web_store.is_free(db, slug), on, apply)
 
 
 def _mcp_server(on: bool, db: Reader, slug: Slug, value: str) -> Change:

@@ -9,7 +9,6 @@ from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
-from botharness.core.records import Empty
 from botharness.data.backup import readiness, suspension
 from botharness.data.backup.jobs import BackupStatus, Jobs
 from botharness.data.backup.readiness import Readiness
@@ -17,11 +16,10 @@ from botharness.models.service import Models
 
 
 @method
-def backup_export(profile: Profile, jobs: Jobs, /) -> Empty:
+def backup_export(profile: Profile, jobs: Jobs, /) -> None:
     """Starts to write a backup. Once `backupStatus` says so, `GET /api/botharness/backup/file` downloads it."""
     folder = jobs.begin("export")
     jobs.run(folder, "export", str(folder), "--home", str(profile.home))
-    return Empty()
 
 
 @method
@@ -32,10 +30,9 @@ def backup_status(profile: Profile, jobs: Jobs, /) -> BackupStatus:
 
 
 @method
-async def backup_discard(jobs: Jobs, /) -> Empty:
+async def backup_discard(jobs: Jobs, /) -> None:
     """Cancels an export or a restore, and deletes a backup that waits to be downloaded."""
     await jobs.discard()
-    return Empty()
 
 
 @method
@@ -50,7 +47,7 @@ async def bot_readiness(
 @method
 async def bot_readiness_confirm(
     db: Database, owners: Owners, profile: Profile, closer: Closer, clock: Clock, /, slug: Slug, give_back: list[int]
-) -> Empty:
+) -> None:
     """Activates a restored Bot, and gives it back the `suspended` items of `botReadiness` with these ids."""
     items = await db.read_on_thread(readiness.of_suspensions, owners, profile, slug, clock.now())
     if set(give_back) - {item.id for item in items if item.state == "suspended"}:
@@ -58,4 +55,3 @@ async def bot_readiness_confirm(
     if db.read(bots.get, slug).closed:
         await closer.bring_to_rest(slug)
         await db.write(suspension.activate, owners, slug, set(give_back))
-    return Empty()

@@ -12,7 +12,6 @@ from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
-from botharness.core.records import Empty
 from botharness.core.transaction import Transaction
 from botharness.data.deletion import deleting, purge
 from botharness.data.deletion.eraser import Eraser
@@ -43,7 +42,7 @@ async def deletion_confirm(
     slug: Slug,
     token: str,
     erase_memory: bool = False,
-) -> Empty:
+) -> None:
     """Archives a Bot, then deletes it for good. `token` is from `deletionPreview`."""
     require_same(token, (await db.read_on_thread(deleting.report_on_bot, profile, slug)).token)
     await closer.archive(slug)
@@ -51,7 +50,6 @@ async def deletion_confirm(
     temp = temp_folders.of(db.read(sessions.get, db.read(bots.get, slug).orchestrator_id))
     await eraser.run(lambda tx: [*deleting.delete_bot(tx, owners, profile, slug, erase_memory=erase_memory), temp])
     await undo.erase([slug])  # Only now are the copies of its folders unused.
-    return Empty()
 
 
 @method
@@ -63,7 +61,7 @@ async def channel_deletion_preview(db: Database, /, channel_id: ChannelId) -> De
 @method
 async def channel_deletion_confirm(
     profile: Profile, eraser: Eraser, owners: Owners, /, channel_id: ChannelId, token: str
-) -> Empty:
+) -> None:
     """Deletes a Channel and its messages for good. `token` is from `channelDeletionPreview`."""
 
     def delete(tx: Transaction) -> list[Path]:
@@ -71,7 +69,6 @@ async def channel_deletion_confirm(
         return deleting.delete_channel(tx, owners, profile, channel_id)
 
     await eraser.run(delete)
-    return Empty()
 
 
 @method
@@ -101,9 +98,8 @@ async def channel_purge_confirm(
     message_ids: list[EventId] | None = None,
     erase: Phrases | None = None,
     spare: Phrases | None = None,
-) -> Empty:
+) -> None:
     """Purges what `channelPurgePreview` reported for the same arguments. Answers once it is off the disk."""
     plan = await db.read_on_thread(purge.plan, channel_id, message_ids, erase or [], spare or [])
     require_same(token, plan.token)
     await purger.run(plan)
-    return Empty()

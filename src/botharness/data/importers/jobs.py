@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from botharness.agent.schedules.cadence import Cadence
 from botharness.core import time_zone
 from botharness.core.errors import Refusal
+from botharness.core.records import Record
 from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 from botharness.data.importers import settings
@@ -28,19 +29,28 @@ _NICKNAMES = {
 }
 
 
+class Schedule(Record, frozen=True):
+    """As OpenClaw and nanobot store one."""
+
+    kind: str
+    at_ms: float = 0
+    every_ms: float = 0
+    expr: str = ""
+    tz: str = ""
+
+    def cadence(self, *, seconds_at: int) -> Cadence:
+        if self.kind == "cron":
+            return cron(self.expr, self.tz, seconds_at=seconds_at)
+        return _at_milliseconds(self.at_ms) if self.kind == "at" else every(self.every_ms / 60_000)
+
+
 def gather(agent: Agent, records: Iterable[Any], shape: type[Job], add_job: Callable[[Job], None]) -> None:
     """One job that cannot come over does not hold up the others."""
     for number, record in enumerate(records, 1):
         try:
             add_job(settings.shaped(record, shape, "It"))
             if record.get("enabled") is False:
-                agent.notes.append(
-                    Sentence(
-                        "“{title}” was turned off in {peer_name} too.",
-                        title=agent.schedules[-1].title,
-                        peer_name=agent.peer_name,
-                    )
-                )
+                _note_turned_off(agent)
         except Refusal as refusal:
             name = record.get("name") if isinstance(record, dict) else None
             agent.skip(f"Schedule “{agent.without_secrets('a title', str(name or number))}”", refusal.sentence)
@@ -60,9 +70,7 @@ def add_heartbeat(agent: Agent, checklist: str, minutes: float, *, is_on: bool =
     prompt = "Go through the open tasks in HEARTBEAT.md in your Memory. Speak only if something needs the Human."
     add(agent, "Heartbeat", prompt, every(minutes))
     if not is_on:
-        agent.notes.append(
-            Sentence("“{title}” was turned off in {peer_name} too.", title="Heartbeat", peer_name=agent.peer_name)
-        )
+        _note_turned_off(agent)
 
 
 def every(minutes: float) -> Cadence:
@@ -71,7 +79,7 @@ def every(minutes: float) -> Cadence:
     return Cadence(every_minutes=minutes)
 
 
-def at_milliseconds(milliseconds: float) -> Cadence:
+def _at_milliseconds(milliseconds: float) -> Cadence:
     try:
         return Cadence(at=datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat())
     except (ValueError, OverflowError, OSError) as error:
@@ -97,3 +105,9 @@ def runs_a_program() -> Refusal:
     return unsupported(
         Sentence("It runs a program, and no permission to do so is imported. Make it again, with a check.")
     )
+
+
+def _note_turned_off(agent: Agent) -> None:
+    """Of the schedule that was added last."""
+    title, peer_name = agent.schedules[-1].title, agent.peer_name
+    agent.notes.append(Sentence("“{title}” was turned off in {peer_name} too.", title=title, peer_name=peer_name))

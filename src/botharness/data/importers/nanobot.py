@@ -38,21 +38,13 @@ class _Config(Record, frozen=True):
     gateway: _Gateway = _Gateway()
 
 
-class _Schedule(Record, frozen=True):
-    kind: str
-    at_ms: float = 0
-    every_ms: float = 0
-    expr: str = ""
-    tz: str = ""
-
-
 class _Payload(Record, frozen=True):
     kind: str = "agent_turn"
     message: str = ""
 
 
 class _Job(Record, frozen=True):
-    schedule: _Schedule
+    schedule: jobs.Schedule
     payload: _Payload
     name: str = ""
 
@@ -96,16 +88,9 @@ def _stored_jobs(store: Path) -> list[Any]:
 
 
 def _add(agent: Agent, job: _Job) -> None:
-    schedule = job.schedule
     if job.payload.kind != "agent_turn":
         raise jobs.unsupported(Sentence("It is nanobot's own maintenance job."))
-    if schedule.kind == "cron":
-        cadence = jobs.cron(schedule.expr, schedule.tz, seconds_at=5)
-    elif schedule.kind == "at":
-        cadence = jobs.at_milliseconds(schedule.at_ms)
-    else:
-        cadence = jobs.every(schedule.every_ms / 60_000)
-    jobs.add(agent, job.name, job.payload.message, cadence)
+    jobs.add(agent, job.name, job.payload.message, job.schedule.cadence(seconds_at=5))
 
 
 def _in_camel_case(value: Any) -> Any:

@@ -11,7 +11,6 @@ from botharness.core.sentences import Sentence
 from botharness.data.importers import openclaw_jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
-from botharness.data.sharing.records import SkippedFile
 
 CONFIGS = ("openclaw.json", "clawdbot.json", "moltbot.json")
 
@@ -83,11 +82,9 @@ def read(source: Source) -> None:
     for name, entry in entries.items():
         folder = root if is_bare else _workspace(source, config.agents, name, entry, is_first=name == first)
         if not folder.is_dir():
-            source.skipped.append(
-                SkippedFile(
-                    Sentence("The agent {name}", name=name),
-                    Sentence("Its workspace, {folder}, is not there.", folder=folder),
-                )
+            source.skip(
+                Sentence("The agent {name}", name=name),
+                Sentence("Its workspace, {folder}, is not there.", folder=folder),
             )
             continue
         agent = source.agent(name, folder)
@@ -109,11 +106,9 @@ def read(source: Source) -> None:
     imported = {agent.id for agent in source.agents}
     for job in jobs:
         if (job.agent_id or first) not in imported:
-            source.skipped.append(
-                SkippedFile(
-                    Sentence("A schedule of {agent_id}", agent_id=job.agent_id or first),
-                    Sentence("That agent is not there."),
-                )
+            source.skip(
+                Sentence("A schedule of {agent_id}", agent_id=job.agent_id or first),
+                Sentence("That agent is not there."),
             )
     if not is_bare:
         source.skip_the_rest(("skills", "cron"), file)

@@ -16,7 +16,6 @@ from botharness.core.sentences import Sentence
 from botharness.data.importers import jobs, settings, workspace
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.source import Source
-from botharness.data.sharing.records import SkippedFile
 
 _ATTEMPTS = 5
 _MINUTES = {"ms": 1 / 60_000, "s": 1 / 60, "m": 1, "": 1, "h": 60, "d": 24 * 60}
@@ -33,13 +32,8 @@ class Stored(NamedTuple):
         return str(self.record.get("agentId") or "").strip().lower() if isinstance(self.record, dict) else ""
 
 
-class _Schedule(Record, frozen=True):
-    kind: str
+class _Schedule(jobs.Schedule, frozen=True):
     at: str = ""
-    at_ms: float = 0
-    every_ms: float = 0
-    expr: str = ""
-    tz: str = ""
 
 
 class _Payload(Record, frozen=True):
@@ -62,9 +56,7 @@ def load(source: Source, file: Path) -> list[Stored]:
     if not stored:
         return [Stored(record) for record in settings.jobs_in(settings.load(file, settings.as_json5), file)]
     if file.exists():
-        source.skipped.append(
-            SkippedFile("cron/jobs.json", Sentence("OpenClaw has moved its jobs to its database, which was read."))
-        )
+        source.skip("cron/jobs.json", Sentence("OpenClaw has moved its jobs to its database, which was read."))
     return stored
 
 
@@ -97,13 +89,8 @@ def _add(agent: Agent, job: _Job) -> None:
         raise jobs.unsupported(Sentence("It is OpenClaw's own maintenance job."))
     if job.trigger or job.payload.kind not in ("agentTurn", "systemEvent") or schedule.kind in ("on-exit", "stream"):
         raise jobs.runs_a_program()
-    if schedule.kind == "cron":
-        cadence = jobs.cron(schedule.expr, schedule.tz, seconds_at=0)
-    elif schedule.kind == "at":
-        cadence = Cadence(at=schedule.at, time_zone="UTC") if schedule.at else jobs.at_milliseconds(schedule.at_ms)
-    else:
-        cadence = jobs.every(schedule.every_ms / 60_000)
-    jobs.add(agent, job.name, prompt, cadence)
+    once = Cadence(at=schedule.at, time_zone="UTC") if schedule.kind == "at" and schedule.at else None
+    jobs.add(agent, job.name, prompt, once or schedule.cadence(seconds_at=0))
 
 
 def _from_database(database: Path) -> list[Stored]:

@@ -31,6 +31,9 @@ class Source:
         self.agents.append(agent := Agent(agent_id, folder, peers.NAMES[self.peer], self._redact))
         return agent
 
+    def skip(self, what: str, why: str) -> None:
+        self.skipped.append(SkippedFile(what, why))
+
     def learn_secrets(self, *values: object) -> None:
         self._secrets.update(settings.secrets_in(list(values)))
 
@@ -49,21 +52,19 @@ class Source:
         used = {*read, *(agent.folder.relative_to(self.root).parts[0] for agent in self.agents if self._holds(agent))}
         if config.exists():
             advice = Sentence("Set up the model, chat apps and MCP servers in Settings.")
-            self.skipped.append(
-                SkippedFile(
-                    config.name, Sentence("Settings, and the keys in them, are not imported. {advice}", advice=advice)
-                )
+            self.skip(
+                config.name, Sentence("Settings, and the keys in them, are not imported. {advice}", advice=advice)
             )
         for entry in sorted(self.root.iterdir()):
             name = entry.name.encode(errors="replace").decode() + "/" * entry.is_dir()
             if entry.name in used or entry == config or (entry.is_dir() and not any(entry.iterdir())):
                 continue
             if secret_scan.is_secret_file(name):
-                self.skipped.append(SkippedFile(name, Sentence("Credentials are never imported.")))
+                self.skip(name, Sentence("Credentials are never imported."))
             elif _CONVERSATIONS.fullmatch(entry.name):
-                self.skipped.append(SkippedFile(name, Sentence("Conversations and sign-ins are not imported.")))
+                self.skip(name, Sentence("Conversations and sign-ins are not imported."))
             else:
-                self.skipped.append(SkippedFile(name, Sentence("It is not a persona, memory, skill or schedule.")))
+                self.skip(name, Sentence("It is not a persona, memory, skill or schedule."))
 
     def _holds(self, agent: Agent) -> bool:
         return agent.folder != self.root and agent.folder.is_relative_to(self.root)

@@ -46,7 +46,7 @@ def repository_in(pasted: str) -> FullName:
 
 
 class Crawler:
-    def __init__(self, db: Database, github: GitHub, clock: Clock, progress: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, db: Database, github: GitHub, clock: Clock, progress: Callable[[], None]) -> None:
         self._db = db
         self._github = github
         self._clock = clock

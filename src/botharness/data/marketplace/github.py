@@ -112,9 +112,7 @@ class GitHub:
         fault = next((error for error in result.errors if error.get("type") != "NOT_FOUND"), None)
         if fault or not result.data:
             self._require_quota("graphql")
-            raise Unavailable(
-                Sentence("GitHub could not answer: {get}", get=(fault or {}).get("message", "it gave no reason"))
-            )
+            raise Unavailable("GitHub could not answer: {get}", get=(fault or {}).get("message", "it gave no reason"))
         return [
             msgspec.convert(
                 node | {"topics": [each["topic"]["name"] for each in node["repositoryTopics"]["nodes"]]}, Repository
@@ -175,9 +173,9 @@ class GitHub:
 
 def _require_success(answer: Answer) -> None:
     if answer.status == 401:
-        raise Unavailable(Sentence("GitHub refused the token in GITHUB_TOKEN. Replace it, or unset it."))
+        raise Unavailable("GitHub refused the token in GITHUB_TOKEN. Replace it, or unset it.")
     if answer.status != 200:
-        raise Unavailable(Sentence("GitHub answered with status {status}. Try again later.", status=answer.status))
+        raise Unavailable("GitHub answered with status {status}. Try again later.", status=answer.status)
 
 
 def _decoded(answer: Answer, kind: type[T]) -> T:

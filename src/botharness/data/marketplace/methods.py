@@ -6,7 +6,6 @@ from botharness.bots.identity.directory import Directory, OneBot
 from botharness.bots.identity.methods import DisplayName
 from botharness.bots.identity.registry import Registry
 from botharness.core.method import method
-from botharness.core.records import Empty
 from botharness.core.text import shorten
 from botharness.data.marketplace.market import Marketplace
 from botharness.data.marketplace.records import (
@@ -57,10 +56,9 @@ async def marketplace_add(marketplace: Marketplace, /, url: PastedUrl) -> Listin
 
 
 @method
-async def marketplace_report(marketplace: Marketplace, /, id: ListingId, reason: Reason = "") -> Empty:
+async def marketplace_report(marketplace: Marketplace, /, id: ListingId, reason: Reason = "") -> None:
     """Reports a listing to the shared catalog."""
     await (await marketplace.shop()).catalog.report(id, reason)
-    return Empty()
 
 
 @method

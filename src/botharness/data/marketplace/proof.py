@@ -6,7 +6,6 @@ from typing import Any
 import altcha
 
 from botharness.core.errors import Refusal
-from botharness.core.sentences import Sentence
 from botharness.data.marketplace.records import Unavailable
 
 LIFETIME = timedelta(minutes=10)
@@ -29,9 +28,9 @@ def solve(offered: dict[str, Any]) -> str:
         is_fair = work.algorithm == _ALGORITHM and work.cost <= _HIGHEST_COST and work.key_length <= _LONGEST_KEY
         solution = altcha.solve_challenge(asked, timeout=_SECONDS) if is_fair else None
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise Unavailable(Sentence("The shared catalog sent a challenge that cannot be read.")) from error
+        raise Unavailable("The shared catalog sent a challenge that cannot be read.") from error
     if solution is None:
-        raise Unavailable(Sentence("The shared catalog asks for more work than a Host will do."))
+        raise Unavailable("The shared catalog asks for more work than a Host will do.")
     return altcha.Payload(asked, solution).to_base64()
 
 

@@ -76,5 +76,5 @@ class CatalogChanged(Broadcast, frozen=True):
 
 
 class Unavailable(Refusal):
-    def __init__(self, message: str) -> None:
-        super().__init__("marketplace-unavailable", message)
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__("marketplace-unavailable", message, **params)

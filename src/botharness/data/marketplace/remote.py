@@ -60,6 +60,6 @@ class RemoteCatalog:
         if answer.status == 200:
             return answer.decoded(kind)
         if not answer.headers.get("Content-Type", "").startswith("application/json"):
-            raise Unavailable(Sentence("The shared catalog answered with status {status}.", status=answer.status))
+            raise Unavailable("The shared catalog answered with status {status}.", status=answer.status)
         fault = answer.decoded(Fault)
         raise Refusal(fault.code, fault.message)

@@ -8,7 +8,6 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from botharness.core.sentences import Sentence
 from botharness.data.marketplace.records import Unavailable
 from botharness.tools.web.transfer import MAX_BYTES, SECONDS, USER_AGENT, cause_of, proxy_for, read_bounded
 
@@ -28,7 +27,7 @@ class Answer:
             return msgspec.json.decode(self.body, type=kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise Unavailable(
-                Sentence("{sender} sent an answer that cannot be read: {cause}.", sender=self.sender, cause=error)
+                "{sender} sent an answer that cannot be read: {cause}.", sender=self.sender, cause=error
             ) from error
 
 
@@ -66,6 +65,4 @@ class Http:
             ) as response:
                 return Answer(whom, response.status, response.headers, *await read_bounded(response, limit))
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise Unavailable(
-                Sentence("{whom} cannot be reached: {cause}.", whom=whom, cause=cause_of(error))
-            ) from error
+            raise Unavailable("{whom} cannot be reached: {cause}.", whom=whom, cause=cause_of(error)) from error

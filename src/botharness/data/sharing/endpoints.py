@@ -62,7 +62,8 @@ class SharingEndpoints(Endpoints):
             raise InvalidInput("The body must be JSON that says what to export: {cause}.", cause=error) from error
         name = self._db.read(bots.get, choice.slug).identity.display_name
         async with staging(self._profile) as folder:
-            await self._sharing.export(choice, file := folder / "bot.zip")
+            packer = await self._sharing.packer(choice.slug)
+            await asyncio.to_thread(packer.pack, choice, file := folder / "bot.zip")
             content = await asyncio.to_thread(file.open, "rb")
         response = _download(file_name(name, "zip"), "application/zip")
         await send_file(request, response, content)

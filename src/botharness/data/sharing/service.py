@@ -12,7 +12,7 @@ from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.data.sharing.arrivals import Arrivals
-from botharness.data.sharing.records import Choice, Extra, Imported, SharedSchedule, SharePreview
+from botharness.data.sharing.records import Imported, SharedSchedule
 
 if TYPE_CHECKING:
     from botharness.data.sharing.packing import Packer
@@ -24,15 +24,6 @@ class Sharing:
         self._profile = profile
         self._secrets = secrets
         self._arrivals = arrivals
-
-    async def preview(self, slug: Slug) -> SharePreview:
-        return await asyncio.to_thread((await self._packer(slug)).preview)
-
-    async def preview_history(self, slug: Slug) -> Extra:
-        return await asyncio.to_thread((await self._packer(slug)).preview_history)
-
-    async def export(self, choice: Choice, file: Path) -> None:
-        await asyncio.to_thread((await self._packer(choice.slug)).pack, choice, file)
 
     async def import_zip(self, file: Path, name: str, file_name: str) -> Imported:
         """`file` is in staging. The name is the one given, or the zip's own, or that of its file."""
@@ -48,7 +39,7 @@ class Sharing:
         bot = await self._arrivals.admit(identity, memory, usable, message="Import from a zip", bundle=found.bundle)
         return Imported(bot, found.files, len(usable), found.skipped + unusable)
 
-    async def _packer(self, slug: Slug) -> "Packer":
+    async def packer(self, slug: Slug) -> "Packer":
         identity = self._db.read(bots.get, slug).identity
         shared = [
             SharedSchedule(each.title, each.prompt, each.cadence, each.check.command if each.check else None)

@@ -36,7 +36,7 @@ class LarkAdapter(Adapter):
         except CallFailed as failure:
             if isinstance(failure.outcome, Failed) and failure.detail:
                 raise BadCredentials(
-                    Sentence("{reason} The app needs the Bot feature, and a release.", reason=failure.sentence)
+                    "{reason} The app needs the Bot feature, and a release.", reason=failure.sentence
                 ) from failure
             raise
         self._me = Person(bot.open_id, bot.app_name, is_bot=True)

@@ -87,7 +87,7 @@ class Api:
         try:
             builder = Client.builder().domain(self.base_url).proxy_url(proxy_for(self.base_url))
         except ValueError as error:
-            raise BadCredentials(Sentence("The API address cannot be used: {cause}.", cause=error)) from None
+            raise BadCredentials("The API address cannot be used: {cause}.", cause=error) from None
         self._client = builder.enable_set_token(True).timeout(SILENCE_SECONDS).log_level(LogLevel.CRITICAL).build()
 
     async def call(self, verb: str, where: str, kind: type[T], *, whole: bool = False, **request: Any) -> T:

@@ -18,7 +18,6 @@ from lark_channel.ws.const import EXCEED_CONN_LIMIT
 from lark_channel.ws.exception import ClientException, ServerException
 from websockets.exceptions import WebSocketException
 
-from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, PlatformError
 from botharness.im.lark.api import Api
 from botharness.im.network import proxy_for
@@ -61,11 +60,11 @@ class Connection(sdk.Client):  # type: ignore[misc]
             await self._discover()
             await self._hold(connected)
         except (ClientException, ServerException) as error:
-            raise PlatformError(Sentence("{name} refused the connection ({cause}).", name=name, cause=error)) from None
+            raise PlatformError("{name} refused the connection ({cause}).", name=name, cause=error) from None
         except (OSError, WebSocketException, ValueError, KeyError) as error:
             # Neither chained nor quoted: the error may hold the address.
             raise PlatformError(
-                Sentence("The connection to {name} failed ({cause}).", name=name, cause=type(error).__name__)
+                "The connection to {name} failed ({cause}).", name=name, cause=type(error).__name__
             ) from None
 
     async def _discover(self) -> None:
@@ -75,12 +74,10 @@ class Connection(sdk.Client):  # type: ignore[misc]
             if error.code == EXCEED_CONN_LIMIT:
                 raise
             raise BadCredentials(
-                Sentence(
-                    "{name} refused ({cause}). {key_advice}",
-                    name=self._api.brand.name,
-                    cause=error,
-                    key_advice=self._api.key_advice,
-                )
+                "{name} refused ({cause}). {key_advice}",
+                name=self._api.brand.name,
+                cause=error,
+                key_advice=self._api.key_advice,
             ) from None
         self._proxy_url = proxy_for(self._address)
 

@@ -50,9 +50,7 @@ class SlackAdapter(Adapter):
             bot = (await call(self._api.web.bots_info(bot=me["bot_id"])))["bot"]
         app, team, self._me = bot.get("app_id"), me["team_id"], me["user_id"]
         if app and self._api.app_token.startswith("xapp-1-A") and self._api.app_token.split("-")[2] != app:
-            raise BadCredentials(
-                Sentence("The two tokens belong to different Slack apps. Copy both from the same one.")
-            )
+            raise BadCredentials("The two tokens belong to different Slack apps. Copy both from the same one.")
         granted = me.headers.get("X-OAuth-Scopes", "").replace(" ", "").split(",")
         missing = ", ".join(scope for scope in SCOPES if scope not in granted) if any(granted) else ""
         return Account(

@@ -73,7 +73,7 @@ async def call_to_check(token: str, request: Awaitable[AsyncSlackResponse]) -> A
     except CallFailed as failure:
         if failure.detail in _BAD_TOKEN:
             raise BadCredentials(
-                Sentence("Slack refused the {token} ({detail}). Enter a new one.", token=token, detail=failure.detail)
+                "Slack refused the {token} ({detail}). Enter a new one.", token=token, detail=failure.detail
             ) from None
         raise
 

@@ -51,20 +51,18 @@ async def download(api: Api, file: RemoteFile) -> AsyncIterator[bytes]:
     details = (await call(api.web.files_info(file=file.handle)))["file"]
     url = details.get("url_private_download", "")
     if not _is_slack(URL(url), URL(api.base_url)):
-        raise PlatformError(Sentence("{name} is kept outside Slack. Ask for the file itself.", name=file.name))
+        raise PlatformError("{name} is kept outside Slack. Ask for the file itself.", name=file.name)
     headers = {"Authorization": f"Bearer {api.bot_token}"}  # aiohttp drops it on a redirect to another origin.
     try:
         async with api.session.get(url, headers=headers, proxy=proxy_for(url)) as response:
             if response.status != 200:
                 raise PlatformError(
-                    Sentence("Slack did not give {name} (HTTP {status}).", name=file.name, status=response.status)
+                    "Slack did not give {name} (HTTP {status}).", name=file.name, status=response.status
                 )
             if response.content_type == "text/html" and not response.content_disposition:
                 raise PlatformError(
-                    Sentence(
-                        "Slack gave its sign-in page for {name}. Add the scope files:read and reinstall the app.",
-                        name=file.name,
-                    )
+                    "Slack gave its sign-in page for {name}. Add the scope files:read and reinstall the app.",
+                    name=file.name,
                 )
             async for chunk in response.content.iter_any():
                 yield chunk

@@ -50,24 +50,18 @@ class _Client(SocketModeClient):
             async with asyncio.timeout(_SECONDS_TO_CONNECT):
                 await self.connect()  # type: ignore[no-untyped-call]
         except TimeoutError:
-            raise PlatformError(
-                Sentence("Slack's API answers, but its WebSocket does not. A firewall may block it.")
-            ) from None
+            raise PlatformError("Slack's API answers, but its WebSocket does not. A firewall may block it.") from None
 
     async def wait_for_end(self) -> None:
         """Returns if Slack has planned it."""
         while not self.farewell and await self.is_connected():  # noqa: ASYNC110 (there is no event to wait for)
             await asyncio.sleep(_CHECK_SECONDS)
         if self.farewell == "link_disabled":
-            raise BadCredentials(
-                Sentence("Socket Mode is off for this Slack app. Switch it on under Settings, then reconnect.")
-            )
+            raise BadCredentials("Socket Mode is off for this Slack app. Switch it on under Settings, then reconnect.")
         if self.farewell not in ("warning", "refresh_requested"):
             raise PlatformError(
-                Sentence(
-                    "The connection to Slack was lost ({farewell}).",
-                    farewell=self.farewell or Sentence("no reason given"),
-                )
+                "The connection to Slack was lost ({farewell}).",
+                farewell=self.farewell or Sentence("no reason given"),
             )
 
 

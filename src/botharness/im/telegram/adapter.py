@@ -145,10 +145,10 @@ class TelegramAdapter(Adapter):
 
     async def download(self, file: RemoteFile) -> AsyncIterator[bytes]:
         if (file.size or 0) > FileSizeLimit.FILESIZE_DOWNLOAD:
-            raise PlatformError(Sentence("{name} is over the 20 MB that Telegram lets a bot download.", name=file.name))
+            raise PlatformError("{name} is over the 20 MB that Telegram lets a bot download.", name=file.name)
         found = await call(self._bot.get_file(file.handle))
         if not (found.file_path or "").startswith(self._bot.base_file_url):
-            raise PlatformError(Sentence("Telegram gave no address for {name}.", name=file.name))
+            raise PlatformError("Telegram gave no address for {name}.", name=file.name)
         async for chunk in self._api.stream(str(found.file_path)):
             yield chunk
 

@@ -69,9 +69,7 @@ class Api(BaseRequest):
         try:
             async with self._request("GET", url) as response:
                 if response.status != 200:
-                    raise PlatformError(
-                        Sentence("Telegram did not give the file (HTTP {status}).", status=response.status)
-                    )
+                    raise PlatformError("Telegram did not give the file (HTTP {status}).", status=response.status)
                 async for chunk in response.content.iter_any():
                     yield chunk
         except FAULTS as error:
@@ -124,13 +122,11 @@ async def call_to_check(request: Awaitable[T]) -> T:
             raise BadCredentials(_BAD_TOKEN) from None
         if "webhook" in failure.detail:
             raise BadCredentials(
-                Sentence(
-                    "This bot has a webhook, so another service receives its messages. Disconnect it from that "
-                    "service, or make a new bot."
-                )
+                "This bot has a webhook, so another service receives its messages. Disconnect it from that "
+                "service, or make a new bot."
             ) from None
         if "other getupdates" in failure.detail.lower():
             raise PlatformError(
-                Sentence("Another program is receiving this bot's messages. Stop it, or make a new bot.")
+                "Another program is receiving this bot's messages. Stop it, or make a new bot."
             ) from None
         raise

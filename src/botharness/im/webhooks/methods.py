@@ -1,6 +1,6 @@
 from botharness.bots.identity.store import Slug
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
 from botharness.im.webhooks import store
@@ -30,7 +30,6 @@ def webhook_create(tx: Transaction, secrets: Secrets, /, slug: Slug) -> WebhookP
 
 
 @method
-def webhook_revoke(tx: Transaction, /, slug: Slug) -> Empty:
+def webhook_revoke(tx: Transaction, /, slug: Slug) -> None:
     """Ends the Bot's URL. What it has already admitted stays."""
     store.revoke(tx, slug)
-    return Empty()

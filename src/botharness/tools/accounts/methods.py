@@ -9,7 +9,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.text import label, require_name
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.accounts import providers, store
@@ -124,17 +124,15 @@ async def calendar_account_save(
 
 
 @method
-async def account_remove(logins: Logins, /, account_id: str) -> Empty:
+async def account_remove(logins: Logins, /, account_id: str) -> None:
     """Takes an account from every Bot, and deletes its password. Nothing changes on its server."""
     await logins.remove(account_id)
-    return Empty()
 
 
 @method
-def account_enable(tx: Transaction, /, slug: Slug, account_id: str, enabled: bool) -> Empty:
+def account_enable(tx: Transaction, /, slug: Slug, account_id: str, enabled: bool) -> None:
     """Gives a Bot and its Assignments an account, or takes it away, with the Bot's watches on it."""
     store.set_enabled(tx, slug, account_id, enabled)
-    return Empty()
 
 
 @method
@@ -149,7 +147,6 @@ def mail_watches(db: Reader, /, slug: Slug) -> MailWatches:
 
 
 @method
-def mail_watch_remove(tx: Transaction, /, slug: Slug, watch_id: str) -> Empty:
+def mail_watch_remove(tx: Transaction, /, slug: Slug, watch_id: str) -> None:
     """Ends a watch."""
     watches.remove(tx, slug, watch_id)
-    return Empty()

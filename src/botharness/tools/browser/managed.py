@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
-from botharness.core.errors import Refusal
+from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Events
 from botharness.core.extras import require_extra
 from botharness.core.profile import Profile
@@ -32,6 +32,7 @@ from botharness.tools.web.store import WebSettingsChanged
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
 
+    from botharness.tools.browser.managed_tab import ManagedTab
     from botharness.tools.browser.managed_tabs import ManagedTabs
 
 logger = logging.getLogger(__name__)
@@ -88,6 +89,13 @@ class ManagedBrowsers(Lifecycle):
 
     def known_tabs(self, slug: Slug) -> "ManagedTabs | None":
         return self._tabs[slug][1] if slug in self._tabs else None
+
+    def open_tab(self, slug: Slug, tab_id: str) -> "ManagedTab":
+        tabs = self.known_tabs(slug)
+        for tab in tabs.open if tabs else ():
+            if tab.id == tab_id:
+                return tab
+        raise NotFound("That tab is closed.")
 
     async def tabs_of(self, slug: Slug) -> "ManagedTabs":
         require_extra("browser", "playwright", Sentence("The Browser"))

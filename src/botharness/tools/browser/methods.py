@@ -5,9 +5,9 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Timestamp
 from botharness.core.database import Database
-from botharness.core.errors import InvalidInput, NotFound, Refusal
+from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.services import Environment
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
@@ -90,20 +90,19 @@ def browser_status(db: Reader, managed: ManagedBrowsers, daily: DailyBrowser, /,
 @method
 async def browser_choose(
     db: Database, browser: Browser, /, slug: Slug, target: TargetKind, profile: ProfileName = store.SHARED_PROFILE
-) -> Empty:
+) -> None:
     """Sets a Bot's browser: the `managed` one with a profile, or a `tab` or the whole `profile` of the Daily Browser.
 
     A change closes the Bot's tabs and ends its approvals.
     """
     if await db.write(store.choose, slug, BrowserChoice(target, profile)):
         await browser.close_tabs(slug)
-    return Empty()
 
 
 @method
 async def browser_go(
     db: Database, managed: ManagedBrowsers, rules: Rules, /, slug: Slug, url: str, tab_id: str | None = None
-) -> Empty:
+) -> None:
     """While a Bot is paused, opens a page in one of its managed tabs, or in a new one. The Bot's address rules hold."""
     db.read(_require_taken_over, slug)
     await rules.addresses_of(address := parse_address(url))
@@ -115,7 +114,6 @@ async def browser_go(
                 await tab.send("Page.navigate", url=str(address))
         except TimeoutError as error:
             raise Refusal("timeout", "{host} did not answer in 30 seconds.", host=address.host) from error
-    return Empty()
 
 
 @method
@@ -126,12 +124,10 @@ async def browser_tab(
     slug: Slug,
     tab_id: str,
     action: Literal["back", "close", "accept", "dismiss"],
-) -> Empty:
+) -> None:
     """While a Bot is paused, goes back in one of its managed tabs, closes it, or answers its dialog."""
     db.read(_require_taken_over, slug)
-    tabs = managed.known_tabs(slug)
-    if not (tab := next((each for each in (tabs.open if tabs else ()) if each.id == tab_id), None)):
-        raise NotFound("That tab is closed.")
+    tab = managed.open_tab(slug, tab_id)
     if action == "close":
         await tab.close()
     elif action == "back":
@@ -139,7 +135,6 @@ async def browser_tab(
     else:
         await tab.answer_dialog(accept=action == "accept")
     await db.write(lambda tx: tx.emit(gui.HandChanged("browser")))
-    return Empty()
 
 
 @method
@@ -165,21 +160,19 @@ def browser_settings(
 
 
 @method
-async def browser_launch_set(db: Database, managed: ManagedBrowsers, /, place: str, window: bool) -> Empty:
+async def browser_launch_set(db: Database, managed: ManagedBrowsers, /, place: str, window: bool) -> None:
     """Sets where the managed browser runs, and whether it has a window. A change stops it, and ends its approvals."""
     if place not in (places := [store.LOCAL, *managed.places]):
         raise InvalidInput("The place must be one of: {places}.", places=", ".join(places))
     if await db.write(store.set_launch, Launch(place, window)):
         await managed.stop_all("The Human changed how the browser runs, which closed its tabs.")
-    return Empty()
 
 
 @method
-async def browser_stop(db: Database, managed: ManagedBrowsers, /, profile: ProfileName, erase: bool = False) -> Empty:
+async def browser_stop(db: Database, managed: ManagedBrowsers, /, profile: ProfileName, erase: bool = False) -> None:
     """Stops a profile's browser, and ends its Bots' approvals. `erase` also deletes its sign-ins and history."""
     await db.write(store.revoke_users, "managed", profile)
     await (managed.erase(profile) if erase else managed.stop(profile, "The Human stopped the browser."))
-    return Empty()
 
 
 @method
@@ -192,10 +185,9 @@ def browser_lend(db: Reader, daily: DailyBrowser, /, slug: Slug, level: Literal[
 
 
 @method
-def browser_return(tx: Transaction, /, slug: Slug) -> Empty:
+def browser_return(tx: Transaction, /, slug: Slug) -> None:
     """Takes a shared page back. The tab stays open."""
     gui.revoke(tx, "browser", bots.get(tx, slug).slug)
-    return Empty()
 
 
 @method
@@ -205,10 +197,9 @@ def browser_pair(daily: DailyBrowser, /) -> ExtensionCode:
 
 
 @method
-async def browser_unpair(daily: DailyBrowser, /) -> Empty:
+async def browser_unpair(daily: DailyBrowser, /) -> None:
     """Forgets the paired browser profile, and disconnects it."""
     await daily.unpair()
-    return Empty()
 
 
 def _require_taken_over(db: Reader, slug: Slug) -> None:

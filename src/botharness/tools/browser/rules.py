@@ -10,7 +10,7 @@ from botharness.core.database import Database
 from botharness.core.endpoints import OwnAddress
 from botharness.core.errors import Refusal
 from botharness.tools.web import addresses
-from botharness.tools.web import store as internet
+from botharness.tools.web import store as web_store
 from botharness.tools.web.addresses import Address
 from botharness.tools.web.fetching import Fetcher
 
@@ -35,7 +35,7 @@ class Rules:
         found = addresses.known_addresses(url) or await self._look_up(url)
         if url.port == self._own.port and any(map(_is_this_machine, found)):
             raise HOST_APP
-        addresses.require_reachable(url, found, self._db.read(internet.PRIVATE_HOSTS.get))
+        addresses.require_reachable(url, found, self._db.read(web_store.PRIVATE_HOSTS.get))
         return found
 
     async def require_page(self, address: str) -> None:

@@ -11,7 +11,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.deadline import deadline
-from botharness.core.errors import NotFound, Refusal
+from botharness.core.errors import Refusal
 from botharness.core.events import Event, Events
 from botharness.core.sentences import Sentence
 from botharness.core.services import Lifecycle
@@ -97,13 +97,10 @@ class Browser(Device, Lifecycle):
         return Target(f"tab {link.id}", Sentence("the tab that you shared"))
 
     async def screen(self, slug: Slug, view: str) -> Screen:
-        tabs = self._managed.known_tabs(slug)
-        for tab in tabs.open if tabs else ():
-            if tab.id == view:
-                from botharness.tools.browser.screen import TabScreen
+        tab = self._managed.open_tab(slug, view)
+        from botharness.tools.browser.screen import TabScreen
 
-                return TabScreen(tab, partial(self._managed.in_use, slug))
-        raise NotFound("That tab is closed.")
+        return TabScreen(tab, partial(self._managed.in_use, slug))
 
     @asynccontextmanager
     async def driving(self, call: ToolCall, kind: Kind, summary: str, detail: str = "") -> AsyncIterator[Driver]:

@@ -2,7 +2,7 @@ import sys
 
 from botharness.core.database import Database
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.services import Environment
 from botharness.tools.computer import store
 from botharness.tools.computer.checkup import ComputerCheck, check
@@ -35,22 +35,19 @@ async def computer_check(supervisor: Supervisor, /) -> ComputerCheck:
 @method
 async def computer_target_set(
     db: Database, supervisor: Supervisor, environment: Environment, /, target: ComputerTarget
-) -> Empty:
+) -> None:
     """Chooses the desktop. A change stops the old one, keeping its files, and ends every approval to use it."""
     if await db.write(store.set_target, environment, target):
         await supervisor.stop()
-    return Empty()
 
 
 @method
-async def computer_start(supervisor: Supervisor, /) -> Empty:
+async def computer_start(supervisor: Supervisor, /) -> None:
     """Starts the desktop, as a Bot's call would."""
     await supervisor.desktop()
-    return Empty()
 
 
 @method
-async def computer_stop(supervisor: Supervisor, /) -> Empty:
+async def computer_stop(supervisor: Supervisor, /) -> None:
     """Stops the desktop, which closes its programs and keeps its files. The Host's own is left as it is."""
     await supervisor.stop()
-    return Empty()

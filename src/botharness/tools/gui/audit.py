@@ -34,18 +34,18 @@ class Audited(Broadcast, frozen=True):
 def add(
     tx: Transaction,
     slug: Slug,
-    hand: DeviceName,
+    device: DeviceName,
     action: str,
     summary: str = "",
     outcome: str = "ok",
     session_id: SessionId | None = None,
 ) -> int:
-    row = (slug, hand, session_id, tx.now, action, _brief(summary), outcome)
+    row = (slug, device, session_id, tx.now, action, _brief(summary), outcome)
     seq: int = tx.value("INSERT INTO hand_audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING seq", row)
     sql = """
         DELETE FROM hand_audit WHERE bot_slug = ?1 AND hand = ?2
         AND seq <= (SELECT seq FROM hand_audit WHERE bot_slug = ?1 AND hand = ?2 ORDER BY seq DESC LIMIT 1 OFFSET ?3)"""
-    tx.execute(sql, (slug, hand, KEPT))
+    tx.execute(sql, (slug, device, KEPT))
     tx.emit(Audited(slug))
     return seq
 
@@ -55,20 +55,20 @@ def finish(tx: Transaction, slug: Slug, seq: int, summary: str, outcome: str) ->
     tx.emit(Audited(slug))
 
 
-def page(db: Reader, slug: Slug, hand: DeviceName, before: int | None, limit: int) -> list[AuditEntry]:
+def page(db: Reader, slug: Slug, device: DeviceName, before: int | None, limit: int) -> list[AuditEntry]:
     sql = """
         SELECT seq, at, action, summary, outcome, session_id FROM hand_audit
         WHERE bot_slug = ? AND hand = ? AND seq < coalesce(?, 1 << 62) ORDER BY seq DESC LIMIT ?"""
-    return [AuditEntry(*row) for row in db.rows(sql, (slug, hand, before, limit))]
+    return [AuditEntry(*row) for row in db.rows(sql, (slug, device, before, limit))]
 
 
-def turned_away(db: Reader, hand: DeviceName, slugs: list[Slug]) -> set[Slug]:
+def turned_away(db: Reader, device: DeviceName, slugs: list[Slug]) -> set[Slug]:
     """Which of the Bots that one Pause holds were told, since the last Resume, to wait for the next."""
     sql = """
         WITH entries AS (SELECT * FROM hand_audit WHERE hand = ? AND bot_slug IN (SELECT value FROM json_each(?)))
         SELECT bot_slug FROM entries
         WHERE outcome = 'paused' AND seq > (SELECT coalesce(max(seq), 0) FROM entries WHERE action = 'resume')"""
-    return set(db.column(sql, (hand, to_json(slugs))))
+    return set(db.column(sql, (device, to_json(slugs))))
 
 
 def _brief(summary: str) -> str:

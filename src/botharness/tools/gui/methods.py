@@ -5,7 +5,7 @@ from msgspec import Meta
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.gui import audit, store
 from botharness.tools.gui.audit import AuditEntry
@@ -30,29 +30,26 @@ def hand_status(db: Reader, devices: list[Device], /, slug: Slug, hand: DeviceNa
 
 
 @method
-def hand_access_set(tx: Transaction, /, slug: Slug, hand: DeviceName, access: bool) -> Empty:
+def hand_access_set(tx: Transaction, /, slug: Slug, hand: DeviceName, access: bool) -> None:
     """Turns a Bot's Access on or off. Off also ends its approvals, and what it is doing."""
     if access != store.has_access(tx, bots.get(tx, slug).slug, hand):
         store.set_access(tx, slug, hand, access)
         audit.add(tx, slug, hand, "access-on" if access else "access-off")
-    return Empty()
 
 
 @method
-async def hand_pause(guard: DeviceGuard, devices: list[Device], /, slug: Slug, hand: DeviceName) -> Empty:
+async def hand_pause(guard: DeviceGuard, devices: list[Device], /, slug: Slug, hand: DeviceName) -> None:
     """Stops a Bot's actions and observations, and lets the Human use the viewer. On the Computer, every Bot's.
 
     Answers once a step that was under way has ended.
     """
     await guard.pause(named(devices, hand), slug)
-    return Empty()
 
 
 @method
-async def hand_resume(guard: DeviceGuard, devices: list[Device], /, slug: Slug, hand: DeviceName) -> Empty:
+async def hand_resume(guard: DeviceGuard, devices: list[Device], /, slug: Slug, hand: DeviceName) -> None:
     """Hands it back, and wakes the Bots that were waiting. Each must observe before it acts."""
     await guard.resume(named(devices, hand), slug)
-    return Empty()
 
 
 @method

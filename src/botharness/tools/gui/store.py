@@ -32,69 +32,69 @@ class Revoked(Event, frozen=True):
     slug: Slug | None
 
 
-def has_access(db: Reader, slug: Slug, hand: DeviceName) -> bool:
-    return bool(db.row("SELECT 1 FROM hand_access WHERE bot_slug = ? AND hand = ?", (slug, hand)))
+def has_access(db: Reader, slug: Slug, device: DeviceName) -> bool:
+    return bool(db.row("SELECT 1 FROM hand_access WHERE bot_slug = ? AND hand = ?", (slug, device)))
 
 
-def with_access(db: Reader, hand: DeviceName) -> list[Slug]:
-    return db.column("SELECT bot_slug FROM hand_access WHERE hand = ?", (hand,))
+def with_access(db: Reader, device: DeviceName) -> list[Slug]:
+    return db.column("SELECT bot_slug FROM hand_access WHERE hand = ?", (device,))
 
 
-def require_access(db: Reader, slug: Slug, hand: DeviceName) -> None:
+def require_access(db: Reader, slug: Slug, device: DeviceName) -> None:
     bots.require_open(db, slug)
-    if not has_access(db, slug, hand):
+    if not has_access(db, slug, device):
         raise Refusal(
-            "no-access", "{hand} Access is off. The Human can turn it on in this Bot's details.", hand=hand.title()
+            "no-access", "{hand} Access is off. The Human can turn it on in this Bot's details.", hand=device.title()
         )
 
 
-def set_access(tx: Transaction, slug: Slug, hand: DeviceName, on: bool) -> None:
+def set_access(tx: Transaction, slug: Slug, device: DeviceName, on: bool) -> None:
     if on:
-        tx.execute("INSERT OR IGNORE INTO hand_access VALUES (?, ?)", (bots.require_open(tx, slug).slug, hand))
-        tx.emit(HandChanged(hand))
+        tx.execute("INSERT OR IGNORE INTO hand_access VALUES (?, ?)", (bots.require_open(tx, slug).slug, device))
+        tx.emit(HandChanged(device))
     else:
-        tx.execute("DELETE FROM hand_access WHERE bot_slug = ? AND hand = ?", (bots.get(tx, slug).slug, hand))
-        revoke(tx, hand, slug)
+        tx.execute("DELETE FROM hand_access WHERE bot_slug = ? AND hand = ?", (bots.get(tx, slug).slug, device))
+        revoke(tx, device, slug)
 
 
-def revoke(tx: Transaction, hand: DeviceName, slug: Slug | None = None) -> None:
+def revoke(tx: Transaction, device: DeviceName, slug: Slug | None = None) -> None:
     """Call it whenever the target changes. It cancels the cards that wait, and makes every Session ask again."""
     for decision in decisions.in_state(tx, "pending"):
         card = decision.card
-        is_for_hand = isinstance(card, ApprovalCard) and card.approval.scope.startswith(f"{hand}:")
-        if is_for_hand and slug in (None, decision.session.owner):
-            _withdraw(tx, decision, hand)
-    tx.emit(Revoked(hand, slug))
-    tx.emit(HandChanged(hand))
+        is_for_device = isinstance(card, ApprovalCard) and card.approval.scope.startswith(f"{device}:")
+        if is_for_device and slug in (None, decision.session.owner):
+            _withdraw(tx, decision, device)
+    tx.emit(Revoked(device, slug))
+    tx.emit(HandChanged(device))
 
 
-def is_paused(db: Reader, hand: Device, slug: Slug) -> bool:
-    return _holder(hand, slug) in _PAUSED.get(db)
+def is_paused(db: Reader, device: Device, slug: Slug) -> bool:
+    return _holder(device, slug) in _PAUSED.get(db)
 
 
-def is_paused_for(db: Reader, hand: DeviceName, slug: Slug) -> bool:
+def is_paused_for(db: Reader, device: DeviceName, slug: Slug) -> bool:
     """`is_paused`, for a device that is not shared."""
-    return f"{hand}:{slug}" in _PAUSED.get(db)
+    return f"{device}:{slug}" in _PAUSED.get(db)
 
 
-def forget_pause(tx: Transaction, hand: DeviceName, slug: Slug) -> None:
-    _PAUSED.set(tx, _PAUSED.get(tx) - {f"{hand}:{slug}"})
+def forget_pause(tx: Transaction, device: DeviceName, slug: Slug) -> None:
+    _PAUSED.set(tx, _PAUSED.get(tx) - {f"{device}:{slug}"})
 
 
-def set_paused(tx: Transaction, hand: Device, slug: Slug, paused: bool) -> bool:
+def set_paused(tx: Transaction, device: Device, slug: Slug, paused: bool) -> bool:
     """Returns whether that is a change."""
-    before, holder = _PAUSED.get(tx), {_holder(hand, slug)}
+    before, holder = _PAUSED.get(tx), {_holder(device, slug)}
     _PAUSED.set(tx, after := before | holder if paused else before - holder)
-    tx.emit(HandChanged(hand.name))
+    tx.emit(HandChanged(device.name))
     return after != before
 
 
-def _holder(hand: Device, slug: Slug) -> str:
-    return hand.name if hand.shared else f"{hand.name}:{slug}"
+def _holder(device: Device, slug: Slug) -> str:
+    return device.name if device.shared else f"{device.name}:{slug}"
 
 
-def _withdraw(tx: Transaction, decision: decisions.Decision, hand: DeviceName) -> None:
-    why = f"The {hand.title()}'s target or Access changed before the Human answered, so nothing was done."
+def _withdraw(tx: Transaction, decision: decisions.Decision, device: DeviceName) -> None:
+    why = f"The {device.title()}'s target or Access changed before the Human answered, so nothing was done."
     decisions.close(tx, decision, Outcome("cancelled"))
     if decision.session.role == ORCHESTRATOR:
         decisions.tell_orchestrator(tx, decision, why, wakes=False)

@@ -3,7 +3,7 @@ import asyncio
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.services import Environment
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.mcp import pasting, store
@@ -80,24 +80,21 @@ async def mcp_server_test(db: Database, servers: Servers, /, name: str) -> McpTe
 
 
 @method
-async def mcp_server_remove(servers: Servers, /, name: str) -> Empty:
+async def mcp_server_remove(servers: Servers, /, name: str) -> None:
     """Stops a server, takes it from every Bot, and deletes its definition."""
     await servers.remove(name)
-    return Empty()
 
 
 @method
-def mcp_server_enable(tx: Transaction, /, slug: Slug, name: str, enabled: bool) -> Empty:
+def mcp_server_enable(tx: Transaction, /, slug: Slug, name: str, enabled: bool) -> None:
     """Gives a Bot and its Assignments a server's tools, or takes them away, with their calls, cards and saved rules."""
     store.set_enabled(tx, slug, name, enabled)
-    return Empty()
 
 
 @method
-def mcp_server_trust(tx: Transaction, /, name: str, read_only: bool) -> Empty:
+def mcp_server_trust(tx: Transaction, /, name: str, read_only: bool) -> None:
     """Lets the tools that a server calls read-only, and its resources, run without approval, until it is changed."""
     store.set_trust(tx, name, read_only)
-    return Empty()
 
 
 @method
@@ -107,16 +104,14 @@ async def mcp_server_sign_in(db: Database, sign_ins: SignIns, /, name: str) -> M
 
 
 @method
-async def mcp_server_sign_in_finish(sign_ins: SignIns, /, address: str) -> Empty:
+async def mcp_server_sign_in_finish(sign_ins: SignIns, /, address: str) -> None:
     """Finishes a sign-in with the address that the browser was sent back to, if it could not reach the Host there."""
     await sign_ins.finish(address)
-    return Empty()
 
 
 @method
-async def mcp_server_sign_out(db: Database, servers: Servers, /, name: str) -> Empty:
+async def mcp_server_sign_out(db: Database, servers: Servers, /, name: str) -> None:
     """Deletes a server's OAuth tokens, and asks it to revoke them."""
     server = db.read(store.get, name)
     await (await servers.account(server)).sign_out()
     await servers.reconnect(server)
-    return Empty()

@@ -11,6 +11,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
 from botharness.core.services import Lifecycle
+from botharness.core.tasks import cancel_and_wait
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.hooks import Briefer, Family, ToolSource
@@ -43,10 +44,7 @@ class McpTools(ToolSource, Lifecycle):
         self._starts: dict[str, tuple[asyncio.Task[None], asyncio.Task[None]]] = {}
 
     async def close(self) -> None:
-        listings = [listing for listing, _ in self._starts.values()]
-        for listing in listings:
-            listing.cancel()
-        await asyncio.gather(*listings, return_exceptions=True)
+        await cancel_and_wait(*(listing for listing, _ in self._starts.values()))
 
     async def discover(self, session: Session) -> list[str]:
         for start in [self._start(server) for server in self._db.read(_enabled, session) if server.tools is None]:

@@ -58,7 +58,7 @@ class SiteGateway(Gateway):
         self._secrets = secrets
         self._authority: Authority | None = None
         self._making = asyncio.Lock()
-        self._open: set[_Visit] = set()
+        self._open: set[_CommandPolicy] = set()
         for change in (RulesChanged, WebSettingsChanged, NetworkChanged):
             events.subscribe(change, self._check_again)
 
@@ -71,12 +71,12 @@ class SiteGateway(Gateway):
         variables = {secret.name: secret.stand_in for secret in for_sites} | _git_logins(for_sites)
         variables |= {secret.name: value for secret, value in usable if secret.name in command.reveal}
         certificate = (await self.authority()).certificate if for_sites else b""
-        self._open.add(visit := _Visit(self, slug, self._secrets.redact(command.text), any_site=any_site))
+        self._open.add(policy := _CommandPolicy(self, slug, self._secrets.redact(command.text), any_site=any_site))
         try:
-            yield Opening(variables, visit.serve if for_sites or not any_site else None, certificate, visit.notes)
+            yield Opening(variables, policy.serve if for_sites or not any_site else None, certificate, policy.notes)
         finally:
-            self._open.remove(visit)
-            await visit.end()
+            self._open.remove(policy)
+            await policy.end()
 
     async def authority(self) -> "Authority":
         def make() -> "Authority":
@@ -89,11 +89,11 @@ class SiteGateway(Gateway):
         return self._authority
 
     def _check_again(self, _: object) -> None:
-        for visit in self._open:
-            visit.hang_up_on_what_is_revoked()
+        for policy in self._open:
+            policy.hang_up_on_what_is_revoked()
 
 
-class _Visit:
+class _CommandPolicy:
     """One command's use of the proxy."""
 
     def __init__(self, gateway: SiteGateway, slug: Slug, command: str, *, any_site: bool) -> None:

@@ -12,7 +12,7 @@ from botharness.core.clock import Timestamp
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.waits import Declined
 from botharness.tools.network import store
@@ -54,19 +54,17 @@ def sites(db: Reader, /, slug: Slug) -> SiteList:
 
 
 @method
-def site_allow(tx: Transaction, /, slug: Slug, site: str) -> Empty:
+def site_allow(tx: Transaction, /, slug: Slug, site: str) -> None:
     """Lets a Bot's commands and `web_fetch` reach a `host` or `host:port` without asking."""
     rules.save(tx, bots.get(tx, slug).slug, site_rules.to_connect(_site(site), ""), exact=False)
-    return Empty()
 
 
 @method
-def site_revoke(tx: Transaction, /, slug: Slug, site: str) -> Empty:
+def site_revoke(tx: Transaction, /, slug: Slug, site: str) -> None:
     """Makes a Bot ask for a site again, and closes its commands' connections to it."""
     if not (rule_id := site_rules.allowed(tx, slug).get(_site(site))):
         raise NotFound("{site} is not among the allowed sites.", site=site)
     rules.revoke(tx, slug, rule_id)
-    return Empty()
 
 
 @method
@@ -84,31 +82,28 @@ async def secret_set(
     name: str,
     value: Annotated[str, Meta(max_length=16_384)],
     sites: Annotated[list[str], Meta(max_length=50)],
-) -> Empty:
+) -> None:
     """Saves a secret, and answers any card that asks for it. Commands get `$name` as a stand-in, and may reach `sites`.
 
     Each site is `host` or `host:port`. With none, a command gets the secret only in the clear, after an approval.
     """
     await vault.save(slug, name, value, sites)
-    return Empty()
 
 
 @method
-async def secret_delete(db: Database, vault: Vault, /, slug: Slug, name: str) -> Empty:
+async def secret_delete(db: Database, vault: Vault, /, slug: Slug, name: str) -> None:
     """Deletes a secret. Running commands lose it at their next request."""
     await vault.delete(db.read(bots.get, slug).slug, name)
-    return Empty()
 
 
 @method
-def secret_request_decline(tx: Transaction, /, channel_id: ChannelId, message_id: EventId) -> Empty:
+def secret_request_decline(tx: Transaction, /, channel_id: ChannelId, message_id: EventId) -> None:
     """Declines a card that asks for a secret."""
     decision, outcome = decisions.get(tx, message_id, channel_id), decisions.Outcome("rejected")
     if not isinstance(decision.card, SecretRequestCard):
         raise InvalidInput("That card is of another kind.")
     if decisions.is_open(decision, outcome):
         decisions.decide(tx, decision, outcome, Declined("rejected", "The Human declined."))
-    return Empty()
 
 
 def _site(typed: str) -> str:

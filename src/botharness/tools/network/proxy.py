@@ -11,7 +11,7 @@ import h11
 from yarl import URL
 
 from botharness.core.errors import Refusal
-from botharness.core.streams import PIECE_BYTES, Stream, splice
+from botharness.core.streams import PIECE_BYTES, Stream, readable, splice
 from botharness.tools.network.swapping import Swap
 from botharness.tools.web import addresses, connections
 from botharness.tools.web.addresses import Address
@@ -81,7 +81,8 @@ async def serve(client: socket.socket, policy: Policy) -> None:
             if not policy.secrets_for(url):
                 await splice(await _stream(client, None), far)
                 return
-            if await _first_byte(client) == _TLS_HANDSHAKE:
+            await readable(client.fileno())
+            if client.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
                 answering = await _secure(far, url, policy)
         near = _Peer(await _stream(client, answering), h11.Connection(h11.SERVER) if is_tunnel else http)
         stack.callback(near.writer.close)
@@ -184,16 +185,6 @@ async def _secure(far: Stream, url: URL, policy: Policy) -> ssl.SSLContext:
         policy.refused(url, f"Its certificate is not trusted: {error.verify_message}.")
         raise
     return answering
-
-
-async def _first_byte(client: socket.socket) -> bytes:
-    loop, readable = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(client.fileno(), readable.set)
-    try:
-        await readable.wait()
-    finally:
-        loop.remove_reader(client.fileno())
-    return client.recv(1, socket.MSG_PEEK)
 
 
 async def _stream(client: socket.socket, context: ssl.SSLContext | None) -> Stream:

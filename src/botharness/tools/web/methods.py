@@ -7,7 +7,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.method import method
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.web import addresses, store
@@ -32,7 +32,7 @@ def web_settings(db: Reader, searcher: Searcher, /) -> WebSettings:
 @method
 async def web_search_set(
     db: Database, secrets: Secrets, searcher: Searcher, /, provider: Provider, api_key: str = "", base_url: str = ""
-) -> Empty:
+) -> None:
     """Makes one search with a provider, and chooses it if that works. `keyless` is the default.
 
     SearXNG needs `baseUrl`, and Brave and Tavily need `apiKey`.
@@ -50,21 +50,18 @@ async def web_search_set(
     if key:
         await secrets.save(service.secret, key)
     await _choose(db, secrets, service)
-    return Empty()
 
 
 @method
-async def web_search_clear(db: Database, secrets: Secrets, /) -> Empty:
+async def web_search_clear(db: Database, secrets: Secrets, /) -> None:
     """Turns `web_search` off, and deletes the provider's key."""
     await _choose(db, secrets, None)
-    return Empty()
 
 
 @method
-def web_private_hosts_set(tx: Transaction, /, hosts: Annotated[list[str], Meta(max_length=200)]) -> Empty:
+def web_private_hosts_set(tx: Transaction, /, hosts: Annotated[list[str], Meta(max_length=200)]) -> None:
     """Replaces the private hosts that `web_fetch` may reach. Each is a host, `host:port` or a CIDR range."""
     store.set_private_hosts(tx, tuple(dict.fromkeys(map(addresses.parse_allowance, filter(str.strip, hosts)))))
-    return Empty()
 
 
 @method
@@ -74,10 +71,9 @@ def web_access(db: Reader, /, slug: Slug) -> WebAccess:
 
 
 @method
-def web_access_set(tx: Transaction, /, slug: Slug, free: bool) -> Empty:
+def web_access_set(tx: Transaction, /, slug: Slug, free: bool) -> None:
     """Lets a Bot fetch from any public site without asking, or makes it ask again."""
     store.set_free(tx, slug, free)
-    return Empty()
 
 
 def _base_url(provider: Provider, typed: str) -> str:

@@ -1,7 +1,7 @@
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.method import method, method_named
-from botharness.core.records import Empty, Record
+from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader
 from botharness.tools.workers import store
@@ -49,7 +49,7 @@ async def worker_server_set(
     client_certificate: str = "",
     client_key: str | None = None,
     patience_seconds: Patience = PATIENCE,
-) -> Empty:
+) -> None:
     """Connects to a Temporal server, and chooses it if that works. By default TLS is on, except for loopback.
 
     A key that is left out stays as it is saved for the same address. An empty one is removed.
@@ -68,14 +68,12 @@ async def worker_server_set(
     for name, key in zip(names, keys, strict=True):
         await (secrets.save(name, key) if key else secrets.remove(name))
     await _choose(db, secrets, server)
-    return Empty()
 
 
 @method
-async def worker_server_clear(db: Database, secrets: Secrets, /) -> Empty:
+async def worker_server_clear(db: Database, secrets: Secrets, /) -> None:
     """Stops using workers, and deletes the server's keys. Grants on workers stay, and cannot be used meanwhile."""
     await _choose(db, secrets, None)
-    return Empty()
 
 
 @method_named("workers")

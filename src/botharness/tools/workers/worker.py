@@ -33,7 +33,7 @@ _HELD_SECONDS = 600
 _MOST_PROCEDURES = 1000
 
 
-class Desk:
+class ProcedureRunner:
     def __init__(self, limits: WorkerLimits, executor: Executor, services: Services) -> None:
         self._limits = limits
         self._executor = executor
@@ -82,7 +82,9 @@ async def serving(limits: WorkerLimits, login: Login, environment: Mapping[str, 
     name, own_folder = limits.name, Profile(limits.profile / "workers" / limits.name)
     taken = Refusal("already-running", f"A worker named {name} is already running. Give this one another --name.")
     given = {Clock: SystemClock(), Environment: Environment(environment), Events: Events(), Profile: own_folder}
-    services = Services([Desk, Executor, Loopbacks, Network, Receipts, TempFolders], {**given, WorkerLimits: limits})
+    services = Services(
+        [ProcedureRunner, Executor, Loopbacks, Network, Receipts, TempFolders], {**given, WorkerLimits: limits}
+    )
     async with AsyncExitStack() as stack:
         try:
             stack.enter_context(own_folder.owned())
@@ -103,7 +105,7 @@ async def serving(limits: WorkerLimits, login: Login, environment: Mapping[str, 
             worker = Worker(
                 link.client,
                 task_queue=queue,
-                activities=[services[Desk].take],
+                activities=[services[ProcedureRunner].take],
                 max_concurrent_activities=most,
                 max_heartbeat_throttle_interval=_HEARTBEAT,
                 build_id=wire.ROLL_QUEUE,  # Otherwise the SDK hashes every loaded module.

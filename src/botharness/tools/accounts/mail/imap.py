@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, TypeVar
 
 from botharness import __version__
+from botharness.core.streams import readable
 from botharness.tools.accounts.logins import SECONDS, Login, tls_context
 from botharness.tools.accounts.mail.mailbox import Mailbox
 from botharness.tools.accounts.mail.servers import Server
@@ -26,12 +27,7 @@ class Connection:
 
     async def heard(self) -> None:
         """Returns when the server says anything, or hangs up. It holds no thread meanwhile."""
-        loop, readable, descriptor = asyncio.get_running_loop(), asyncio.Event(), self._client.socket().fileno()
-        loop.add_reader(descriptor, readable.set)
-        try:
-            await readable.wait()
-        finally:
-            loop.remove_reader(descriptor)
+        await readable(self._client.socket().fileno())
 
     def sign_in(self, environment: Mapping[str, str]) -> None:
         """Blocks."""
