@@ -66,7 +66,7 @@ def migrate(path: Path, migrations: Iterable[Migration]) -> None:
     try:
         _build(copy, path if current else None, [step for step in steps if step.generation > current])
         if current:
-            _retire(path, path.with_name(f"{path.name}.generation-{current}"))
+            _keep_old(path, path.with_name(f"{path.name}.generation-{current}"))
         _set_aside_log(path)
         copy.replace(path)
         sync_folder(path.parent)
@@ -112,7 +112,7 @@ def _build(copy: Path, original: Path | None, steps: list[Migration]) -> None:
         connection.pragma("journal_mode", "wal")
 
 
-def _retire(path: Path, kept: Path) -> None:
+def _keep_old(path: Path, kept: Path) -> None:
     with closing(apsw.Connection(str(path))) as connection:
         connection.pragma("user_version")  # A connection that has read nothing does not know of the log.
         connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)

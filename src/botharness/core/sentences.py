@@ -53,7 +53,7 @@ def joined(sentences: Iterable[str]) -> str:
 
 
 def encodable(text: str) -> str:
-    """A sentence may quote a path that is not UTF-8."""
+    """A file name need not be UTF-8, which JSON must be."""
     return text.encode(errors="replace").decode()
 
 

@@ -16,7 +16,7 @@ from tests.support import lay_out
 def chat(request, chat, monkeypatch):
     """Once with the kernel's notices, and once as on a system that has none."""
     if request.param == "scanned":
-        monkeypatch.setattr(inotify.Notices, "watch", lambda *_: False)
+        monkeypatch.setattr(inotify.Inotify, "watch", lambda *_: False)
         chat.host.restart()
     chat.ask("hello")
     return chat

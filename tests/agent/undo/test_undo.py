@@ -48,7 +48,7 @@ def rows(chat):
 @pytest.mark.parametrize("is_watched", [True, False])
 def test_whatever_a_command_does_is_undone_and_redone(chat, model, folder, monkeypatch, is_watched):
     if not is_watched:
-        monkeypatch.setattr(inotify.Notices, "watch", lambda *_: False)
+        monkeypatch.setattr(inotify.Inotify, "watch", lambda *_: False)
     for command in (
         "rm -r src empty .env link",
         "mv src lib; mv app app2; chmod +x b; mkdir -p x/y; echo new > x/y/z",

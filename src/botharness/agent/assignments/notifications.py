@@ -3,7 +3,7 @@
 from botharness.agent.assignments import store
 from botharness.agent.assignments.store import Report, ReportState, StoredAssignment
 from botharness.chat.messaging import inbox, origins, policies
-from botharness.chat.messaging.records import SYSTEM, BotAuthor
+from botharness.chat.messaging.records import BotAuthor
 from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, require_body, shorten
 from botharness.core.transaction import Transaction
@@ -45,7 +45,6 @@ def notice(
         tx,
         assignment.slug,
         "assignment-lifecycle",
-        author=SYSTEM,
         body=text,
         labels=_labels(assignment, state) | ({"report": confirms.id} if confirms else {}),
         channel_id=origins.channel_of(tx, assignment.session),

@@ -28,7 +28,6 @@ from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.tool import described, tool
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.files.addresses import Address
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.inputs import Mode
@@ -236,7 +235,7 @@ def _grant_of(db: Reader, slug: Slug, folder: str) -> GrantId:
     named = [
         grant for grant in held if path.removeprefix("/") == grant.name or path.split("/")[0] in (grant.name, grant.id)
     ]
-    holding = [grant for grant in held if Address.parse(grant.path).contains(Address.parse(path))]
+    holding = [grant for grant in held if grant.contains(path)]
     if found := (named if len(named) == 1 else sorted(holding, key=lambda grant: len(grant.path))):
         return found[-1].id
     listed = ", ".join(grant.path for grant in held) or "none"

@@ -11,7 +11,7 @@ import msgspec
 
 from botharness.bots.identity.lifecycle import BotClosed
 from botharness.chat.messaging import channels, inbox
-from botharness.chat.messaging.records import SYSTEM, EventId
+from botharness.chat.messaging.records import EventId
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.records import to_json
 from botharness.core.timer import AlarmMoved, Alarms
@@ -71,7 +71,6 @@ def release(tx: Transaction, session_id: SessionId, *, quietly: bool = False) ->
             tx,
             slug,
             "decision",
-            author=SYSTEM,
             body=body,
             labels=msgspec.json.decode(labels),
             channel_id=origin or channels.ensure_dm(tx, slug),

@@ -110,21 +110,11 @@ def post(
     channel_id = destinations.before_human(tx, slug, origin)
     message_id = sending.send(tx, BotAuthor(slug), channel_id, summary, card=card).message.id
     turn = next((each.id for each in inbox.observed(tx, slug)), None)
-    tx.execute(
-        """INSERT INTO decisions
-           (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        (
-            message_id,
-            channel_id,
-            origin,
-            session.id,
-            _fingerprint(card, origin, has_guests),
-            to_json(call),
-            has_guests,
-            turn,
-        ),
-    )
+    fingerprint = _fingerprint(card, origin, has_guests)
+    sql = """
+        INSERT INTO decisions (message_id, channel_id, origin, session_id, fingerprint, call, among_guests, turn)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
+    tx.execute(sql, (message_id, channel_id, origin, session.id, fingerprint, to_json(call), has_guests, turn))
     tx.emit(DecisionChanged(slug, channel_id, message_id))
     return message_id
 

@@ -2,8 +2,8 @@
 
 from botharness.agent.goals import store
 from botharness.agent.goals.store import Goal
-from botharness.chat.messaging import admissions, channels, inbox
-from botharness.chat.messaging.records import SYSTEM, EventId
+from botharness.chat.messaging import admissions, inbox
+from botharness.chat.messaging.records import EventId
 from botharness.core import time_zone
 from botharness.core.text import one_line, shorten, shorten_middle
 from botharness.core.transaction import Reader, Transaction
@@ -43,9 +43,5 @@ def describe(db: Reader, goal: Goal, room: int = 10_000) -> str:
 
 
 def _post(tx: Transaction, goal: Goal, body: str, *, wakes: bool) -> EventId:
-    is_member = goal.slug in channels.members(tx, goal.channel_id)
-    channel_id = goal.channel_id if is_member else channels.ensure_dm(tx, goal.slug)
     labels = {"goal": goal.id, "title": goal.title}
-    return inbox.post(
-        tx, goal.slug, "goal", author=SYSTEM, body=body, labels=labels, channel_id=channel_id, wakes=wakes
-    )
+    return inbox.post(tx, goal.slug, "goal", body=body, labels=labels, channel_id=goal.channel_id, wakes=wakes)

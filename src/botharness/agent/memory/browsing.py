@@ -7,6 +7,7 @@ from botharness.agent.memory.records import Entry, File, MemoryFolder
 from botharness.agent.memory.scan import version_of
 from botharness.bots.soul import places
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.sentences import encodable
 from botharness.core.text import MAX_BODY_BYTES
 from botharness.engine.files import changes, files
 from botharness.engine.files.decoding import Decoded, NotText, decode
@@ -78,7 +79,7 @@ def save(memory: Path, path: str, body: str, expected_head: str | None, expected
 
 
 def _entry(found: "os.DirEntry[str]") -> Entry:
-    name = found.name.encode(errors="replace").decode()
+    name = encodable(found.name)
     return Entry(name, "link" if found.is_symlink() else "folder" if found.is_dir() else "file")
 
 

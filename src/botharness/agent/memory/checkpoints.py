@@ -18,6 +18,7 @@ from botharness.bots.soul import repository, writing
 from botharness.core.clock import timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.records import Record, to_json
+from botharness.core.sentences import encodable
 
 REFS = "refs/botharness/recovery/"
 KEPT = 200
@@ -57,7 +58,7 @@ def capture(git: Repository, origin: Origin, now: datetime) -> None:
     if latest and state == latest.state:
         return
     changed = [delta.new_file.path for delta in latest.commit.tree.diff_to_tree(snapshot.tree).deltas] if latest else []
-    named = [path.encode(errors="replace").decode() for path in changed[:_MOST_NAMED]]
+    named = [encodable(path) for path in changed[:_MOST_NAMED]]
     message = to_json(_Message(origin, branch, named, len(changed), snapshot.left_out))
     host = Signature(repository.NAME, repository.EMAIL, int(now.timestamp()), 0)
     parents = [git.create_commit(None, host, host, "Index of a checkpoint", index.id, []), *([head.id] if head else [])]

@@ -10,7 +10,6 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files, places
 from botharness.chat.messaging import inbox
-from botharness.chat.messaging.records import SYSTEM
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
 from botharness.core.text import one_line, shorten
@@ -47,7 +46,7 @@ def compose(memory: Path, news: list[News], secrets: Secrets) -> Bulletin:
 
 def post(tx: Transaction, slug: Slug, bulletin: Bulletin) -> None:
     ledger.mark_known(tx, slug)
-    inbox.post(tx, slug, "memory-change", author=SYSTEM, body=bulletin.changes, labels={}, channel_id=None, wakes=False)
+    inbox.post(tx, slug, "memory-change", body=bulletin.changes, channel_id=None, wakes=False)
     if bulletin.core_files:
         note = Note(f"This was edited, and replaces the text that you were given before.\n\n{bulletin.core_files}")
         inputs.deliver(tx, bots.get(tx, slug).orchestrator_id, note, "context-update")

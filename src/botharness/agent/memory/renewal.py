@@ -13,8 +13,7 @@ from botharness.bots.identity import store as bots
 from botharness.bots.identity.registry import MemoryWritten
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
-from botharness.chat.messaging import channels, sending
-from botharness.chat.messaging.records import SYSTEM
+from botharness.chat.messaging import sending
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.profile import Profile
@@ -70,5 +69,5 @@ def _announce(tx: Transaction, slug: Slug, memory: Path) -> None:
         name=bots.get(tx, slug).identity.display_name,
         memory=memory,
     )
-    sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
+    sending.tell_human(tx, slug, notice)
     tx.emit(MemoryWritten(slug, ""))

@@ -11,7 +11,9 @@ from pygit2.enums import DiffOption, FileMode
 
 from botharness.bots.soul import places, repository
 from botharness.core.errors import Refusal
+from botharness.core.sentences import encodable
 from botharness.engine.files import files
+from botharness.engine.files.opening import open_new
 
 _EVERY_CHANGE = (
     DiffOption.INCLUDE_UNTRACKED
@@ -49,7 +51,7 @@ def take(git: Repository, previous: Tree | None) -> Snapshot:
                 if path in index:
                     index.remove(path)
             except (OSError, UnicodeError, GitError, Refusal):
-                left_out.append(path.encode(errors="replace").decode())
+                left_out.append(encodable(path))
         return Snapshot(git[index.write_tree()].peel(Tree), left_out)
     finally:
         index.read()
@@ -117,8 +119,7 @@ def _create(folder: int, name: str, content: bytes, mode: int) -> None:
     if mode == FileMode.LINK:
         os.symlink(content, name, dir_fd=folder)
         return
-    permissions = 0o777 if mode == FileMode.BLOB_EXECUTABLE else 0o666
-    with os.fdopen(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, permissions, dir_fd=folder), "wb") as file:
+    with open_new(name, folder, 0o777 if mode == FileMode.BLOB_EXECUTABLE else 0o666) as file:
         file.write(content)
 
 

@@ -6,6 +6,7 @@ Markdown file that changes meanwhile, and that the command does not name, counts
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -24,7 +25,7 @@ from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.files.inotify import Notices
+from botharness.engine.files.inotify import Inotify
 from botharness.engine.files.scanning import folders_above, outermost
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
@@ -80,8 +81,8 @@ class Tracker(Preparer, Lifecycle):
         self._profile = profile
         self._secrets = secrets
         self._writers = {name for name, tool in toolboxes[ORCHESTRATOR].tools.items() if tool.effects}
-        self._memories: dict[Slug, _Memory] = {}
-        self._notices: Notices[tuple[Slug, str]] | None = None
+        self._memories: defaultdict[Slug, _Memory] = defaultdict(_Memory)
+        self._inotify: Inotify[tuple[Slug, str]] | None = None
         self._updates = Tasks()
         self._closed = False
         events.subscribe(StatusSet, self._status_set)
@@ -102,7 +103,7 @@ class Tracker(Preparer, Lifecycle):
 
     def lock(self, slug: Slug) -> asyncio.Lock:
         """While it is held, no Turn of this Bot's Orchestrator starts."""
-        return self._memory(slug).lock
+        return self._memories[slug].lock
 
     @contextmanager
     def writing_for_bot(self, slug: Slug) -> Iterator[None]:
@@ -114,11 +115,11 @@ class Tracker(Preparer, Lifecycle):
             self._set_writing(slug, False)
 
     def is_in_turn(self, slug: Slug) -> bool:
-        return self._memory(slug).in_turn
+        return self._memories[slug].in_turn
 
     def has_unscanned_work(self, slug: Slug) -> bool:
         """Whether the Bot may have changed a file since the last scan."""
-        memory = self._memory(slug)
+        memory = self._memories[slug]
         return memory.tool_running or any(memory.suspects.values())
 
     async def close(self) -> None:
@@ -127,44 +128,39 @@ class Tracker(Preparer, Lifecycle):
         for slug, memory in list(self._memories.items()):
             if any(memory.suspects.values()):  # Or the next start would take the Bot's last edits for another's.
                 await self.catch_up(slug)
-        if self._notices and self._notices.descriptor >= 0:
-            asyncio.get_running_loop().remove_reader(self._notices.descriptor)
-            self._notices.close()
-
-    def _memory(self, slug: Slug) -> _Memory:
-        if slug not in self._memories:
-            self._memories[slug] = _Memory()
-        return self._memories[slug]
+        if self._inotify and self._inotify.descriptor >= 0:
+            asyncio.get_running_loop().remove_reader(self._inotify.descriptor)
+            self._inotify.close()
 
     def _status_set(self, event: StatusSet) -> None:
         if event.session.role != ORCHESTRATOR:
             return
         slug = Slug(event.session.owner)
         self._set_writing(slug, event.status.tool in self._writers)
-        memory = self._memory(slug)
+        memory = self._memories[slug]
         memory.in_turn = event.status.state != "idle"
         memory.command = self._db.read(log.latest_calls, event.session.id) if event.status.tool == _COMMAND else None
 
     def _set_writing(self, slug: Slug, tool_running: bool) -> None:
-        memory = self._memory(slug)
+        memory = self._memories[slug]
         if tool_running != memory.tool_running:
-            self._take_notices()
+            self._take_events()
             if memory.tool_running and not memory.watched:
                 self._suspect(slug, _EVERYTHING, by_bot=True)
         memory.tool_running = tool_running
 
-    def _take_notices(self) -> None:
-        for notice in self._notices.take() if self._notices else ():
-            if notice is None:
+    def _take_events(self) -> None:
+        for event in self._inotify.take() if self._inotify else ():
+            if event is None:
                 for slug, memory in self._memories.items():
                     self._suspect(slug, _EVERYTHING, by_bot=memory.tool_running)
                 continue
-            (slug, prefix), name = notice
+            (slug, prefix), name = event
             if scan.matters(path := (prefix + name).removesuffix("/")):
                 self._suspect(slug, path, by_bot=self._memories[slug].is_writing(path))
 
     def _suspect(self, slug: Slug, path: str, *, by_bot: bool) -> None:
-        memory = self._memory(slug)
+        memory = self._memories[slug]
         memory.suspects[path] = by_bot and memory.suspects.get(path, True)
         if not memory.settling:
             memory.settling = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._settled, slug)
@@ -176,9 +172,9 @@ class Tracker(Preparer, Lifecycle):
             self._updates.spawn(self._update(slug, tell=memory.in_turn))
 
     async def _update(self, slug: Slug, *, tell: bool) -> None:
-        memory = self._memory(slug)
+        memory = self._memories[slug]
         async with memory.lock:
-            self._take_notices()
+            self._take_events()
             suspects, memory.suspects = memory.suspects, {}
             if not memory.watched:
                 suspects.setdefault(_EVERYTHING, memory.tool_running)
@@ -195,13 +191,13 @@ class Tracker(Preparer, Lifecycle):
                 )
 
     async def _scan(self, slug: Slug, suspects: Mapping[str, bool]) -> None:
-        memory, folder, notices = self._memories[slug], self._profile.memory(slug), self._listening()
-        paths = _outermost(suspects)
+        memory, folder, inotify = self._memories[slug], self._profile.memory(slug), self._listening()
+        paths = [_EVERYTHING] if len(suspects) > _MOST_PATHS else outermost(suspects)
         stored = self._db.read(lambda db: {path: ledger.under(db, slug, path) for path in paths})
         watches: list[bool] = []
 
         def watch(descriptor: int, prefix: str) -> None:
-            watches.append(notices.watch(descriptor, (slug, prefix)))
+            watches.append(inotify.watch(descriptor, (slug, prefix)))
 
         def compare() -> dict[bool, dict[str, Seen | None]]:
             changes: dict[bool, dict[str, Seen | None]] = {}
@@ -220,12 +216,12 @@ class Tracker(Preparer, Lifecycle):
         if changes:
             await self._db.write(_record, slug, changes)
 
-    def _listening(self) -> Notices[tuple[Slug, str]]:
-        if not self._notices:
-            self._notices = Notices()
-            if self._notices.descriptor >= 0:
-                asyncio.get_running_loop().add_reader(self._notices.descriptor, self._take_notices)
-        return self._notices
+    def _listening(self) -> Inotify[tuple[Slug, str]]:
+        if not self._inotify:
+            self._inotify = Inotify()
+            if self._inotify.descriptor >= 0:
+                asyncio.get_running_loop().add_reader(self._inotify.descriptor, self._take_events)
+        return self._inotify
 
 
 def _record(tx: Transaction, slug: Slug, changes: Mapping[bool, dict[str, Seen | None]]) -> None:
@@ -245,12 +241,6 @@ def _record(tx: Transaction, slug: Slug, changes: Mapping[bool, dict[str, Seen |
 def _has_no_prompt(db: Reader, slug: Slug) -> bool:
     """Then the Bot will find its Memory as it is, and nothing in it is news."""
     return sessions.progress(db, bots.get(db, slug).orchestrator_id).inputs_seen == 0
-
-
-def _outermost(suspects: Mapping[str, bool]) -> list[str]:
-    if len(suspects) > _MOST_PATHS:
-        return [_EVERYTHING]
-    return outermost(suspects)
 
 
 def _is_by_bot(path: str, suspects: Mapping[str, bool]) -> bool:

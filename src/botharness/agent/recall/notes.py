@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,7 +103,7 @@ class NoteIndex:
                 newest = sorted(self._files.values(), key=lambda file: file.stamp, reverse=True)
                 prose = (line for file in newest for line in file.lines.values() if line.is_prose)
                 found = (Passage(line, *each) for line in prose for each in words.passages(line.text))
-                most = (each for each, _ in zip(found, range(_MOST_FOR_MEANING), strict=False))
+                most = islice(found, _MOST_FOR_MEANING)
                 self._passages = {hashlib.blake2b(each.text.encode(), digest_size=16).digest(): each for each in most}
             return self._passages
 

@@ -23,7 +23,7 @@ def messages_as_typed(db: Reader, query: str, channel_ids: list[str] | None, lim
         return str(db.value("SELECT body FROM source_events WHERE seq = ?", (seq,)))
 
     def found() -> Iterator[int]:
-        newest = partial(_newest, db, "message_index", channel_ids)
+        newest = partial(_newest, db, channel_ids)
         yield from newest(words.whole(query), limit)
         if not words.begun(query):
             return
@@ -49,10 +49,10 @@ def _first(found: Iterator[int], limit: int) -> list[int]:
     return list(distinct)
 
 
-def _newest(db: Reader, table: str, scopes: list[str] | None, expression: str | None, limit: int) -> list[int]:
+def _newest(db: Reader, scopes: list[str] | None, expression: str | None, limit: int) -> list[int]:
     if expression is None or scopes == []:
         return []
-    sql = f"SELECT rowid FROM {table} WHERE {table} MATCH ? ORDER BY rowid DESC LIMIT ?"
+    sql = "SELECT rowid FROM message_index WHERE message_index MATCH ? ORDER BY rowid DESC LIMIT ?"
     return db.column(sql, (words.within(expression, scopes), limit))
 
 

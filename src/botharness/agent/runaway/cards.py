@@ -10,7 +10,6 @@ from botharness.chat.causes import store as causes
 from botharness.chat.causes.store import Cause, Interruption, Spent
 from botharness.chat.messaging import inbox, origins
 from botharness.chat.messaging.cards import ApprovalCard
-from botharness.chat.messaging.records import SYSTEM
 from botharness.core.sentences import Sentence, joined
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import store as sessions
@@ -34,7 +33,7 @@ def ask(tx: Transaction, session: Session, seen: Cause, dollars: float | None) -
             session.id, causes.AT_LIMIT, Approval(action, detail, "text", causes.AT_LIMIT, action, True)
         )
         summary = Sentence("{question}\n{detail}", question=Sentence("May I {action}?", action=action), detail=detail)
-        asker = sessions.get(tx, bots.get(tx, slug).orchestrator_id)  # A worker's card would end with its Turn.
+        asker = bots.get(tx, slug).orchestrator  # A worker's card would end with its Turn.
         message_id = decisions.post(tx, asker, decisions.NO_CALL, card, summary, origin, has_guests=has_guests)
         causes.mark_asking(tx, cause, message_id)
     if session.role == ORCHESTRATOR:
@@ -54,16 +53,7 @@ def follow_answer(tx: Transaction, event: DecisionChanged) -> None:
         return
     for slug, channel_id, has_guests, task in causes.settle(tx, cause, "running"):
         note = inbox.post(
-            tx,
-            slug,
-            "decision",
-            author=SYSTEM,
-            body=_GO_ON,
-            labels={},
-            channel_id=channel_id,
-            wakes=True,
-            has_guests=has_guests,
-            task=task,
+            tx, slug, "decision", body=_GO_ON, channel_id=channel_id, wakes=True, has_guests=has_guests, task=task
         )
         causes.tie_to(tx, cause, note)
     for worker in _workers(tx, cause):

@@ -20,7 +20,6 @@ from botharness.core.tasks import cancel_and_wait
 from botharness.core.transaction import Reader
 from botharness.engine.files.roots import Authority
 from botharness.engine.sandbox.command import Command
-from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 from botharness.engine.sessions.waits import Approval
 
@@ -113,7 +112,7 @@ class Checker(Lifecycle):
         return await asyncio.to_thread(Finding.of, self._secrets.redact(ended.output), problem)
 
     def _session(self, slug: Slug) -> Session:
-        return Session(self._db.read(bots.get, slug).orchestrator_id, slug, ORCHESTRATOR)
+        return self._db.read(bots.get, slug).orchestrator
 
 
 def _owed(db: Reader) -> list[Schedule]:
@@ -122,6 +121,4 @@ def _owed(db: Reader) -> list[Schedule]:
 
 
 def _command(text: str, network: bool) -> Command:
-    return Command(
-        text=text, workdir="", timeout_seconds=TIMEOUT_SECONDS, network=network, git_settings=False, unsandboxed=False
-    )
+    return Command(text=text, timeout_seconds=TIMEOUT_SECONDS, network=network)

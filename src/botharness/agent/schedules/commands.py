@@ -27,7 +27,7 @@ _FINISHED_KEPT = 10
 _GRACE = timedelta(minutes=1)
 
 
-class Changes(msgspec.Struct, frozen=True, kw_only=True):
+class Changes(msgspec.Struct, frozen=True):
     title: str | None = None
     prompt: str | None = None
     cadence: Cadence | None = None

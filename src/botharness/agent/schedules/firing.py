@@ -9,8 +9,7 @@ from botharness.agent.schedules.history import Firing, FiringOutcome
 from botharness.agent.schedules.store import Run, Schedule
 from botharness.bots.identity import store as bots
 from botharness.chat.causes import store as causes
-from botharness.chat.messaging import admissions, channels, inbox
-from botharness.chat.messaging.records import SYSTEM
+from botharness.chat.messaging import admissions, inbox
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.timer import Alarms
@@ -89,15 +88,13 @@ def _is_late(tx: Transaction, run: Run) -> bool:
 
 
 def _post(tx: Transaction, schedule: Schedule, after_prompt: str, labels: dict[str, str]) -> None:
-    is_member = schedule.slug in channels.members(tx, schedule.channel_id)
     event_id = inbox.post(
         tx,
         schedule.slug,
         "schedule",
-        author=SYSTEM,
         body=schedule.prompt + after_prompt,
         labels=labels | {"schedule": schedule.id, "title": schedule.title, "set_by": schedule.set_by},
-        channel_id=schedule.channel_id if is_member else channels.ensure_dm(tx, schedule.slug),
+        channel_id=schedule.channel_id,
         wakes=True,
         task="" if schedule.cadence.at or schedule.in_conversation else f"schedule:{schedule.id}",
     )

@@ -88,15 +88,7 @@ async def schedule_create(
     A recurring one runs in a small context of its own, unless it is `inConversation`.
     """
     drafted = await _drafted(checker, slug, check)
-    fields = Changes(
-        title=title,
-        prompt=prompt,
-        cadence=cadence,
-        enabled=enabled,
-        locked=locked,
-        check=drafted,
-        in_conversation=in_conversation,
-    )
+    fields = Changes(title, prompt, cadence, enabled, locked, in_conversation, check=drafted)
 
     def create(tx: Transaction) -> Schedule:
         dm = channels.ensure_dm(tx, slug)
@@ -123,15 +115,7 @@ async def schedule_update(
 ) -> OneSchedule:
     """Changes only what is given. The Bot can neither change nor delete a `locked` schedule."""
     drafted = await _drafted(checker, slug, check)
-    changes = Changes(
-        title=title,
-        prompt=prompt,
-        cadence=cadence,
-        enabled=enabled,
-        locked=locked,
-        check=drafted,
-        in_conversation=in_conversation,
-    )
+    changes = Changes(title, prompt, cadence, enabled, locked, in_conversation, check=drafted)
     return OneSchedule(await db.write(commands.update, "human", slug, schedule_id, changes))
 
 

@@ -1,7 +1,5 @@
 """Each takes the slug of the Bot that must own the Session."""
 
-import msgspec
-
 from botharness.agent.assignments import commands as assignment_commands
 from botharness.agent.assignments import store as assignments
 from botharness.agent.assignments.store import AssignmentsChanged
@@ -17,11 +15,11 @@ from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.compaction import portable
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.log import Prompt
 from botharness.engine.sessions.role_names import ASSIGNMENT
 from botharness.engine.sessions.store import Session, SessionId
-from botharness.models.interface import Reply
 
 _FORKED = "What follows is from the Session that you were forked from. You have only the tools listed for you now."
 
@@ -78,7 +76,7 @@ def fork(tx: Transaction, routes: AssignmentRoutes, slug: Slug, session_id: Sess
     """The fork is an Assignment, whatever its source is, so a fork of an Orchestrator cannot speak."""
     source = History.load(tx, Session(session_id, slug, get(tx, slug, session_id).role))
     messages = source.messages[: -1 - len(source.steps[-1].results)] if source.open_call else source.messages
-    carried = [msgspec.structs.replace(each, opaque=None) if isinstance(each, Reply) else each for each in messages]
+    carried = [portable(each) for each in messages]
     bound = grants.bound_to(tx, session_id)
     fork_id = assignment_commands.create(
         tx, routes, slug, text, grant_id=bound.grant_id if bound else None, key=None, after=[], model=None, effort=None

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta
 
@@ -64,7 +64,7 @@ def session_delete(tx: Transaction, /, slug: Slug, session_id: SessionId) -> Emp
 @method
 def session_tool_policies(db: Reader, /) -> ToolPolicies:
     """For each Session tool, whether a Bot needs approval to use it."""
-    return ToolPolicies([ToolPolicy(*each) for each in policies.every(db)])
+    return ToolPolicies([ToolPolicy(tool, policies.of(db, tool)) for tool in get_args(SessionTool)])
 
 
 @method

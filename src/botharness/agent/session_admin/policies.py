@@ -1,6 +1,6 @@
 """Which Session tools a Bot may use without asking."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from botharness.core.settings import Setting
 from botharness.core.transaction import Reader, Transaction
@@ -22,10 +22,6 @@ _CHOSEN = Setting[dict[str, Policy]]("session-tool-policies", dict[str, Policy],
 
 def of(db: Reader, tool: str) -> Policy:
     return _CHOSEN.get(db).get(tool, "required" if tool == "session_delete" else "preapproved")
-
-
-def every(db: Reader) -> list[tuple[SessionTool, Policy]]:
-    return [(tool, of(db, tool)) for tool in get_args(SessionTool)]
 
 
 def choose(tx: Transaction, tool: SessionTool, policy: Policy) -> None:

@@ -6,7 +6,6 @@ from msgspec import Meta
 from botharness.agent.shell.jobs import Job, Jobs
 from botharness.agent.shell.service import Shell
 from botharness.core.records import Record
-from botharness.core.text import one_line, shorten
 from botharness.core.tool import tool
 from botharness.engine.sandbox.command import Command
 from botharness.engine.sessions.toolbox import ToolCall
@@ -42,7 +41,6 @@ async def job_start(
         workdir=workdir,
         timeout_seconds=timeout_seconds or (86_400 if port else 3600),
         network=network,
-        git_settings=False,
         unsandboxed=unsandboxed,
     )
     return _view(await jobs.launch(call, shell.require_approval(call, await shell.prepare(call.session, wanted)), port))
@@ -76,9 +74,4 @@ async def job_list(call: ToolCall, jobs: Jobs, /) -> list[JobView]:
 
 
 def _view(job: Job) -> JobView:
-    return JobView(
-        job.id,
-        shorten(one_line(job.cleared.order.command.text), 200),
-        not job.task.done(),
-        str(job.link) if job.link else None,
-    )
+    return JobView(job.id, job.title, not job.task.done(), str(job.link) if job.link else None)

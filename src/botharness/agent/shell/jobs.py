@@ -12,7 +12,7 @@ from botharness.agent.shell.service import Cleared, Shell
 from botharness.bots.identity.store import Slug
 from botharness.chat.causes import store as causes
 from botharness.chat.messaging import channels, inbox, origins
-from botharness.chat.messaging.records import SYSTEM, ChannelId
+from botharness.chat.messaging.records import ChannelId
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Broadcast, Events
@@ -63,6 +63,8 @@ class RunningServersChanged(Broadcast, frozen=True):
 
 class Job(msgspec.Struct):
     id: str
+    #: The start of its command, redacted.
+    title: str
     session: Session
     cleared: Cleared
     output: Output
@@ -121,7 +123,7 @@ class Jobs(Lifecycle):
         title = shorten(one_line(self._secrets.redact(cleared.order.command.text)), 200)
         await self._db.write(_record, job_id, session, call, title)
         link = await self._links.add(server) if server else None
-        job = Job(job_id, session, cleared, output, self._tasks.spawn(self._shell.run(cleared)), link=link)
+        job = Job(job_id, title, session, cleared, output, self._tasks.spawn(self._shell.run(cleared)), link=link)
         self._jobs[job_id] = job
         if link:
             self._events.publish(RunningServersChanged(Slug(session.owner)))
@@ -191,7 +193,7 @@ def _conclude(tx: Transaction, job_id: str, report: str | None) -> None:
         session = sessions.get(tx, session_id)
         if report and session.role == ORCHESTRATOR:
             labels, slug = {"job": job_id, "command": command}, Slug(session.owner)
-            inbox.post(tx, slug, "job", author=SYSTEM, body=report, labels=labels, channel_id=channel_id, wakes=True)
+            inbox.post(tx, slug, "job", body=report, labels=labels, channel_id=channel_id, wakes=True)
         elif report:
             # Only the last line, which is ours: a Note speaks with the Host's voice, and a command's output must not.
             ending = report.rpartition("\n")[2]

@@ -7,8 +7,6 @@ from botharness.core.database import Database
 from botharness.core.errors import NotFound
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
-from botharness.core.secrets import Secrets
-from botharness.core.text import one_line, shorten
 from botharness.engine.sandbox.executor import Executor
 from botharness.engine.sandbox.probe import SandboxStatus
 
@@ -31,11 +29,10 @@ class RunningServers(Record, frozen=True):
 
 
 @method
-async def servers(db: Database, jobs: Jobs, secrets: Secrets, /, slug: Slug) -> RunningServers:
+async def servers(db: Database, jobs: Jobs, /, slug: Slug) -> RunningServers:
     """The servers that a Bot is running."""
     running = jobs.servers_of(db.read(bots.get, slug).slug)
-    titles = {job.id: shorten(one_line(secrets.redact(job.cleared.order.command.text)), 200) for job in running}
-    return RunningServers([RunningServer(job.id, titles[job.id], str(job.link)) for job in running])
+    return RunningServers([RunningServer(job.id, job.title, str(job.link)) for job in running])
 
 
 @method

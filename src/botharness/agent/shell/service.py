@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, sending
-from botharness.chat.messaging.records import SYSTEM
+from botharness.chat.messaging import sending
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
@@ -29,7 +28,6 @@ from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.executor import Conditions, Ended, Executor, Peek, Run, Survey
 from botharness.engine.sandbox.process import Output
 from botharness.engine.sessions.approval import Approver
-from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 from botharness.engine.sessions.toolbox import ToolCall
 from botharness.engine.sessions.waits import Approval
@@ -90,8 +88,7 @@ class Shell:
 
     def for_server(self, cleared: Cleared) -> tuple[Session, Cleared]:
         """A server outlives an Assignment and its temp folder, so it is the Orchestrator's."""
-        bot = self._db.read(bots.owner_of, cleared.session)
-        keeper = Session(bot.orchestrator_id, bot.slug, ORCHESTRATOR)
+        keeper = self._db.read(bots.owner_of, cleared.session).orchestrator
         return keeper, replace(cleared, order=replace(cleared.order, temp=self._temp.of(keeper).name))
 
     def require_approval(self, call: ToolCall, cleared: Cleared) -> Cleared:
@@ -133,7 +130,7 @@ def _tell_of_ending(tx: Transaction, slug: Slug, command: str) -> None:
     notice = Sentence(
         "Taking access away ended a running command. What it had done by then remains: {command}", command=command
     )
-    sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
+    sending.tell_human(tx, slug, notice)
 
 
 def _cleared(session: Session, roots: Roots, order: Run, conditions: Conditions) -> Cleared:

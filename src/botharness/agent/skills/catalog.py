@@ -12,7 +12,7 @@ from botharness.agent.skills.front_matter import Head
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.profile import Profile
 from botharness.core.records import Record
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, encodable
 from botharness.engine.files import files
 from botharness.engine.files.roots import Place, Root, Roots
 
@@ -86,7 +86,7 @@ def load(profile: Profile, slug: str, secrets: Container[str] = ()) -> Catalog:
             skipped.append(SkippedSkill(source, str(folder).removeprefix(prefix), refusal.sentence))
             continue
         for file in islice(_candidates(real, 0), _MOST_FILES):
-            path = file.removeprefix(prefix).encode(errors="replace").decode()
+            path = encodable(file.removeprefix(prefix))
             head = _head(profile, slug, source, file, _stamp(file))
             if isinstance(head, str):
                 skipped.append(SkippedSkill(source, path, head))
@@ -176,4 +176,4 @@ def _head(profile: Profile, slug: str, source: Source, file: str, _stamp: tuple[
     except UnicodeError:
         return Sentence("Its path is not UTF-8. Rename it.")
     except Refusal as refusal:
-        return refusal.message.encode(errors="replace").decode()
+        return encodable(refusal.message)

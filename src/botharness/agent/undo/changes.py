@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from botharness.agent.undo.records import ChangedFile, ChangeId, FolderChange, shown
+from botharness.agent.undo.records import ChangedFile, ChangeId, FolderChange
 from botharness.agent.undo.versions import Edit, Version
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound
+from botharness.core.sentences import encodable
 from botharness.core.transaction import Reader, Transaction
 
 _MOST_LISTED, _MOST_FILES = 200, 1000
@@ -109,7 +110,7 @@ def files(db: Reader, change_id: ChangeId) -> list[ChangedFile]:
         ORDER BY is_lost DESC, path LIMIT {_MOST_FILES}"""
     return [
         ChangedFile(
-            number, shown(os.fsdecode(path)), "modified" if was and now else "deleted" if was else "added", not lost
+            number, encodable(os.fsdecode(path)), "modified" if was and now else "deleted" if was else "added", not lost
         )
         for number, path, was, now, lost in db.rows(sql, (change_id,))
     ]

@@ -19,7 +19,7 @@ from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
 from botharness.core.errors import Refusal
 from botharness.core.transaction import Transaction
 from botharness.engine.files import files
-from botharness.engine.files.inotify import Notices
+from botharness.engine.files.inotify import Inotify
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.scanning import folders_above, is_within, outermost, walk
 
@@ -46,7 +46,7 @@ class Mirror:
         self._store = store
         self._profile = profile
         self._lock = threading.Lock()
-        self._notices: Notices[str] | None = None
+        self._inotify: Inotify[str] | None = None
         #: The inode of each folder in which the kernel reports every change.
         self._watched: dict[str, int] = {}
         self._suspects: set[str] = set()
@@ -58,11 +58,11 @@ class Mirror:
         identity = 0
         with suppress(FileNotFoundError, NotADirectoryError):
             identity = Path(folder).stat().st_ino
-        notices, suspects, is_watched = self._take_suspects(folder, identity)
+        inotify, suspects, is_watched = self._take_suspects(folder, identity)
         watches: list[bool] = []
 
         def watch(descriptor: int, path: str) -> None:
-            watches.append(notices.watch_count < _MOST_WATCHES and notices.watch(descriptor, path))
+            watches.append(inotify.watch_count < _MOST_WATCHES and inotify.watch(descriptor, path))
 
         with self._store.transaction() as tx:
             is_known = _last_seen(tx, folder) != ABSENT
@@ -88,25 +88,25 @@ class Mirror:
 
     def stop_watching(self) -> None:
         with self._lock:
-            if self._notices is not None:
-                self._notices.close()
-            self._notices = None
+            if self._inotify is not None:
+                self._inotify.close()
+            self._inotify = None
             self._watched.clear()
             self._suspects.clear()
 
-    def _take_suspects(self, folder: str, identity: int) -> tuple[Notices[str], set[str], bool]:
+    def _take_suspects(self, folder: str, identity: int) -> tuple[Inotify[str], set[str], bool]:
         with self._lock:
-            if self._notices is None:
-                self._notices = Notices()
-            for notice in self._notices.take():
-                if notice is None:
+            if self._inotify is None:
+                self._inotify = Inotify()
+            for event in self._inotify.take():
+                if event is None:
                     self._watched.clear()
-                elif _matters(path := "/".join(filter(None, notice))):
+                elif _matters(path := "/".join(filter(None, event))):
                     self._suspects.add(path)
             suspects = {path for path in self._suspects if is_within(path, folder)}
             self._suspects -= suspects
             is_watched, self._watched[folder] = self._watched.get(folder) == identity, identity
-            return self._notices, suspects, is_watched
+            return self._inotify, suspects, is_watched
 
     def _compare(
         self, starts: list[str], suspects: Collection[str], on_edit: OnEdit, watch: Callable[[int, str], None]

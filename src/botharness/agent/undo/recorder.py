@@ -23,6 +23,7 @@ from botharness.bots.access import grants
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import origins
 from botharness.chat.messaging.records import ChannelId
+from botharness.chat.messaging.sending import tell_human
 from botharness.core.clock import Clock, timestamp
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -260,7 +261,7 @@ class Recorder(WriteObserver, Lifecycle):
     def _warn(self, change: _Change, sentence: str) -> None:
         if (key := (Slug(change.session.owner), sentence)) not in self._warned:
             self._warned.add(key)
-            self._tasks.spawn(self._db.write(telling.warn, *key))
+            self._tasks.spawn(self._db.write(tell_human, *key))
 
 
 def _exact_paths(target: Callable[[], Path], folders: Sequence[str]) -> list[str]:

@@ -50,8 +50,3 @@ class FolderChangesChanged(Broadcast, frozen=True):
 
     topic = "folder-changes/changed"
     slug: Slug
-
-
-def shown(path: str) -> str:
-    """A name need not be UTF-8, which JSON must be."""
-    return path.encode(errors="replace").decode()

@@ -10,10 +10,12 @@ from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 
-from botharness.agent.undo.records import LeftFile, shown
+from botharness.agent.undo.records import LeftFile
 from botharness.agent.undo.store import Store
 from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
 from botharness.core.ids import new_id
+from botharness.core.sentences import encodable
+from botharness.engine.files.opening import open_new
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Place, Root
 
@@ -30,15 +32,15 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
         if current.matches(edit.after):
             due.append(edit._replace(after=current))
         else:
-            left[edit.path] = LeftFile(shown(edit.path), "changed-since")
+            left[edit.path] = LeftFile(encodable(edit.path), "changed-since")
     moves = _moves(due)
     moved = {*moves, *moves.values()}
     for edit in due:
         is_whole = (edit.before.is_kept and edit.after.is_kept) or _is_only_mode(edit)
         if not is_whole and edit.path not in moved:
-            left[edit.path] = LeftFile(shown(edit.path), "not-kept")
+            left[edit.path] = LeftFile(encodable(edit.path), "not-kept")
     for path in _only_copies(edits, due, set(left), now):
-        left[path] = LeftFile(shown(path), "only-copy")
+        left[path] = LeftFile(encodable(path), "only-copy")
     plain = [edit for edit in due if edit.path not in left and edit.path not in moved]
 
     def attempt(path: str, step: Callable[[], object]) -> None:
@@ -47,7 +49,7 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
                 step()
         except OSError as error:
             is_taken = error.errno in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR)
-            left[path] = LeftFile(shown(path), "changed-since" if is_taken else "failed")
+            left[path] = LeftFile(encodable(path), "changed-since" if is_taken else "failed")
 
     for edit in plain:
         if _is_only_mode(edit) and edit.before.is_folder:  # Or it may not let its files be put back.
@@ -67,7 +69,7 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
 
     has_files = not all(edit.is_bare_folder for edit in edits)
     told = {edit.path for edit in edits if not (has_files and edit.is_bare_folder)}
-    restored = [shown(edit.path) for edit in due if edit.path in told and edit.path not in left]
+    restored = [encodable(edit.path) for edit in due if edit.path in told and edit.path not in left]
     return restored, [each for path, each in sorted(left.items()) if path in told]
 
 
@@ -147,9 +149,7 @@ def _create(store: Store, path: str, version: Version, replaced: Version) -> Non
             if stat.S_ISLNK(version.mode):
                 os.symlink(store.content(version.digest), draft, dir_fd=folder)
             else:
-                with os.fdopen(
-                    os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder), "wb"
-                ) as file:
+                with open_new(draft, folder, 0o600) as file:
                     file.write(store.content(version.digest))
                     os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
             _require_still(folder, path, replaced)

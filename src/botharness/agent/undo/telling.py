@@ -3,7 +3,7 @@
 from botharness.agent.undo.records import ChangeId, FolderChangesChanged, Reverted
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, destinations, inbox, names, sending
+from botharness.chat.messaging import destinations, inbox, names, sending
 from botharness.chat.messaging.records import SYSTEM, ChannelId, EventId, FolderChangeNotice
 from botharness.core.ids import derived_id
 from botharness.core.transaction import Transaction
@@ -27,15 +27,11 @@ def show(tx: Transaction, slug: Slug, channel_id: ChannelId | None, change_id: C
     tx.emit(FolderChangesChanged(slug))
 
 
-def warn(tx: Transaction, slug: Slug, sentence: str) -> None:
-    sending.send(tx, SYSTEM, channels.ensure_dm(tx, slug), sentence)
-
-
 def tell_bot(tx: Transaction, slug: Slug, reverted: Reverted, *, redo: bool) -> None:
     """Or it would go on from files that are no longer there."""
     if reverted.restored and not bots.get(tx, slug).closed:
         body = f"The Human {'redid' if redo else 'undid'} a change of yours. {summary(reverted)}"
-        inbox.post(tx, slug, "decision", author=SYSTEM, body=body, labels={}, channel_id=None, wakes=False)
+        inbox.post(tx, slug, "decision", body=body, channel_id=None, wakes=False)
 
 
 def summary(reverted: Reverted) -> str:

@@ -6,13 +6,14 @@ from functools import partial
 from botharness.agent.undo import changes, reverting, telling
 from botharness.agent.undo.keeper import Keeper
 from botharness.agent.undo.recorder import Recorder
-from botharness.agent.undo.records import ChangeId, FolderChangesChanged, Reverted, shown
+from botharness.agent.undo.records import ChangeId, FolderChangesChanged, Reverted
 from botharness.bots.access import grants
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
+from botharness.core.sentences import encodable
 from botharness.engine.files.scanning import is_within
 
 
@@ -64,5 +65,5 @@ class Undoer:
         for path in paths:
             if not any(is_within(path, folder) for folder in folders):
                 raise Refusal(
-                    "read-only", "You may no longer change {path}. The Human can press Undo.", path=shown(path)
+                    "read-only", "You may no longer change {path}. The Human can press Undo.", path=encodable(path)
                 )

@@ -9,9 +9,7 @@ from botharness.agent.usage import ledger
 from botharness.agent.usage.days import day_of, end_of
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels
-from botharness.chat.messaging.records import SYSTEM
-from botharness.chat.messaging.sending import send
+from botharness.chat.messaging.sending import tell_human
 from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.events import Broadcast
 from botharness.core.sentences import Sentence
@@ -113,7 +111,7 @@ def enforce(tx: Transaction) -> None:
                 spent=spent,
                 dollars=cap.dollars,
             )
-            send(tx, SYSTEM, channels.ensure_dm(tx, slug), notice)
+            tell_human(tx, slug, notice)
         else:
             _wake(tx, slug)
 

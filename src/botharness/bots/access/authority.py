@@ -69,13 +69,8 @@ def _worker_roots(db: Reader, profile: Profile, session: Session) -> Roots:
     memory = Root(profile.memory(session.owner), writable=False)
     if bound := grants.bound_to(db, session.root_id):
         grant = grants.require_active(db, Slug(session.owner), bound.grant_id)
-        scope, writable = (
-            Scope(
-                scopes.key("assignment", [grant]),
-                Sentence("Assignments in {path}", path=grant.path),
-            ),
-            grant.writable,
-        )
+        scope = Scope(scopes.key("assignment", [grant]), Sentence("Assignments in {path}", path=grant.path))
+        writable = grant.writable
         if site := bound.granted.site:
             folders = (Root(Path(bound.granted.path), writable),)
             spill = Root(profile.spill(session.owner, session.root_id), writable=False)

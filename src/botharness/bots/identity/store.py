@@ -45,6 +45,10 @@ class StoredBot(msgspec.Struct, frozen=True):
     created_at: Timestamp
 
     @property
+    def orchestrator(self) -> Session:
+        return Session(self.orchestrator_id, self.slug, ORCHESTRATOR)
+
+    @property
     def paused(self) -> bool:
         return self.standing == "paused"
 

@@ -9,7 +9,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import admissions, audiences, channels, names, source_events
 from botharness.chat.messaging.admissions import ADDRESSED, BY_STATE, SPOKEN, Rank, SourceClass
 from botharness.chat.messaging.audiences import Audience
-from botharness.chat.messaging.records import Author, ChannelId, EventId, Mention
+from botharness.chat.messaging.records import SYSTEM, Author, ChannelId, EventId, Mention
 from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound
 from botharness.core.ids import new_id
@@ -67,11 +67,11 @@ def post(
     slug: Slug,
     source_class: SourceClass,
     *,
-    author: Author,
     body: str,
-    labels: Mapping[str, str],
     channel_id: ChannelId | None,
     wakes: bool,
+    author: Author = SYSTEM,
+    labels: Mapping[str, str] | None = None,
     hops: int = 0,
     has_guests: bool = False,
     task: str = "",

@@ -128,6 +128,11 @@ def send(
     return Sent(timeline.get(tx, channel_id, event_id) if channel.type == "group" else message, False, seq)
 
 
+def tell_human(tx: Transaction, slug: Slug, body: str, notice: Notice | None = None) -> None:
+    """A row from the Host in the Human's DM with this Bot."""
+    send(tx, SYSTEM, channels.ensure_dm(tx, slug), body, notice=notice)
+
+
 def _content(message: Message) -> tuple[object, ...]:
     file_ids = (each.file_id for each in message.attachments)
     return message.author, message.body, message.reply_to, _targets(message.mentions), *file_ids
@@ -168,8 +173,7 @@ def _note_for_human(tx: Transaction, channel_id: ChannelId, seq: int, author: Bo
 def _leave_chip(tx: Transaction, channel_id: ChannelId, author: BotAuthor, message_id: EventId) -> None:
     (other,) = set(channels.members(tx, channel_id)) - {author.slug}
     body = f"{names.of_bot(tx, author.slug)} sent a message to {names.of_bot(tx, other)}."
-    chip = BotDmNotice(author.slug, other, channel_id, message_id)
-    send(tx, SYSTEM, channels.ensure_dm(tx, author.slug), body, notice=chip)
+    tell_human(tx, author.slug, body, BotDmNotice(author.slug, other, channel_id, message_id))
 
 
 def _tell_stopped(tx: Transaction, channel_id: ChannelId, slug: Slug) -> None:

@@ -56,7 +56,7 @@ def get(db: Reader, channel_id: ChannelId, message_id: EventId) -> Message:
 
 def preview(db: Reader, channel_id: ChannelId, revision: int) -> Message | None:
     for message in between(db, channel_id, revision, revision, with_receipts=False):
-        body = names.spelled(message.body, message.mentions) if message.mentions else message.body
+        body = names.spelled(message.body, message.mentions)
         return msgspec.structs.replace(message, body=shorten(body, _PREVIEW_CHARACTERS), mentions=())
     return None
 

@@ -123,8 +123,17 @@ def open_any(place: Place) -> BinaryIO:
 
 
 def read_bytes(folder: int, name: str, most: int = MAX_FILE_BYTES) -> bytes:
-    with _open(folder, name, most) as file:
-        return file.read(min(most, os.fstat(file.fileno()).st_size or most))
+    # Without O_NONBLOCK, opening a named pipe would wait for ever.
+    descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+    try:
+        status = os.fstat(descriptor)
+        _require_regular(status)
+        if status.st_size > most:
+            raise Refusal("too-large", f"{name} is over the file tools' limit of {most >> 20} MiB.")
+        with os.fdopen(descriptor, "rb", closefd=False) as file:
+            return file.read(status.st_size or most)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager
@@ -143,21 +152,6 @@ def as_refusal(place: Place) -> Iterator[None]:
 def load(place: Place, most: int = MAX_FILE_BYTES) -> bytes:
     with as_refusal(place), place.open_folder(place.path.parent) as folder:
         return read_bytes(folder, place.path.name, most)
-
-
-@contextmanager
-def _open(folder: int, name: str, most: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:
-    # Without O_NONBLOCK, opening a named pipe would wait for ever.
-    descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
-    try:
-        status = os.fstat(descriptor)
-        _require_regular(status)
-        if status.st_size > most:
-            raise Refusal("too-large", f"{name} is over the file tools' limit of {most >> 20} MiB.")
-        with os.fdopen(descriptor, "rb", closefd=False) as file:
-            yield file
-    finally:
-        os.close(descriptor)
 
 
 def _require_regular(status: os.stat_result) -> None:

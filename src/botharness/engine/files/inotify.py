@@ -22,7 +22,7 @@ _SHARED = {0x6969, 0x517B, 0xFF534D42, 0xFE534D42, 0x65735546, 0x01021997, 0x00C
 _EVENT = struct.Struct("iIII")
 
 
-class Notices(Generic[T]):
+class Inotify(Generic[T]):
     def __init__(self) -> None:
         self._labels: dict[int, T] = {}
         #: Negative where the system has no inotify, or no more of it to give.

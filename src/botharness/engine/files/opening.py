@@ -1,4 +1,4 @@
-"""Opens a file for reading only if it is a regular one, and not a link. Blocks."""
+"""Opens a regular file, and never one that a link leads to. Blocks."""
 
 import os
 import stat
@@ -17,3 +17,8 @@ def open_regular(path: Path | str, folder: int | None = None) -> BinaryIO:
         os.close(descriptor)
         raise NotRegular(0, "Not a regular file")
     return os.fdopen(descriptor, "rb")
+
+
+def open_new(name: str, folder: int, mode: int = 0o666) -> BinaryIO:
+    """For writing. Raises `FileExistsError` if anything has that name, even a link."""
+    return os.fdopen(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=folder), "wb")

@@ -15,11 +15,11 @@ _LONGEST_BYTES = 100_000
 @dataclass(frozen=True, kw_only=True)
 class Command:
     text: str
-    workdir: str
     timeout_seconds: float
-    network: bool
-    git_settings: bool
-    unsandboxed: bool
+    workdir: str = ""
+    network: bool = False
+    git_settings: bool = False
+    unsandboxed: bool = False
     #: The secrets that it gets in the clear.
     reveal: tuple[str, ...] = ()
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import NamedTuple
 
+from botharness.engine.files.opening import open_new
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.repositories import Survey, content_of, survey, target_of
 from botharness.engine.sandbox.view import Access, is_under
@@ -92,16 +93,15 @@ class GitGuard:
     def _may_stay(self, after: Survey, path: Path, file: _File) -> bool:
         if not self._before.is_complete and max(os.lstat(path).st_ctime, path.parent.stat().st_ctime) < self._started:
             return True  # It was out of sight before.
+        was_moved_or_copied = any(old == file and known.name == path.name for known, old in self._files.items())
         if file.unread or not stat.S_ISREG(file.mode):
-            return any(old == file and known.name == path.name for known, old in self._files.items())
+            return was_moved_or_copied
         if path.name == ".git":
             return target_of(path) in after.git_folders
         if path.name == "commondir":
             return path.parent.parent.name == "worktrees" and target_of(path) == path.parents[2] in after.git_folders
-        if any(old == file and known.name == path.name for known, old in self._files.items()):
-            return True  # Moved or copied.
         is_config = path.name == "config" and path.parent in after.git_folders
-        return is_config and all(map(_HARMLESS_LINE.fullmatch, file.content.split(b"\n")))
+        return was_moved_or_copied or (is_config and all(map(_HARMLESS_LINE.fullmatch, file.content.split(b"\n"))))
 
     def _files_in(self, found: Survey) -> Iterator[tuple[Path, _File]]:
         for setting in found.settings:
@@ -157,6 +157,6 @@ def _replace(path: Path, original: _File | None) -> None:
         if original and stat.S_ISLNK(original.mode):
             os.symlink(original.content, os.fsencode(path.name), dir_fd=folder)
         elif original:
-            with os.fdopen(os.open(path.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, dir_fd=folder), "wb") as file:
+            with open_new(path.name, folder) as file:
                 os.fchmod(file.fileno(), stat.S_IMODE(original.mode))
                 file.write(original.content)

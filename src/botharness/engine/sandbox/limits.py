@@ -6,6 +6,7 @@ why the Host also holds some space in reserve, and lets go of it once that comma
 
 import asyncio
 import os
+import shutil
 import stat
 import tempfile
 import time
@@ -116,7 +117,7 @@ class Limits:
         if not self._reserve:
             with suppress(OSError):
                 free = free_space(self._folder)
-                size = min(_RESERVE, free - min(_ELBOW_ROOM, free // 2), _total_space(self._folder) // 8)
+                size = min(_RESERVE, free - min(_ELBOW_ROOM, free // 2), shutil.disk_usage(self._folder).total // 8)
                 self._reserve = tempfile.TemporaryFile(dir=self._folder, buffering=0)  # noqa: SIM115
                 if hasattr(os, "posix_fallocate"):
                     os.posix_fallocate(self._reserve.fileno(), 0, size)
@@ -134,11 +135,6 @@ def free_space(folder: Path) -> int:
     disk = os.statvfs(folder)
     free = disk.f_bavail * disk.f_frsize
     return min(free, disk.f_favail * _BYTES_PER_INODE) if disk.f_files else free
-
-
-def _total_space(folder: Path) -> int:
-    disk = os.statvfs(folder)
-    return disk.f_blocks * disk.f_frsize
 
 
 def _is_short(free: int, at_start: int) -> bool:

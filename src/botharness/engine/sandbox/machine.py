@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from botharness.engine.files.opening import open_new
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Root
 from botharness.engine.sandbox.view import Access, View, is_under
@@ -86,10 +87,8 @@ class Machine:
                     with folder_at(folder) as parent, suppress(FileExistsError):
                         os.mkdir(name, dir_fd=parent)
                     folder /= name
-                with folder_at(folder) as parent:
-                    file = os.open("human.pth", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=parent)
-                    with os.fdopen(file, "w") as pointer:
-                        pointer.write(f"import site; site.addsitedir({str(site)!a})\n")
+                with folder_at(folder) as parent, open_new("human.pth", parent, 0o600) as pointer:
+                    pointer.write(f"import site; site.addsitedir({str(site)!a})\n".encode())
 
     def view(
         self, roots: Sequence[Root], *, cwd: Path, temp: Path, home: Path, profile: Path, network: bool = False

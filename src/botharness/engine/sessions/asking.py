@@ -62,7 +62,7 @@ class Asker:
         self._recovery: Recovery | None = None
         self._refusal: Refusal | None = None
         try:
-            if routes := self._engine.db.read(self._engine.router.routes, self._turn.session, self._turn.history.room):
+            if routes := self._routes():
                 self._recovery = Recovery(routes)
                 self._start_on_route(self._recovery)
         except Refusal as refusal:
@@ -72,10 +72,7 @@ class Asker:
         if not (self._recovery and self._silence and self._silence.seconds > _GRACE_SECONDS):
             return False
         with suppress(Refusal):
-            return (
-                self._recovery.own
-                not in self._engine.db.read(self._engine.router.routes, self._turn.session, self._turn.history.room)[:1]
-            )
+            return self._recovery.own not in self._routes()[:1]
         return False
 
     async def ask(self) -> Outcome:
@@ -99,6 +96,9 @@ class Asker:
             return await self._compact(recovery) or await self._respond(recovery)
         except ModelError as error:
             return await self._recover_from(recovery, error)
+
+    def _routes(self) -> Sequence[Route]:
+        return self._engine.db.read(self._engine.router.routes, self._turn.session, self._turn.history.room)
 
     async def _open_files(self) -> Input | None:
         turn, paths = self._turn, self._turn.history.unopened_files

@@ -12,7 +12,9 @@ import msgspec
 from botharness.core.database import STORAGE_FAULTS, Database
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
+from botharness.core.records import to_json
 from botharness.core.secrets import Secrets
+from botharness.core.sentences import encodable
 from botharness.core.services import Services
 from botharness.core.text import shorten_middle
 from botharness.core.tool import Tool
@@ -21,7 +23,7 @@ from botharness.engine.sessions.approval import Approver, Guard
 from botharness.engine.sessions.hooks import Inspector, ToolSource
 from botharness.engine.sessions.log import Response, Result
 from botharness.engine.sessions.store import Session
-from botharness.engine.sessions.toolbox import Outside, Toolbox, Toolboxes, ToolCall, WithImages, render, render_refusal
+from botharness.engine.sessions.toolbox import Outside, Toolbox, Toolboxes, ToolCall, WithImages
 from botharness.engine.sessions.waits import Approval, Pending
 from botharness.models.interface import Call
 
@@ -123,7 +125,8 @@ class PreparedCall(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(result, content=f"{ends}\n{pointer}")
 
     def _success(self, value: object) -> Result:
-        text, images = value if isinstance(value, WithImages) else (render(value), ())
+        shown, images = value if isinstance(value, WithImages) else (value, ())
+        text = shown if isinstance(shown, str) else to_json(shown)
         call = self.context
         return Result(call.call.id, self._fit_for_log(text), None, call.ends_turn, images, tuple(call.declared))
 
@@ -135,8 +138,7 @@ class PreparedCall(msgspec.Struct, frozen=True):
         return refused(self.context.call.id, Refusal(error.code, message))
 
     def _fit_for_log(self, text: str) -> str:
-        # File names that are not UTF-8 arrive as lone surrogates, which JSON cannot hold.
-        return self.services[Secrets].redact(text.encode(errors="replace").decode())
+        return self.services[Secrets].redact(encodable(text))
 
 
 def without_keys(response: Response, toolbox: Toolbox, secrets: Secrets) -> Response:
@@ -158,4 +160,4 @@ def _remove_oldest(folder: Path) -> None:
 
 
 def refused(call_id: str, refusal: Refusal) -> Result:
-    return Result(call_id, render_refusal(refusal), error=refusal.code)
+    return Result(call_id, to_json({"error": refusal.code, "message": refusal.message}), error=refusal.code)

@@ -44,8 +44,6 @@ class Session(msgspec.Struct, frozen=True):
 class Progress(msgspec.Struct, frozen=True):
     state: State
     stop_requested: bool
-    #: Times the Host has died in this Turn since it last finished a step.
-    crashes: int
     #: Grows with every input that the model is shown, and with nothing else.
     inputs_seen: int
     #: The code of the last Turn's failure, until the next Turn starts.
@@ -98,7 +96,7 @@ def is_archived(db: Reader, session_id: SessionId) -> bool:
 
 
 def progress(db: Reader, session_id: SessionId) -> Progress:
-    sql = "SELECT state, stop_requested, crashes, inputs_seen, failure FROM sessions WHERE id = ?"
+    sql = "SELECT state, stop_requested, inputs_seen, failure FROM sessions WHERE id = ?"
     return Progress(*db.row(sql, (session_id,)))
 
 
@@ -152,6 +150,7 @@ def count_input(tx: Transaction, session_id: SessionId) -> None:
 
 
 def count_crash(tx: Transaction, session_id: SessionId) -> int:
+    """Returns how often the Host has died in this Turn since it last finished a step."""
     return int(tx.value("UPDATE sessions SET crashes = crashes + 1 WHERE id = ? RETURNING crashes", (session_id,)))
 
 

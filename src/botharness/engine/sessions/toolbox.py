@@ -8,7 +8,6 @@ import msgspec
 
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.feature import Feature
-from botharness.core.records import to_json
 from botharness.core.tool import Tool
 from botharness.engine.sessions.hooks import Family, ToolSource
 from botharness.engine.sessions.store import Session
@@ -114,14 +113,6 @@ class Toolboxes(dict[str, Toolbox]):
                 for role in roles:
                     tools.setdefault(role, []).extend(Tool.declared_in(module))
         super().__init__({role: Toolbox(held) for role, held in tools.items()})
-
-
-def render(value: object) -> str:
-    return value if isinstance(value, str) else to_json(value)
-
-
-def render_refusal(refusal: Refusal) -> str:
-    return to_json({"error": refusal.code, "message": refusal.message})
 
 
 def spec_of(tool: Tool) -> ToolSpec:
