@@ -79,8 +79,7 @@ def save(memory: Path, path: str, body: str, expected_head: str | None, expected
 
 
 def _entry(found: "os.DirEntry[str]") -> Entry:
-    name = encodable(found.name)
-    return Entry(name, "link" if found.is_symlink() else "folder" if found.is_dir() else "file")
+    return Entry(encodable(found.name), "link" if found.is_symlink() else "folder" if found.is_dir() else "file")
 
 
 def _content(place: Place) -> bytes | None:

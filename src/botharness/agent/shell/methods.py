@@ -7,6 +7,7 @@ from botharness.core.database import Database
 from botharness.core.errors import NotFound
 from botharness.core.method import method
 from botharness.core.records import Empty, Record
+from botharness.core.secrets import Secrets
 from botharness.engine.sandbox.executor import Executor
 from botharness.engine.sandbox.probe import SandboxStatus
 
@@ -29,10 +30,10 @@ class RunningServers(Record, frozen=True):
 
 
 @method
-async def servers(db: Database, jobs: Jobs, /, slug: Slug) -> RunningServers:
+async def servers(db: Database, jobs: Jobs, secrets: Secrets, /, slug: Slug) -> RunningServers:
     """The servers that a Bot is running."""
     running = jobs.servers_of(db.read(bots.get, slug).slug)
-    return RunningServers([RunningServer(job.id, job.title, str(job.link)) for job in running])
+    return RunningServers([RunningServer(job.id, secrets.redact(job.title), str(job.link)) for job in running])
 
 
 @method

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from html import unescape
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any
 
 from botharness.engine.files.converters.packages import Node, Package, words
 from botharness.engine.files.converters.parts import Parts, remark, some
@@ -16,10 +16,6 @@ _UNCALCULATED = "[Cells that start with = are formulas that have not been calcul
 _HIDDEN = rb' hidden="(?:1|true)"'
 #: What an OpenDocument sheet must mention to be worth parsing.
 _NOTABLE = re.compile(rb"table:formula=|office:annotation|table:visibility=|-spanned=|draw:frame")
-
-
-class Notes(Protocol):
-    def of(self, name: str, rows: list[list[Any]]) -> Parts: ...
 
 
 class ExcelNotes:

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTyp
 from botharness.engine.files.converters import open_document
 from botharness.engine.files.converters.packages import Package
 from botharness.engine.files.converters.parts import ENCRYPTED, Parts, Unreadable, some
-from botharness.engine.files.converters.sheet_notes import ExcelNotes, Notes, OpenDocumentNotes
+from botharness.engine.files.converters.sheet_notes import ExcelNotes, OpenDocumentNotes
 
 #: Past this, the next sheet's name may not be on the first page that a model reads.
 _MANY_ROWS = 50
@@ -40,7 +40,7 @@ def read(content: bytes) -> Parts:
         yield from _table(rows)
 
 
-def _notes(content: bytes) -> Notes | None:
+def _notes(content: bytes) -> ExcelNotes | OpenDocumentNotes | None:
     if not content.startswith(b"PK"):
         return None
     if "content.xml" in (package := Package(content)).names:
