@@ -99,3 +99,30 @@ def test_a_full_database_fails_the_whole_batch_and_announces_nothing(tmp_path):
         assert await db.write(add, 3) == 3
 
     with_database(tmp_path, scenario)
+
+
+def test_a_query_on_a_thread_sees_the_latest_commit_whatever_the_last_one_left_open(tmp_path):
+    left_open = []
+
+    def first_number(reader, *, fail=False):
+        left_open.append(rows := reader.each("SELECT n FROM numbers"))
+        next(rows)
+        if fail:
+            raise InvalidInput("No.")
+
+    async def scenario(db, _):
+        def count():
+            return db.read_on_thread(lambda reader: reader.value("SELECT count(*) FROM numbers"))
+
+        for number in range(3):
+            await db.write(add, number)
+            assert await count() == number + 1
+        await db.read_on_thread(first_number)
+        await db.write(add, 3)
+        assert await count() == 4
+        with pytest.raises(InvalidInput):
+            await db.read_on_thread(first_number, fail=True)
+        await db.write(add, 4)
+        assert await count() == 5
+
+    with_database(tmp_path, scenario)

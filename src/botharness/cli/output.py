@@ -1,7 +1,6 @@
 """Tables and JSON. Names, purposes and commands come from Bots, so no character of them may drive the terminal."""
 
 import json
-import re
 import shutil
 import sys
 import unicodedata
@@ -10,8 +9,10 @@ from datetime import datetime
 
 import click
 
+from botharness.core.regex import lazy_regex
+
 #: Controls, and what reorders or hides text. They are spelled out, not dropped: a person may be about to allow them.
-_UNSEEN = re.compile(
+_UNSEEN = lazy_regex(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
 )
 _LEAST_LAST_COLUMN = 30

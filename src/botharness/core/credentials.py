@@ -3,31 +3,33 @@
 import re
 from collections.abc import Iterator
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+from botharness.core.regex import lazy_regex
+
+_NAME_WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 #: Each is matched against the words of a name, in lower case, with a space between them.
-_SURE_NAME = re.compile(
+_SURE_NAME = lazy_regex(
     r"(token|secret|pass(word|wd|phrase)?|\bpwd?|\bpat|credentials?|authorization|cookie"
     r"|(api|access|secret|private|master|signing|encryption) ?key)$"
 )
-_LIKELY_NAME = re.compile(r"(key|token|secret|pass(word|wd)?|auth|credentials?|hook|headers?|salt|dsn)\b")
-_SETTING_NAME = re.compile(
+_LIKELY_NAME = lazy_regex(r"(key|token|secret|pass(word|wd)?|auth|credentials?|hook|headers?|salt|dsn)\b")
+_SETTING_NAME = lazy_regex(
     r"\b(ids?|path|file|dir|folder|tz|(time)?zone|region|host(name)?|site|domain|user(name)?|email|name|database|db"
     r"|bucket|project|repo(sitory)?|branch|commit|sha|profile|model|version|type|method|prefix|scopes?|agent)$"
 )
 #: A path, an address with no password, a host or file name, an email address, a media type, a variable, or one word.
-_ORDINARY = re.compile(
+_ORDINARY = lazy_regex(
     r"(~|\.\.?)?/.*|[A-Za-z]:\\.*|\w[\w+]*://[^@]*|([\w+-]+[./@])*[\w-]+\.[a-z]{2,6}(:\d+)?|(application|text)/.*"
     r"|\$\{?[A-Z_]\w*\}?|\$[({].*|<.*>|[A-Za-z][a-z]{,14}"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     r"(?i)(?!.*\d{3}).*(your[ _-]|example|placeholder|change[ _-]?(me|this)|dummy|not?[ _-](key|needed|required|used)"
     r"|x{6}|\*{3}).*"
 )
-_UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
-_IN_URL = re.compile(r"://[^/:@]*:([^@]+)@|[?&;][\w-]*(?:key|token|secret|password|pwd|auth|sig)=([^&;]+)", re.I)
-_AFTER_SCHEME = re.compile(r"(?i)\b(?:bearer|basic|token) +([^\s\"]+)")
-_ASSIGNMENT = re.compile(
+_UUID = lazy_regex(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SYLLABLE = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_IN_URL = lazy_regex(r"://[^/:@]*:([^@]+)@|[?&;][\w-]*(?:key|token|secret|password|pwd|auth|sig)=([^&;]+)", re.I)
+_AFTER_SCHEME = lazy_regex(r"(?i)\b(?:bearer|basic|token) +([^\s\"]+)")
+_ASSIGNMENT = lazy_regex(
     r"""(?m)^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?(?P<name>[\w.]+)[ \t]*=[ \t]*"""
     r"""(?P<quote>["']?)(?P<value>(?<=")(?:[^"\\]|\\.)*(?=")|(?<=')[^']*(?=')|[^\r\n]*?(?=[ \t]+#|[ \t\r]*$))"""
 )

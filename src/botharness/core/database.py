@@ -11,19 +11,20 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import apsw
+from msgspec import Struct
 
 from botharness.core.clock import Clock, timestamp
 from botharness.core.errors import StorageUnavailable
 from botharness.core.events import Event, Events
-from botharness.core.migrations import Migration, Unusable, migrate, open_read_only
+from botharness.core.migrations import Migration, Unusable, migrate, open_existing, open_read_only
 from botharness.core.records import Record
 from botharness.core.sentences import Sentence
+from botharness.core.spare_connections import SpareConnections
 from botharness.core.transaction import Reactions, Reader, Transaction
 
 logger = logging.getLogger(__name__)
@@ -54,8 +55,7 @@ class RecoveryStarted(Event, frozen=True):
     pass
 
 
-@dataclass(slots=True)
-class _Command:
+class _Command(Struct):
     run: Callable[[Transaction], Any]
     outcome: asyncio.Future[Any]
     value: Any = None
@@ -76,6 +76,7 @@ class Database:
         self._checking: asyncio.Task[None] | None = None
         self._committer = ThreadPoolExecutor(1, "commit")
         self._connections: list[apsw.Connection] = []
+        self._spares = SpareConnections(path)
         self._writing = asyncio.Lock()
 
     async def open(self, migrations: Iterable[Migration]) -> None:
@@ -84,7 +85,7 @@ class Database:
             await asyncio.to_thread(migrate, self.path, migrations)
             self._checker = self._keep(open_read_only(self.path))
             self._reader = self._keep(open_read_only(self.path))
-            self._writer = self._keep(apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE))
+            self._writer = self._keep(open_existing(self.path, apsw.SQLITE_OPEN_READWRITE))
             self._writer.execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA user_version").fetchall()
             self._writer.pragma("temp_store", "memory")  # Or each reply's savepoint would spill into a new file.
             self._files = {name: _identity(name) for name in (str(self.path), f"{self.path}-wal")}
@@ -103,6 +104,7 @@ class Database:
         while self._checking and not self._checking.done():
             self._checker.interrupt()
             await asyncio.wait([self._checking], timeout=_CHECK_SECONDS)
+        self._spares.close()
         if self._checking and not self.recovery:
             await self._empty_log()
         for connection in self._connections:
@@ -126,8 +128,7 @@ class Database:
         """`read`, for a query that may take long. It gets a connection of its own."""
 
         def run() -> T:
-            with closing(open_read_only(self.path)) as connection:
-                connection.execute("BEGIN")
+            with self._spares.lend() as connection:
                 return query(Reader(connection), *args, **kwargs)
 
         self.require_healthy()

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from msgspec import Struct
 
 from botharness.core.sentence_json import encode_with_sentences
 
@@ -14,8 +14,7 @@ WEBSOCKET, REDIRECT = "websocket", "redirect"
 BYTES = "application/octet-stream"
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Struct, frozen=True):
     verb: Literal["GET", "POST"]
     #: May hold `{variables}`.
     path: str
@@ -36,8 +35,7 @@ class Endpoint:
     checks_token: bool = False
 
 
-@dataclass(frozen=True)
-class OwnAddress:
+class OwnAddress(Struct, frozen=True):
     """Where this Host is served."""
 
     port: int

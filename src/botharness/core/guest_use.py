@@ -1,38 +1,33 @@
 """What one call of a tool reaches. With guests in the Audience, it runs unasked only if all that is in their chat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass
-class Harmless:
+class Harmless(Struct):
     """It reads nothing private and changes nothing."""
 
 
-@dataclass
-class ReadsFile:
+class ReadsFile(Struct):
     path: str
 
 
-@dataclass
-class ReadsChannel:
+class ReadsChannel(Struct):
     channel_id: str | None
 
 
-@dataclass
-class AboutMessage:
+class AboutMessage(Struct):
     source_event_id: str | None
 
 
-@dataclass
-class Replies:
+class Replies(Struct):
     source_event_id: str
     body: str
     files: Sequence[str]
 
 
-@dataclass
-class Sends:
+class Sends(Struct):
     #: With none, it answers where the Bot was asked.
     channel_id: str | None
     body: str

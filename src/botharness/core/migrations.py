@@ -76,8 +76,13 @@ def migrate(path: Path, migrations: Iterable[Migration]) -> None:
         copy.unlink(missing_ok=True)
 
 
+def open_existing(path: Path, flags: int) -> apsw.Connection:
+    """One Turn runs more kinds of statement than APSW keeps by default, so each would be compiled again."""
+    return apsw.Connection(str(path), flags=flags, statementcachesize=512)
+
+
 def open_read_only(path: Path) -> apsw.Connection:
-    return apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)
+    return open_existing(path, apsw.SQLITE_OPEN_READONLY)
 
 
 def _generation_of(path: Path) -> int:

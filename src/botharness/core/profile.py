@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from botharness.core.errors import Refusal
@@ -20,6 +21,10 @@ _LOCK_ATTEMPTS, _LOCK_PAUSE = 10, 0.01
 
 def new_token() -> str:
     return secrets.token_urlsafe(32)
+
+
+#: Every Turn asks for the same few several times, and `pathlib` is slow to make one.
+_path = lru_cache(256)(Path)
 
 
 class Profile:
@@ -37,10 +42,10 @@ class Profile:
         self._lock_file = self.home / "host.lock"
 
     def bot_folder(self, slug: str) -> Path:
-        return self.home / "bots" / slug
+        return _path(self.home, "bots", slug)
 
     def memory(self, slug: str) -> Path:
-        return self.bot_folder(slug) / "memory"
+        return _path(self.home, "bots", slug, "memory")
 
     def scratch(self, slug: str) -> Path:
         """Holds a folder for each of the Bot's Assignments that has no Grant."""

@@ -1,7 +1,6 @@
 """The few lines that the Host itself says in a chat. None of them tells a guest anything about the owner's affairs."""
 
-import re
-
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants, outbox
 from botharness.im.events import Destination
@@ -18,7 +17,7 @@ TOO_OFTEN = Words(
     "I cannot take more from you this hour. Ask me again later.", "这一小时里我不能再处理你的消息了，请稍后再问我。"
 )
 
-_CHINESE = re.compile("[\u4e00-\u9fff]")
+_CHINESE = lazy_regex("[\u4e00-\u9fff]")
 
 
 def say(

@@ -9,33 +9,34 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence, joined
 from botharness.core.text import one_line
 from botharness.models.interface import ModelError
 
-_OVERFLOW = re.compile(
+_OVERFLOW = lazy_regex(
     r"context[_ ](length|size|window|limit)|maximum (context|prompt length|model length)|(prompt|input)( is)? too long"
     r"|input token count.*exceeds|reduce the length of the messages|exceeded model token limit"
     r"|prompt exceeds max length|range of input length|input tokens exceed",
     re.IGNORECASE,
 )
-_WINDOW = re.compile(
+_WINDOW = lazy_regex(
     r"(?:maximum (?:context|prompt|model) length (?:is|of)|context length of only|context size|tokens >"
     r"|tokens allowed|model token limit:) \(?(\d{4,})"
 )
-_NO_BALANCE = re.compile(r"insufficient[_ ](quota|balance|credit)|credit balance is too low", re.IGNORECASE)
+_NO_BALANCE = lazy_regex(r"insufficient[_ ](quota|balance|credit)|credit balance is too low", re.IGNORECASE)
 #: Alibaba, Gemini and Z.ai word a limit that ends by itself much as they word an empty balance.
-_RESETS = re.compile(
+_RESETS = lazy_regex(
     r"allocated quota|#token-limit|per ?(minute|day)|(will|limit|quota) resets?\b|resets at|usage limit reached|重置",
     re.IGNORECASE,
 )
-_TOKENS_A_MINUTE = re.compile(r"(?:\(I?TPM\): Limit|InputTokens\w*PerMinute[\w-]*:) (\d{4,})")
-_REQUESTED = re.compile(r"Requested (\d+)")
-_AFFORDABLE = re.compile(r"can only afford (\d+)")
-_BAD_KEY = re.compile(r"api key not valid|api_key_invalid|incorrect api key", re.IGNORECASE)
-_FILTERED = re.compile(r"content[_ ](filter|policy|management)|was flagged", re.IGNORECASE)
+_TOKENS_A_MINUTE = lazy_regex(r"(?:\(I?TPM\): Limit|InputTokens\w*PerMinute[\w-]*:) (\d{4,})")
+_REQUESTED = lazy_regex(r"Requested (\d+)")
+_AFFORDABLE = lazy_regex(r"can only afford (\d+)")
+_BAD_KEY = lazy_regex(r"api key not valid|api_key_invalid|incorrect api key", re.IGNORECASE)
+_FILTERED = lazy_regex(r"content[_ ](filter|policy|management)|was flagged", re.IGNORECASE)
 #: The server could not parse what its model wrote.
-_BAD_SAMPLE = re.compile(r"tool_use_failed|output_parse_failed")
+_BAD_SAMPLE = lazy_regex(r"tool_use_failed|output_parse_failed")
 
 
 def classify(status: int | None, detail: str, retry_after: float | None = None) -> ModelError:

@@ -10,15 +10,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from botharness.core.regex import lazy_regex
 from botharness.models import schemas
 from botharness.models.interface import Message, ModelError, Reply, Request, ToolMessage, UserMessage
 
 _UNSEEN = "\n[An image is left out here, because this model did not accept it.]"
-_SHORT_ID = re.compile(r"[a-zA-Z0-9]{9}")
-_NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
-_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal|mmproj", re.IGNORECASE)
-_ABOUT_TOOLS = re.compile(r"schema|grammar|\btools\b|function_?declarations|\$ref", re.IGNORECASE)
-_ABOUT_REASONING = re.compile(r"signature|encrypted|thinking`? block|reasoning.*item|item.*reasoning", re.IGNORECASE)
+_SHORT_ID = lazy_regex(r"[a-zA-Z0-9]{9}")
+_NOT_IN_A_NAME = lazy_regex(r"[^a-zA-Z0-9_-]")
+_ABOUT_IMAGES = lazy_regex(r"image|vision|multi-?modal|mmproj", re.IGNORECASE)
+_ABOUT_TOOLS = lazy_regex(r"schema|grammar|\btools\b|function_?declarations|\$ref", re.IGNORECASE)
+_ABOUT_REASONING = lazy_regex(r"signature|encrypted|thinking`? block|reasoning.*item|item.*reasoning", re.IGNORECASE)
 
 
 def fitted(request: Request, author: str, *, short_ids: bool, refused: frozenset[int]) -> Request:

@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from botharness.core.regex import lazy_regex
 from botharness.core.text import cut_from_prose, find_in_prose
 from botharness.models import written_calls
 from botharness.models.interface import Call, Reply
@@ -15,19 +16,19 @@ from botharness.models.interface import Call, Reply
 _THINK = "(?:seed:)?(?:think|thinking|thought)"
 _OPEN = rf"<{_THINK}>|\[THINK\]|<\|channel>thought|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
 _CLOSE = rf"</{_THINK}>|\[/THINK\]|<channel\|>|<\|end\|><\|start\|>assistant(?:<\|channel\|>final<\|message\|>)?"
-_OPENING = re.compile(_OPEN)
-_CLOSING = re.compile(rf"""(?<![ "'“])(?:{_CLOSE})|(?:{_CLOSE})(?=\n)""")
-_THOUGHT = re.compile(rf"(?ms)(?:\A\s*+(?:{_OPEN})|(?:^|(?<=think>))(?:{_OPEN})(?! ))(.*?)(?:{_CLOSE}|\Z)\s*")
+_OPENING = lazy_regex(_OPEN)
+_CLOSING = lazy_regex(rf"""(?<![ "'“])(?:{_CLOSE})|(?:{_CLOSE})(?=\n)""")
+_THOUGHT = lazy_regex(rf"(?ms)(?:\A\s*+(?:{_OPEN})|(?:^|(?<=think>))(?:{_OPEN})(?! ))(.*?)(?:{_CLOSE}|\Z)\s*")
 
 #: How the common chat templates begin a call, unless a sentence goes on from there.
-_CALL = re.compile(
+_CALL = lazy_regex(
     r"(?:<(?:\w{1,12}:)?tool_calls?>|<function=|<function_calls>|<invoke name=\"|\[TOOL_CALLS\]|<\|channel\|>commentary"
     r"|<\|(?:python_tag|tool_call\w{0,20})\|?>|<[|｜‖]{1,2}(?:DSML[|｜‖]|tool▁call))"
     r"""(?![.,;:!?)"'，。；：）”]| ?[一-鿿]| [a-z]{1,20}[ .,](?!\{|<arg_key>))"""
 )
-_STARTS_A_LINE = re.compile(r"(?:\A|\n) {0,3}\Z")
-_ENDS_A_SENTENCE = re.compile(r"[.:!。：！] ?\Z")
-_HALF_A_TAG = re.compile(r"(?:<\|channel[^\n]*|<(?:[^\s<>][^<>\n]*>?)?|\[[A-Z_/]*)\Z")
+_STARTS_A_LINE = lazy_regex(r"(?:\A|\n) {0,3}\Z")
+_ENDS_A_SENTENCE = lazy_regex(r"[.:!。：！] ?\Z")
+_HALF_A_TAG = lazy_regex(r"(?:<\|channel[^\n]*|<(?:[^\s<>][^<>\n]*>?)?|\[[A-Z_/]*)\Z")
 _LONGEST_TAG = 400
 
 

@@ -1,28 +1,28 @@
 """Reads calls in the notations of the common chat templates: one JSON object each, or a name and then its arguments."""
 
 import json
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
 from botharness.core.ids import new_id
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.models.history import short_id
 from botharness.models.interface import Call
 
 #: DeepSeek puts this in each tag of what is otherwise the usual XML.
-_DSML = re.compile(r"(?<=[</])[|｜‖]{1,2}DSML[|｜‖]{1,2}")
-_BETWEEN = re.compile(r"(?:[\s,;\[\]]|TOOL_CALLS|```(?:json)?|<(?!tool_response)[^<>\s=]{1,40}>|function(?=<｜))*+")
-_NAME = re.compile(
+_DSML = lazy_regex(r"(?<=[</])[|｜‖]{1,2}DSML[|｜‖]{1,2}")
+_BETWEEN = lazy_regex(r"(?:[\s,;\[\]]|TOOL_CALLS|```(?:json)?|<(?!tool_response)[^<>\s=]{1,40}>|function(?=<｜))*+")
+_NAME = lazy_regex(
     r'(?:<function=|<invoke name="|commentary to=)?(?:functions\.)?([\w.-]++)(?::\d+)?"?>?'
     r"(?:\s|\[ARGS\]|<[|｜][^<>]{1,40}>|(?:```)?json)*+"
 )
-_ARGUMENT = re.compile(
+_ARGUMENT = lazy_regex(
     r'(?s)<parameter(?:=| name=")([\w.-]++)[^<>]*>\n?(.*?)\n?</parameter>\s*'
     r"|<arg_key>([\w.-]+)</arg_key>\s*<arg_value>(.*?)</arg_value>\s*"
 )
-_END_OF_CALL = re.compile(r"</(?:function|invoke|tool_call)>")
+_END_OF_CALL = lazy_regex(r"</(?:function|invoke|tool_call)>")
 _UNREADABLE = 'Your call came as text that could not be read. Make it again, with "arguments" as valid JSON.'
 _decoder = json.JSONDecoder(strict=False)  # Models put real line breaks in strings.
 

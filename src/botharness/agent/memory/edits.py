@@ -4,15 +4,15 @@ The model may be tiny. So it never rewrites the list: it proposes single lines, 
 Human said. A line is replaced only by one on the same subject, and none is ever just removed.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from botharness.core.regex import lazy_regex
 from botharness.core.text import one_line
 
-_PROPOSAL = re.compile(r"(?im)^[\W\d]*(?:(NOTE|PERSON)|REPLACE +(\d{1,5}))[* ]*[:：][* ]*(\S.*)$")
+_PROPOSAL = lazy_regex(r"(?im)^[\W\d]*(?:(NOTE|PERSON)|REPLACE +(\d{1,5}))[* ]*[:：][* ]*(\S.*)$")
 #: Words, or pairs of characters in the scripts that have no spaces.
-_TERM = re.compile(r"(?=([\u2e80-\ud7ff]{2}))|([^\W\u2e80-\ud7ff]{2,})")
+_TERM = lazy_regex(r"(?=([\u2e80-\ud7ff]{2}))|([^\W\u2e80-\ud7ff]{2,})")
 _MOST_EDITS, _MOST_REPLACED, _FEWEST_TERMS, _LONGEST = 20, 5, 2, 400
 #: The share of a proposal's terms that the Human must have used, and of a line's that its replacement must keep.
 _GROUNDED, _SAME_SUBJECT = 0.5, 0.3

@@ -104,6 +104,8 @@ def remove_notes(tx: Transaction, slug: Slug, hashes: Iterable[bytes]) -> None:
 
 def _add_distance(db: Reader) -> None:
     """The package is not imported, as it would import NumPy."""
+    if db.value("SELECT 1 FROM pragma_function_list WHERE name = 'vec_version'"):
+        return
     package = find_spec("sqlite_vec")
     assert package and package.origin  # noqa: PT018
     db.load_extension(Path(package.origin).with_name("vec0"))

@@ -8,15 +8,16 @@ import re
 from itertools import islice
 
 from botharness.core.ids import derived_id
+from botharness.core.regex import lazy_regex
 from botharness.core.text import normalized, one_line
 
-UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]+")
-_WORD = re.compile(r"[^\W_]")
-_BETWEEN_WORDS = re.compile(r"[\W_]+")
-_ACCENT = re.compile(r"[\u0300-\u036f]")
+UNSPACED = lazy_regex(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]+")
+_WORD = lazy_regex(r"[^\W_]")
+_BETWEEN_WORDS = lazy_regex(r"[\W_]+")
+_ACCENT = lazy_regex(r"[\u0300-\u036f]")
 _SHORTEST_PREFIX, _LONGEST_ENDING = 3, 9
 #: Up to 600 characters, ending with a sentence if it can, or else with a word.
-_PASSAGE = re.compile(r"(?s).{1,600}\Z|.{200,599}(?:[。！？\n]|[.!?]\s)|.{200,599}\s|.{600}")
+_PASSAGE = lazy_regex(r"(?s).{1,600}\Z|.{200,599}(?:[。！？\n]|[.!?]\s)|.{200,599}\s|.{600}")
 _SHORTEST_PASSAGE_BYTES = 12
 SAMPLE = 300
 

@@ -12,6 +12,7 @@ from typing import Any
 from botharness.agent.schedules.cadence import Cadence
 from botharness.agent.schedules.vocabulary import DAYS, MONTHS, simplified
 from botharness.core.errors import InvalidInput
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 
@@ -28,8 +29,8 @@ _UNIT = r"(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?
 _MONTH = f"({'|'.join(MONTHS)})"
 
 _WORDS = "|".join((*DAYS, *MONTHS, r"today\d|every|month|nextweek|next|am|pm|night|oclock|th"))
-_TOKEN = re.compile(r"[\d:.-]+|[^\W\d_]+\d?")
-_RUN = re.compile(rf"(?<![a-z\d'’])(?:(?:\d[\d:.-]*+|(?:{_WORDS}|{_UNIT.replace('(s', '(?:s', 1)})(?![a-z]))\s*+)++")
+_TOKEN = lazy_regex(r"[\d:.-]+|[^\W\d_]+\d?")
+_RUN = lazy_regex(rf"(?<![a-z\d'’])(?:(?:\d[\d:.-]*+|(?:{_WORDS}|{_UNIT.replace('(s', '(?:s', 1)})(?![a-z]))\s*+)++")
 
 
 class _Unclear(ValueError):

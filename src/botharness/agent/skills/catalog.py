@@ -20,6 +20,7 @@ Source = Literal["memory", "profile", "built-in"]
 
 BUILT_IN = Path(__file__).resolve().with_name("built_in")
 
+_IN_MEMORY, _SHARED = ("skills", ".agents/skills"), "skills"
 _DEEPEST, _MOST_ENTRIES, _MOST_FILES = 4, 2000, 1000
 
 
@@ -46,19 +47,20 @@ class Catalog(Record, frozen=True):
 
 def shared_folder(profile: Profile) -> Path:
     """Only the Human can make it a link, such as one to their dotfiles, so that is followed."""
-    folder = profile.home / "skills"
+    folder = profile.home / _SHARED
     return Path(os.path.realpath(folder)) if folder.is_symlink() else folder
 
 
 def folders(profile: Profile, slug: str) -> list[tuple[Source, Path]]:
     """Of two skills with one name, the one in the earlier folder wins."""
-    memory = profile.memory(slug)
-    return [("memory", memory / "skills"), ("memory", memory / ".agents/skills"), ("profile", shared_folder(profile))]
+    own: list[tuple[Source, Path]] = [("memory", profile.memory(slug) / name) for name in _IN_MEMORY]
+    return [*own, ("profile", shared_folder(profile))]
 
 
 def may_have_any(profile: Profile, slug: str) -> bool:
-    """Quicker than going to a thread for `load`."""
-    return any(os.path.lexists(folder) for _, folder in folders(profile, slug))
+    """Asked before every request, so it neither goes to a thread nor builds a `Path`."""
+    own = (f"{profile.memory(slug)}/{name}" for name in _IN_MEMORY)
+    return any(map(os.path.lexists, (*own, f"{profile.home}/{_SHARED}")))
 
 
 def locate(profile: Profile, slug: str, source: Source, path: str) -> Place:

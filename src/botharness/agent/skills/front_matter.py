@@ -6,6 +6,7 @@ from typing import NamedTuple
 from botharness.agent.skills import variables
 from botharness.core.errors import Refusal
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.core.text import one_line, shorten
 
@@ -13,13 +14,13 @@ _LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_HEAD = 64, 1024, 16_000
 
 #: Text pasted from a page has no-break spaces, which YAML does not count as spaces.
 _AS_TYPED = str.maketrans({"\r": "\n", "\xa0": " ", "\0": None})
-_HEAD = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_HEAD = lazy_regex(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 #: A value that is not quoted, a block or a list, with the lines that continue it.
-_PLAIN_VALUE = re.compile(r"""^(name|description):[ \t]*([^\s"'|>].*(?:\n[ \t]+\S.*)*)""", re.MULTILINE | re.I)
+_PLAIN_VALUE = lazy_regex(r"""^(name|description):[ \t]*([^\s"'|>].*(?:\n[ \t]+\S.*)*)""", re.MULTILINE | re.I)
 #: One of the two fields that are used, with the lines that are indented under it.
-_USED_FIELD = re.compile(r"""(?im)^["']?(?:name|description)["']?[ \t]*:.*(?:\n(?:[ \t].*)?$)*""")
+_USED_FIELD = lazy_regex(r"""(?im)^["']?(?:name|description)["']?[ \t]*:.*(?:\n(?:[ \t].*)?$)*""")
 #: It opens as a quoted value would, but goes on after the closing quote.
-_PARTLY_QUOTED = re.compile(
+_PARTLY_QUOTED = lazy_regex(
     r"""(?im)^(description):[ \t]*((?:"[^"\\\n]*"|'[^'\n]*'(?!'))[ \t]*[^\s#].*(?:\n[ \t]+\S.*)*)"""
 )
 

@@ -10,13 +10,14 @@ import apsw
 
 from botharness.app.setup.pages import Section, read_pages, sections_of
 from botharness.core.errors import NotFound
+from botharness.core.regex import lazy_regex
 from botharness.core.text import normalized, shorten
 from botharness.core.transaction import Reader
 
 _MOST_SECTIONS = 4
 _MOST_CHARACTERS = 6000
 #: Questions are full of these and the manual is not, so their rarity there would pass for importance.
-_FILLER = re.compile(
+_FILLER = lazy_regex(
     "a|about|all|an|and|any|anything|are|botharness|can|could|do|does|everything|for|from|get|give|have|help|how|i|if"
     "|in|is|it|let|many|me|much|my|need|of|on|or|please|s|should|support|t|that|the|there|this|to|up|use|want|we|what"
     "|when|where|which|why|will|with|would|you|your|yourself"

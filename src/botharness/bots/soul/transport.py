@@ -11,6 +11,7 @@ from pathlib import Path
 from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.core.text import shorten_middle
 
@@ -18,11 +19,11 @@ TIMEOUT_SECONDS = 300
 
 _HOST = r"(?:\w[\w.-]*|\[[0-9a-fA-F:]+\])"
 _USER = r"(?:\w[\w.-]*@)"
-_URL = re.compile(
+_URL = lazy_regex(
     rf"(?:https://|ssh://{_USER}?){_HOST}(?::\d{{1,5}})?/(?!-)[^\s\x00-\x1f]+ | {_USER}{_HOST}:(?![-:])[^\s\x00-\x1f]+",
     re.VERBOSE | re.ASCII,
 )
-_PASSED = re.compile(
+_PASSED = lazy_regex(
     r"PATH|HOME|USER|LOGNAME|XDG_\w+|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|SSL_CERT_\w+|GH_\w+|GITHUB_TOKEN"
     r"|GIT_(SSH\w*|SSL_\w+|ASKPASS|CONFIG_GLOBAL|EXEC_PATH)|(?i:(https?|all|no)_proxy)"
 )

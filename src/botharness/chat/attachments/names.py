@@ -4,11 +4,12 @@ import re
 from pathlib import PurePosixPath
 
 from botharness.core.errors import InvalidInput
+from botharness.core.regex import lazy_regex
 
 _MOST_CHARACTERS = 255
 _MOST_BYTES_ON_DISK = 255
 #: Controls, bytes that were not UTF-8, and the overrides that make "fdp.exe" read as "exe.pdf".
-_UNSHOWABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+_UNSHOWABLE = lazy_regex("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 #: Python's own table lacks these in some of the versions that we support.
 _TYPES = {
     ".avif": "image/avif",

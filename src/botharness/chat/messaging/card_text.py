@@ -10,9 +10,10 @@ from botharness.chat.messaging.cards import (
     QuestionCard,
     SecretRequestCard,
 )
+from botharness.core.regex import lazy_regex
 from botharness.core.text import one_line, shorten
 
-_TYPED = re.compile(
+_TYPED = lazy_regex(
     r"\s*(allow|always|read|reject|answer)\s+([a-z2-7]{4,})(?![a-z0-9])\.*[\s:：,]*(.*)", re.IGNORECASE | re.DOTALL
 )
 

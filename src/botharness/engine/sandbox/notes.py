@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from botharness.core.regex import lazy_regex
 from botharness.engine.files.roots import Root, Roots
 from botharness.engine.sandbox.command import Command
 from botharness.engine.sandbox.view import View
 
 #: As bubblewrap, Landlock and Seatbelt refuse a write.
-_WRITE_REFUSED = re.compile(r"Read-only file system|Permission denied|Operation not permitted", re.IGNORECASE)
+_WRITE_REFUSED = lazy_regex(r"Read-only file system|Permission denied|Operation not permitted", re.IGNORECASE)
 #: Not at the start of a line, where a program gives its own name.
-_FULL_PATH = re.compile(r"""[\s'"\u2018]/""")
-_GIT_REFUSED = re.compile(r"\.git\b.*(?:resource busy|Read-only file system|Operation not permitted)")
-_OFFLINE = re.compile(r"not resolve host|name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|dns error")
+_FULL_PATH = lazy_regex(r"""[\s'"\u2018]/""")
+_GIT_REFUSED = lazy_regex(r"\.git\b.*(?:resource busy|Read-only file system|Operation not permitted)")
+_OFFLINE = lazy_regex(r"not resolve host|name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|dns error")
 _ASK = "If that is needed, run it again with {}=true, which asks the Human."
 
 

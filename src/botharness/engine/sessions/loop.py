@@ -47,7 +47,8 @@ class Loop:
         return self._engine.db.read(is_due, self.session, self._role, self._engine.services)
 
     async def run(self) -> None:
-        while self.is_due():
+        """For a Session that `is_due`."""
+        while True:
             try:
                 await self._run_turn()
             except StorageUnavailable as error:
@@ -56,6 +57,8 @@ class Loop:
                 # Returning leaves further messages for the next wake, so a lasting bug cannot spin.
                 logger.exception("A Turn of Session %s failed", self.session.id)
                 await self._commit(self._load(), advance, _BUG)
+                return
+            if not self.is_due():
                 return
 
     def interrupt(self) -> None:

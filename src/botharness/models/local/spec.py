@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import ModelUnavailable
 
@@ -15,14 +16,14 @@ DEFAULT_MODEL = "unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M"
 # Four bits is the usual trade of quality for a CPU's memory and speed. Failing that, more bits before fewer.
 PREFERRED = ("Q4_K_M", "Q4_K_XL", "Q4_K_S", "Q4_0", "IQ4_XS", "MXFP4", "Q5_K_M", "Q5_K_S", "Q6_K", "Q8_0")
 
-_REPOSITORY = re.compile(
+_REPOSITORY = lazy_regex(
     r"(?:(?:https?://)?(?:huggingface|hf)\.co/)?(?P<id>\w[\w-]*/\w[\w.-]*)"
     r"(?:/?|/tree/main/?|:(?P<choice>.+)|/(?:blob|resolve)/main/(?P<file>[^?]+)(?:\?.*)?)",
     re.ASCII,
 )
-_PART = re.compile(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")
+_PART = lazy_regex(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")
 # GGUF files that sit beside a model and are not one: vision projectors, calibration data, draft heads.
-_COMPANION = re.compile(r"mmproj|imatrix(_\w+)?\.gguf$|(^|/)mtp-", re.IGNORECASE)
+_COMPANION = lazy_regex(r"mmproj|imatrix(_\w+)?\.gguf$|(^|/)mtp-", re.IGNORECASE)
 
 
 class Repository(msgspec.Struct, frozen=True):

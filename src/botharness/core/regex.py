@@ -1,0 +1,22 @@
+"""Regular expressions that cost nothing until they are used."""
+
+import re
+from typing import Any, cast
+
+
+class _Uncompiled:
+    def __init__(self, source: str, flags: int) -> None:
+        self._arguments = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(re.compile(*self._arguments), name)
+        setattr(self, name, value)
+        return value
+
+
+def lazy_regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """For a module that the Host imports as it starts. A long pattern, or a range of Chinese, takes milliseconds.
+
+    Call its methods: the functions of `re` do not accept it.
+    """
+    return cast(re.Pattern[str], _Uncompiled(source, flags))
