@@ -138,7 +138,7 @@ def test_the_bot_commits_branches_and_merges_what_a_sync_brings(chat, model, rem
     )
     model.play(call("bash", command=work), send("Done"))
     chat.ask("go")
-    assert "Exit code 0" in model.requests[-1].results[0]
+    assert "Fast-forward" in model.requests[-1].results[0]
     assert git(chat.memory, "log", "-1", "--format=%an: %s") == "Atlas: Idea"
 
     assert "git merge origin/main" in sync(chat, model)[1]

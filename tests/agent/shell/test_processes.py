@@ -38,7 +38,7 @@ def test_a_time_out_ends_the_whole_tree_and_keeps_the_output(anywhere, bot, cloc
 
 
 def test_nothing_outlives_its_command(anywhere, bot, mark):
-    assert "[Exit code 0.]" in bot.bash(f"{tree(mark)} & sleep 0.1")
+    assert "begun" in bot.bash(f"{tree(mark)} & sleep 0.1").splitlines()
     assert not sleepers(mark)
 
 

@@ -54,7 +54,7 @@ def test_a_job_takes_no_slot_shows_its_output_and_ends_with_its_grant(chat, mode
     assert listed(chat.host)["ada"]["jobs"] == 1
     output = call("job_output", job_id=json.loads(started)["jobId"])
     seen = bot_does(chat, model, call("bash", command="echo $USER", workdir=there) + output)
-    assert seen == ["ada\n[Exit code 0.]", "serving\n\n[Still running.]"]
+    assert seen == ["ada", "serving\n\n[Still running.]"]
     model.play()
     chat.host.call("grantRevoke", slug=chat.slug, grantId=granted)
     wait_for(lambda: not is_running("102.02"))
@@ -103,7 +103,7 @@ def test_a_command_outlasts_an_outage_of_temporal_that_the_sdk_gives_up_on(chat,
 
     monkeypatch.setattr(ActivityHandle, "result", interrupted)
     seen = bot_does(chat, model, call("bash", command="echo ran >> runs; cat runs", workdir=there))
-    assert (seen, outages) == (["ran\n[Exit code 0.]"], [])
+    assert (seen, outages) == (["ran"], [])
 
 
 def test_a_killed_host_gives_one_notice_and_cancels_what_it_left(host_process, model, fleet, folder):

@@ -42,7 +42,7 @@ def test_an_assignment_edits_tests_and_commits_a_repository(chat, model, folder)
     assert seen[0] == "[Exit code 1.]"
     assert {"add.sh", "caf?.txt", "test.sh"} <= set(seen[1].splitlines())
     assert seen[2:5] == ["add.sh:1:echo $(($1 - $2))", "Edited add.sh in 1 place.", "echo $(($1 + $2))\n"]
-    assert seen[6] == "passed\nAtlas\nada\n[Exit code 0.]"
+    assert seen[6] == "passed\nAtlas\nada"
     assert (folder / "docs/说明.md").read_text() == "加法\n"
     (done,) = assignments(chat)
     assert (done["latestReport"]["state"], done["folder"]) == ("completed", f"ada:{folder}")
@@ -125,7 +125,7 @@ def test_the_host_redacts_and_long_output_comes_in_parts(chat, model, folder):
     assert "[redacted] needle" in found
     assert key[:6] not in found
     assert (code(overwritten), code(missing), late) == ("would-lose-secret", "not-found", "line 400000\n")
-    assert "line 400000\n[Exit code 0.]" in printed
+    assert "line 400000" in printed
     assert spilled.startswith(str(chat.host.home))
     assert spilled.endswith(":line 399000")
 

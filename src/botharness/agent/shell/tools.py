@@ -42,4 +42,4 @@ async def bash(
     ended = await attendant.attend(call, wanted, lambda: shell.call(call, wanted))
     if any(name in note for note in ended.notes for name in _RARE):
         call.declare_in_full()
-    return ended.told()
+    return ended.told(briefly=True)

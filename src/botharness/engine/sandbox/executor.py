@@ -43,8 +43,11 @@ class Ended(msgspec.Struct, frozen=True, tag=True):
     code: int | None
     notes: list[str]
 
-    def told(self) -> str:
-        return "\n".join(filter(None, [self.output.removesuffix("\n"), *self.notes]))
+    def told(self, *, briefly: bool = False) -> str:
+        """`briefly` lets the output of a success speak for itself. A small model would report the zero instead."""
+        is_implied = self.code is None or (briefly and self.code == 0 and self.output.strip())
+        ending = None if is_implied else f"[Exit code {self.code}.]"
+        return "\n".join(filter(None, [self.output.removesuffix("\n"), *self.notes, ending]))
 
 
 class Run(Procedure[Ended | Conditions], frozen=True):

@@ -42,7 +42,8 @@ def after(
         yield f"[The sandbox {has}. {_ASK.format('network')}]"
     if breach:
         yield f"[{breach}]"
-    yield f"[Timed out after {command.timeout_seconds:g} s, and was ended.]" if code is None else f"[Exit code {code}.]"
+    if code is None:
+        yield f"[Timed out after {command.timeout_seconds:g} s, and was ended.]"
 
 
 def _root_of(line: str, command: Command, view: View, roots: Roots) -> Root | None:
