@@ -26,6 +26,7 @@ NOT_TIMED = {
     "chat": "Needs a terminal; `send --wait` takes the same path",
     "plugin?allow plugin?deny pluginDetailsSet": "Needs an installed plugin",
     "chat-app?*": "Each is a call or two of the `im` methods",
+    "streamFollow": "Needs an open stream; each page's time includes it",
     "botReadinessConfirm": "Needs a restored Profile",
     "imSendResolve toolApprovalStop": "Needs a call that is caught midway",
     "group_join_decide": "Needs a second scripted Bot; `channelGroupJoinDecide` runs the same command",

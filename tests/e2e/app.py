@@ -20,9 +20,15 @@ class App:
 
     def open(self, chat):
         """Signs in, and waits until the Chat's DM is live."""
-        with self.page.expect_response(re.compile(f"/stream.*channelId={chat.channel_id}")):
+        with self.page.expect_response(
+            lambda it: it.url.endswith("/streamFollow") and chat.channel_id in (it.request.post_data or "")
+        ):
             self.page.goto(f"{chat.host.url}{chat.host.call('loginLink')['path']}#/dm/{chat.slug}")
         expect(self.log).to_be_visible()
+
+    def own_the_stream(self):
+        """As in a browser without shared workers, whose requests a test cannot hold up."""
+        self.page.add_init_script("delete window.SharedWorker")
 
     def type_folder(self, path):
         """The first listing fills the field, which would undo the selection that `fill` types over."""

@@ -17,7 +17,9 @@ def browser():
     if not chromium:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=["--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1"]
+        )
         yield browser
         browser.close()
 

@@ -69,6 +69,7 @@ def test_a_send_whose_answer_was_lost_is_not_offered_again(app, chat):
 
 
 def test_trying_again_stores_once_even_if_the_page_never_heard_of_the_first_try(app, chat):
+    app.own_the_stream()
     app.page.route("**/api/botharness/stream*", lambda route: None)
     app.sign_in(chat.host)
     held = app.hold("channelSend")

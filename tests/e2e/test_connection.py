@@ -8,6 +8,7 @@ STREAM = "**/api/botharness/stream?*"
 def test_reconnecting_after_the_host_is_killed_loses_and_repeats_nothing(app, host_process, model):
     model.play(send("first answer"), send("missed answer"), send("last answer"))
     chat = Chat(host_process)
+    app.own_the_stream()
     app.open(chat)
     app.say("first")
     expect(app.message("first answer")).to_be_visible()

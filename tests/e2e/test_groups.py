@@ -217,6 +217,7 @@ def test_receipts_catch_up_after_a_lost_connection_and_a_stopped_chain_is_shown(
     ping, pong = send("ping", mention_bot_ids=[bea.slug]), send("pong", mention_bot_ids=[atlas.slug])
     model.script = by_bot(Atlas=[thinking + ping], Bea=[pong])
     host.call("teamSettingsSet", hopLimit=1)
+    app.own_the_stream()
     app.page.add_init_script(KEEP_STREAM)
     group = open_group(app, team, [atlas, bea])
     mention = {"botSlug": atlas.slug, "label": "Atlas", "start": 0, "end": 6}

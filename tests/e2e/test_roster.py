@@ -108,15 +108,15 @@ def test_a_long_roster_draws_what_is_near_and_a_message_reads_only_its_channel(a
     say("Hello")
     assert asked == [{"args": {"channelIds": [groups[-1]["id"]]}}]
 
-    # The Channel's own connection is slow to come, and the one before it serves the roster meanwhile.
-    held = app.hold("stream?*")
+    # The Channel is slow to join the stream, which serves the roster meanwhile.
+    held = app.hold("streamFollow")
     app.roster.get_by_role("searchbox").fill("team 59")
     app.page.keyboard.press("Enter")
     expect(app.page.get_by_role("heading", level=1)).to_have_text("Team 59")
     app.wait_until(lambda: held)
-    say("Between two connections")
+    say("Before it joins")
     held[0].continue_()
-    expect(app.bodies).to_have_text(["By now the first reads are over", "Hello", "Between two connections"])
+    expect(app.bodies).to_have_text(["By now the first reads are over", "Hello", "Before it joins"])
     say("And after")
     assert all(each["args"].get("channelIds") for each in asked)
 

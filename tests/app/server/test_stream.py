@@ -24,6 +24,31 @@ def test_reconnecting_at_any_point_neither_loses_nor_repeats(host, chat, model, 
     assert revisions == list(range(61))
 
 
+def test_followers_share_a_stream_and_each_has_one_channel(host, chat):
+    other = Chat(host, "Bea")
+    for each in (chat, other):
+        host.call("pause", slug=each.slug)
+        each.say("seen")
+        each.say(f"missed in {each.slug}")
+
+    def follow(follower, **channel):
+        host.call("streamFollow", name="ours", follower=follower, **channel)
+
+    with host.stream(scope="activity", name="ours") as events:
+        bodies = (data["message"]["body"] for name, data in events if name == "channel/message")
+        for follower, each in (("first", chat), ("second", other)):
+            follow(follower, channelId=each.channel_id, after=1)
+            assert next(bodies) == f"missed in {each.slug}"
+        follow("third", channelId=chat.channel_id, after=2)
+        follow("first")
+        follow("second")
+        other.say("for nobody")
+        chat.say("for the third")
+        assert next(bodies) == "for the third"
+    with pytest.raises(Refusal, match="No open stream"):
+        host.call("streamFollow", name="unknown", follower="first")
+
+
 def open_raw(host, chat, *headers):
     link = socket.socket()
     link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)

@@ -1,5 +1,11 @@
+from typing import Annotated
+
+from msgspec import Meta
+
 from botharness import __version__
 from botharness.app.server.auth import Gate
+from botharness.app.server.stream import Streams
+from botharness.chat.messaging.records import ChannelId
 from botharness.core.database import Database, Recovery
 from botharness.core.endpoints import OwnAddress
 from botharness.core.method import method
@@ -49,3 +55,19 @@ async def sign_out_others(gate: Gate, /) -> None:
 async def token_rotate(gate: Gate, /) -> NewToken:
     """Replaces the Profile's token, cuts off whatever used the old one, and does what `signOutOthers` does."""
     return NewToken(await gate.rotate_token())
+
+
+@method
+def stream_follow(
+    streams: Streams,
+    /,
+    name: str,
+    follower: Annotated[str, Meta(max_length=100)],
+    channel_id: ChannelId | None = None,
+    after: Annotated[int, Meta(ge=0)] = 0,
+) -> None:
+    """Adds a Channel to the stream that was opened with `name`, and replays its messages past the revision `after`.
+
+    Each `follower`, such as a browser tab, has one Channel at a time. Without `channelId`, it has none.
+    """
+    streams.follow(name, follower, channel_id, after)

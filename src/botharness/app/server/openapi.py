@@ -118,5 +118,6 @@ _STREAM = {
         {"name": "channelId", "in": "query", "schema": {"type": "string"}},
         {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}},
         {"name": "scope", "in": "query", "schema": {"const": "activity"}},
+        {"name": "name", "in": "query", "schema": {"type": "string"}, "description": "For `streamFollow`."},
     ],
 }

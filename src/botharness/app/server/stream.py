@@ -10,7 +10,7 @@ from botharness.chat.messaging import channels, timeline
 from botharness.chat.messaging.records import ChannelBroadcast, ChannelId
 from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.database import Database, RecoveryStarted
-from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.events import Broadcast, Events
 from botharness.core.sentence_json import encode_with_sentences
 from botharness.views.activity.tracker import Tracker
@@ -27,23 +27,31 @@ _ACTIVITY = "activity"
 class _Reader:
     def __init__(self, request: web.Request) -> None:
         self.request = request
-        self.backlog: list[tuple[int | None, bytes]] = []
+        #: What each listener gets: those that the address asked for, and each follower that shares the connection.
+        self.subjects: dict[object, str] = {}
+        #: The revision after which each Channel is yet to be replayed.
+        self.behind: dict[ChannelId, int] = {}
+        self.replayed: dict[ChannelId, int] = {}
+        self.backlog: list[tuple[Broadcast, bytes]] = []
         self.backlog_bytes = 0
         self.ready = asyncio.Event()
 
-    def offer(self, revision: int | None, frame: bytes) -> None:
+    def offer(self, event: Broadcast, frame: bytes) -> None:
         if self.backlog_bytes > MAX_BACKLOG_BYTES:
             self.disconnect()
             return
-        self.backlog.append((revision, frame))
+        self.backlog.append((event, frame))
         self.backlog_bytes += len(frame)
         self.ready.set()
 
-    def take(self, after: int) -> bytes:
-        frames = [frame for revision, frame in self.backlog if revision is None or revision > after]
+    def take(self) -> bytes:
+        frames = [frame for event, frame in self.backlog if not self._has_seen(event)]
         self.backlog, self.backlog_bytes = [], 0
         self.ready.clear()
         return b"".join(frames)
+
+    def _has_seen(self, event: Broadcast) -> bool:
+        return isinstance(event, MessagePlaced) and event.revision <= self.replayed.get(event.channel_id, 0)
 
     def disconnect(self) -> None:
         self.ready.set()
@@ -57,6 +65,7 @@ class Streams:
         self._tracker = tracker
         #: By Channel id, or under `_ACTIVITY`, which no Channel is called.
         self._readers: dict[str, set[_Reader]] = {}
+        self._named: dict[str, _Reader] = {}
         self._joining = asyncio.Lock()
         events.subscribe(Broadcast, self._on_event)
         events.subscribe(RecoveryStarted, lambda _: self.disconnect_all())
@@ -71,22 +80,45 @@ class Streams:
         channel_id, after, follows_activity = self._parse(request)
         reader = _Reader(request)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
-        if follows_activity:
-            reader.offer(None, _frame(self._tracker.snapshot()))
-        # Listening starts before the replay, so nothing falls between them; `take` drops what both have seen.
-        with self._listening(reader, channel_id, follows_activity), suppress(ConnectionError, Refusal):
+        with self._open(reader, request.query.get("name")), suppress(ConnectionError, Refusal):
+            if follows_activity:
+                snapshot = self._tracker.snapshot()
+                reader.offer(snapshot, _frame(snapshot))
+                self._listen(reader, object(), _ACTIVITY)
+            if channel_id:
+                reader.replayed[channel_id] = after
+                self._follow(reader, object(), channel_id, after)
             await response.prepare(request)
             await response.write(b"retry: 1000\n\n")
-            while channel_id and (page := self._db.read(timeline.between, channel_id, after + 1, after + _REPLAY_PAGE)):
-                after = page[-1].revision
-                await response.write(b"".join(_frame(MessagePlaced(channel_id, m.revision, m)) for m in page))
-                await asyncio.sleep(0)
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_KEEP_ALIVE_SECONDS):
                         await reader.ready.wait()
-                await response.write(reader.take(after) or b":\n\n")
+                await self._replay(reader, response)
+                await response.write(reader.take() or b":\n\n")
         return response
+
+    def follow(self, name: str, follower: str, channel_id: ChannelId | None, after: int) -> None:
+        if not (reader := self._named.get(name)):
+            raise NotFound("No open stream has that name.")
+        if channel_id:
+            self._follow(reader, follower, channel_id, min(after, self._db.read(channels.revision, channel_id)))
+        else:
+            self._listen(reader, follower, None)
+
+    def _follow(self, reader: _Reader, listener: object, channel_id: ChannelId, after: int) -> None:
+        """Listening starts before the replay, so nothing falls between them; `take` drops what both have seen."""
+        self._listen(reader, listener, channel_id)
+        reader.behind[channel_id] = min(after, reader.behind.get(channel_id, after))
+        reader.ready.set()
+
+    async def _replay(self, reader: _Reader, response: web.StreamResponse) -> None:
+        while reader.behind:
+            channel_id, after = reader.behind.popitem()
+            while page := self._db.read(timeline.between, channel_id, after + 1, after + _REPLAY_PAGE):
+                after = reader.replayed[channel_id] = page[-1].revision
+                await response.write(b"".join(_frame(MessagePlaced(channel_id, m.revision, m)) for m in page))
+                await asyncio.sleep(0)
 
     def _parse(self, request: web.Request) -> tuple[ChannelId | None, int, bool]:
         self._db.require_healthy()
@@ -102,21 +134,30 @@ class Streams:
         return channel_id, min(int(after), latest), follows_activity is not None
 
     @contextmanager
-    def _listening(self, reader: _Reader, channel_id: ChannelId | None, follows_activity: bool) -> Iterator[None]:
-        subjects = [subject for subject in (channel_id, follows_activity and _ACTIVITY) if subject]
-        for subject in subjects:
-            self._readers.setdefault(subject, set()).add(reader)
+    def _open(self, reader: _Reader, name: str | None) -> Iterator[None]:
+        if name:
+            self._named[name] = reader
         try:
             yield
         finally:
-            for subject in subjects:
+            for subject in reader.subjects.values():
                 self._readers[subject].discard(reader)
+            if name and self._named.get(name) is reader:
+                del self._named[name]
+
+    def _listen(self, reader: _Reader, listener: object, subject: str | None) -> None:
+        before = reader.subjects.pop(listener, None)
+        if before and before not in reader.subjects.values():
+            self._readers[before].discard(reader)
+        if subject:
+            reader.subjects[listener] = subject
+            self._readers.setdefault(subject, set()).add(reader)
 
     def _on_event(self, event: Broadcast) -> None:
         if readers := self._readers.get(event.channel_id if isinstance(event, ChannelBroadcast) else _ACTIVITY):
             frame = _frame(event)
             for reader in readers:
-                reader.offer(event.revision if isinstance(event, MessagePlaced) else None, frame)
+                reader.offer(event, frame)
 
 
 def _frame(event: Broadcast) -> bytes:

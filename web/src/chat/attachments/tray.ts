@@ -1,6 +1,6 @@
 import { call, Unreachable } from "../../core/api/client";
+import { newId } from "../../core/api/ids";
 import { createSavedStore, createStore, type Store } from "../../core/ui/store";
-import { newId } from "./ids";
 import { type Attachment, upload } from "./transfer";
 
 const MOST_FILES = 10;
@@ -26,7 +26,7 @@ export class Tray {
   private line = Promise.resolve();
 
   constructor(channelId: string) {
-    this.ready = createSavedStore<Attachment[]>(`attached.${channelId}`, []);
+    this.ready = createSavedStore<Attachment[]>(`attached.${channelId}`, [], { everyTab: true });
   }
 
   add(files: File[]): void {

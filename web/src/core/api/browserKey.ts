@@ -1,7 +1,7 @@
 /** The cookie goes to every port of this host, so it counts only with this key, which no other port's pages can read. */
 import { createSavedStore } from "../ui/store";
 
-const saved = createSavedStore("browserKey", "");
+const saved = createSavedStore("browserKey", "", { everyTab: true });
 
 export const browserKey = saved.get;
 
@@ -12,7 +12,4 @@ export function receiveBrowserKey(): void {
     saved.set(given);
     history.replaceState(history.state, "", location.pathname + location.hash);
   }
-  addEventListener("storage", ({ key, newValue }) => {
-    if (key === "botharness.browserKey" && newValue) saved.set(JSON.parse(newValue));
-  });
 }

@@ -29,12 +29,16 @@ export class Unreachable extends Error {}
 
 export const signedOut = createStore(false);
 
-export async function call<M extends Method>(method: M, args: Args<M>, signal?: AbortSignal): Promise<Value<M>> {
+export async function call<M extends Method>(
+  method: M,
+  args: Args<M>,
+  options?: Pick<RequestInit, "signal" | "keepalive">,
+): Promise<Value<M>> {
   const response = await fetch(`${BRIDGE}/${method}`, {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-Browser-Key": browserKey() },
     body: JSON.stringify({ args }),
-    signal,
+    ...options,
   }).catch(() => {
     throw new Unreachable();
   });

@@ -24,21 +24,34 @@ export function createStore<T>(initial: T): Store<T> {
   };
 }
 
-/** A store that this browser remembers. Where storage is blocked or full, it lasts as long as the tab. */
-export function createSavedStore<T>(name: string, initial: T): Store<T> {
+/**
+ * A store that this browser remembers. Where storage is blocked or full, it lasts as long as the tab.
+ * With `everyTab`, a change shows at once in the other tabs too.
+ */
+export function createSavedStore<T>(name: string, initial: T, { everyTab = false } = {}): Store<T> {
   const key = `botharness.${name}`;
   const store = createStore(initial);
+  const load = () => attempt(() => store.set(JSON.parse(localStorage.getItem(key) ?? "null") ?? store.get()));
+  load();
+  if (everyTab) addEventListener("storage", (event) => event.key === key && load());
+  return {
+    ...store,
+    set(value) {
+      if (Object.is(value, store.get())) return;
+      // A value too large to save must not leave an outdated one behind.
+      if (!attempt(() => localStorage.setItem(key, JSON.stringify(value)))) attempt(() => localStorage.removeItem(key));
+      store.set(value);
+    },
+  };
+}
+
+function attempt(action: () => void): boolean {
   try {
-    store.set(JSON.parse(localStorage.getItem(key) ?? "null") ?? initial);
-  } catch {}
-  store.subscribe(() => {
-    try {
-      // Removed first, so that a value too large to save does not leave an outdated one behind.
-      localStorage.removeItem(key);
-      localStorage.setItem(key, JSON.stringify(store.get()));
-    } catch {}
-  });
-  return store;
+    action();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function useStore<T>(store: Store<T>): T {

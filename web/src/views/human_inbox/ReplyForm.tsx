@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, useState } from "react";
-import { newId } from "../../chat/attachments/ids";
+import { newId } from "../../core/api/ids";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { submitOnEnter } from "../../core/ui/browser";

@@ -1,7 +1,7 @@
 import { call, Refused } from "../../../core/api/client";
+import { newId } from "../../../core/api/ids";
 import type { Message } from "../../../core/api/types";
 import { createSavedStore, createStore, type Store } from "../../../core/ui/store";
-import { newId } from "../../attachments/ids";
 import { Tray } from "../../attachments/tray";
 import { excerpt } from "../excerpt";
 import { afterEdit, type Mention, shifted } from "../mentions/spans";
@@ -24,27 +24,33 @@ export function isTooLong(body: string): boolean {
 
 /**
  * The Human's side of one Channel: the message being written, and those on their way, which go out in order.
- * A send that fails keeps its id and content, because the Host may have it after all.
+ * A send that fails keeps its id and content, because the Host may have it after all. Every tab shows the same.
  */
 export class Sender {
   readonly unsent: Store<Unsent>;
   readonly tray: Tray;
   /** Messages shown ahead of the Host's confirmation. */
-  readonly echoes: Store<Echo[]>;
+  readonly echoes = createStore<Echo[]>([]);
   readonly error = createStore<Error | undefined>(undefined);
   /** Why the last message came back to the composer unsent. */
   readonly returned = createStore<Error | undefined>(undefined);
   /** Whether the message being written goes out when its files have uploaded. */
   readonly awaitsUploads = createStore(false);
-  private queue: Echo[] = [];
-  private latestRevision = 0;
+  /** What the Host is not known to have. Any tab may send these, always from the first; their ids prevent repeats. */
+  private readonly outbox: Store<Echo[]>;
+  /** What the Host has, and the timeline does not yet. */
+  private accepted: Echo[] = [];
+  private committed: Message[] = [];
+  private draining = false;
 
   constructor(readonly channelId: string) {
-    this.unsent = createSavedStore<Unsent>(`unsent.${channelId}`, { body: "" });
+    this.unsent = createSavedStore<Unsent>(`unsent.${channelId}`, { body: "" }, { everyTab: true });
     this.tray = new Tray(channelId);
-    this.echoes = createSavedStore<Echo[]>(`sending.${channelId}`, []);
+    this.outbox = createSavedStore<Echo[]>(`sending.${channelId}`, [], { everyTab: true });
+    this.outbox.subscribe(() => this.confirm(this.committed));
     // Nobody knows what became of those that were on their way when the page was left.
-    this.echoes.set(this.echoes.get().flatMap((echo) => (echo.revision ? [] : { ...echo, failed: true })));
+    this.mark(true);
+    addEventListener("pagehide", () => this.draining && this.mark(true));
   }
 
   /** `caret` is where the edit left it. */
@@ -100,15 +106,13 @@ export class Sender {
     };
     this.unsent.set({ body: "" });
     this.returned.set(undefined);
-    this.echoes.set([...this.echoes.get(), echo]);
-    this.enqueue(echo);
+    this.outbox.set([...this.outbox.get(), echo]);
+    this.retry();
   }
 
   retry(): void {
-    for (const echo of this.echoes.get().filter(({ failed }) => failed)) {
-      this.update(echo.id, { failed: false });
-      this.enqueue(echo);
-    }
+    this.mark(false);
+    if (!this.draining) void this.drain();
   }
 
   /** Gives a failed message up, and puts its text and files in the composer, ahead of what is there. */
@@ -124,49 +128,48 @@ export class Sender {
 
   /** Forgets whatever the Host turns out to have, a send that seemed to fail included. */
   confirm(committed: Message[]): void {
-    this.latestRevision = Math.max(this.latestRevision, committed.at(-1)?.revision ?? 0);
-    this.forget(({ id, revision = Infinity }) => revision <= this.latestRevision || committed.some((m) => m.id === id));
-  }
-
-  private enqueue(echo: Echo): void {
-    if (this.queue.push(echo) === 1) void this.drain();
+    this.committed = committed;
+    const latest = committed.at(-1)?.revision ?? 0;
+    this.accepted = this.accepted.filter(({ revision = 0 }) => revision > latest);
+    // What another tab is sending is left to that tab. If both saved the list at once, one change would be lost.
+    this.forget(({ id, failed }) => (failed || this.draining) && committed.some((message) => message.id === id));
+    const waiting = this.outbox.get().filter(({ id }) => !this.accepted.some((echo) => echo.id === id));
+    this.echoes.set([...this.accepted, ...waiting]);
   }
 
   private async drain(): Promise<void> {
-    for (let next = this.queue[0]; next; next = this.queue[0]) {
+    this.draining = true;
+    for (let next = this.outbox.get()[0]; next; next = this.outbox.get()[0]) {
       const { id, body, mentions, replyTo, attachments } = next;
       try {
         const args = { channelId: this.channelId, body, mentions, messageId: id, replyTo, attachments };
-        const { message } = await call("channelSend", args, AbortSignal.timeout(SEND_TIMEOUT_MS));
-        this.update(id, { revision: message.revision });
-        this.confirm([]);
+        const { message } = await call("channelSend", args, { signal: AbortSignal.timeout(SEND_TIMEOUT_MS) });
+        this.accepted = [...this.accepted.filter((echo) => echo.id !== id), { ...next, revision: message.revision }];
+        this.forget((echo) => echo.id === id);
+        this.confirm(this.committed);
       } catch (error) {
+        // With its echo gone, the stream has shown that only the answer was lost.
+        if (!this.outbox.get().some((echo) => echo.id === id)) continue;
         // Retrying cannot help, as the count that was agreed to is part of the message.
         if (error instanceof Refused && error.code === "all-bot-preview-changed") {
           this.edit(next);
           this.returned.set(error);
-          this.queue.shift();
-          return this.fail(error);
         }
-        // With its echo gone, the stream has shown that only the answer was lost.
-        if (this.echoes.get().some((echo) => echo.id === id)) return this.fail(error as Error);
+        // Those behind the failed message wait with it, so that they do not overtake it.
+        this.error.set(error as Error);
+        this.mark(true);
+        break;
       }
-      this.queue.shift();
     }
+    this.draining = false;
   }
 
-  /** Those behind the failed message wait with it, so that they do not overtake it. */
-  private fail(error: Error): void {
-    this.error.set(error);
-    for (const { id } of this.queue.splice(0)) this.update(id, { failed: true });
-  }
-
-  private update(id: string, change: Partial<Echo>): void {
-    this.echoes.set(this.echoes.get().map((echo) => (echo.id === id ? { ...echo, ...change } : echo)));
+  private mark(failed: boolean): void {
+    if (this.outbox.get().length > 0) this.outbox.set(this.outbox.get().map((echo) => ({ ...echo, failed })));
   }
 
   private forget(isOver: (echo: Echo) => boolean): void {
-    if (this.echoes.get().some(isOver)) this.echoes.set(this.echoes.get().filter((echo) => !isOver(echo)));
+    if (this.outbox.get().some(isOver)) this.outbox.set(this.outbox.get().filter((echo) => !isOver(echo)));
   }
 }
 

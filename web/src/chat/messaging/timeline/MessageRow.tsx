@@ -16,6 +16,25 @@ import { Quote } from "./Quote";
 import { Receipts } from "./Receipts";
 import type { MessageRowData } from "./rows";
 
+/** Most sends take less, and a line that came and went with each would make the page jump. */
+const SLOW_SEND_MS = 600;
+
+function StillSending() {
+  const t = useText(text);
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSlow, SLOW_SEND_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    slow && (
+      <p className="hint" role="status">
+        {t.sending}
+      </p>
+    )
+  );
+}
+
 interface MessageRowProps extends Omit<MessageRowData, "key" | "kind"> {
   feed: Feed;
   sender: Sender;
@@ -106,6 +125,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
             messageFooters().map((Footer, index) => (
               <Footer key={index} message={message} channelId={feed.channelId} />
             ))}
+          {status === "sending" && <StillSending />}
           {status === "failed" && (
             <p className="message-failed hint">
               {t.notSent}{" "}

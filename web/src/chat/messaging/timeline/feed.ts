@@ -54,14 +54,19 @@ export class Feed {
       on("channel/rewritten", ({ channelId }) => channelId === this.channelId && this.reread()),
       on("open", () => {
         this.update({ drafts: [] });
-        const { entries = [] } = this.state.get().window ?? {};
-        if (entries.some(({ receipts }) => receipts?.some(({ state }) => state !== "handled"))) void this.reread();
         this.state.get().failure?.retry();
       }),
       // The stream replays from the first page's revision, so it cannot start before that page is here.
       this.state.subscribe(() => {
         if (!this.state.get().window) return;
-        unfollow ??= follow({ channelId: this.channelId, after: () => this.state.get().window?.head ?? 0 });
+        unfollow ??= follow({
+          channelId: this.channelId,
+          after: () => this.state.get().window?.head ?? 0,
+          joined: () => {
+            const { entries = [] } = this.state.get().window ?? {};
+            if (entries.some(({ receipts }) => receipts?.some(({ state }) => state !== "handled"))) void this.reread();
+          },
+        });
       }),
     ];
     void this.open();
@@ -144,7 +149,8 @@ export class Feed {
     const { author } = message;
     this.update({
       window: receive(window, message, this.following),
-      arrived: author.kind === "human" ? arrived : message,
+      // Another tab's replay repeats messages that this one has had.
+      arrived: author.kind === "human" || message.revision <= window.head ? arrived : message,
       // The draft's own end comes as a separate event, and until then the text would show twice.
       drafts: drafts.filter(
         (draft) => !(author.kind === "bot" && author.slug === draft.botSlug && message.body.startsWith(draft.body)),
@@ -155,7 +161,10 @@ export class Feed {
   /** Reads the messages that are held again, in place, for changes that the stream does not replay. */
   private async reread(): Promise<void> {
     const meanwhile: Events["channel/receipts"]["receipts"] = [];
-    const stop = on("channel/receipts", ({ receipts }) => meanwhile.push(...receipts));
+    const stop = on(
+      "channel/receipts",
+      ({ channelId, receipts }) => channelId === this.channelId && meanwhile.push(...receipts),
+    );
     const requests = requestsFor(this.state.get().window?.entries ?? []);
     try {
       const pages = await Promise.all(requests.map((request) => this.page(request)));

@@ -14,7 +14,7 @@ export interface MessageRowData {
   key: string;
   kind: "message";
   message: Shown;
-  status: "committed" | "sending" | "failed" | "draft";
+  status: "committed" | "sent" | "sending" | "failed" | "draft";
   startsDay: boolean;
   /** False when it continues its author's previous message, and so shows no name or avatar. */
   startsGroup: boolean;
@@ -52,7 +52,8 @@ export function toRows(window: MessageWindow, sending: Echo[], drafts: Draft[], 
   if (hasNewer(window)) return rows;
 
   for (const message of sending) {
-    if (!window.entries.some(({ id }) => id === message.id)) add(message, message.failed ? "failed" : "sending");
+    if (!window.entries.some(({ id }) => id === message.id))
+      add(message, message.revision ? "sent" : message.failed ? "failed" : "sending");
   }
   for (const { draftId, botSlug, body } of drafts) {
     add({ id: draftId, at: now, author: { kind: "bot", slug: botSlug }, body }, "draft");
