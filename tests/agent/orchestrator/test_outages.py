@@ -1,6 +1,8 @@
 """What a provider's outage left unanswered is answered when it ends, without anyone asking."""
 
 from botharness.testing import fail, send, wait_for
+from tests.agent.schedules.timekeeping import create
+from tests.bots.plans.routes import give_plan, route
 from tests.data.lived_in import purge
 from tests.engine.sessions.windows import wait_out_retries
 
@@ -31,6 +33,33 @@ def test_tries_grow_rarer_leave_one_row_and_end_with_stop(host, chat, model, clo
     assert len(chat.messages("system")) == 1
     host.call("turnStop", slug=chat.slug)
     assert host.query("SELECT * FROM outages") == []
+
+
+def test_stop_withdraws_a_try_that_waits_behind_a_pause(host, chat, model, clock):
+    model.script = lambda _: fail(402)
+    chat.ask("A question")
+    host.call("pause", slug=chat.slug)
+    clock.advance(61)
+    wait_for(lambda: host.query("SELECT due_at FROM outages") == [(None,)])
+    host.call("turnStop", slug=chat.slug)
+    host.call("resume", slug=chat.slug)
+    clock.advance(3600)
+    chat.wait_until_idle()
+    assert (len(model.requests), host.query("SELECT * FROM outages")) == (1, [])
+    model.script = lambda _: send("Here")
+    assert chat.ask("Another") == ["Here"]
+
+
+def test_a_schedule_that_fails_for_good_does_not_end_the_tries(host, chat, model, clock):
+    give_plan(chat, route(model, "large"), recurring=route(model, "retired"))
+    schedule = create(chat, {"everyMinutes": 600})
+    model.script = lambda _: fail(503)
+    chat.say("A question")
+    wait_out_retries(chat)
+    model.script = lambda request: fail(404) if request.body["model"] == "retired" else send("Here")
+    host.call("scheduleRunNow", slug=chat.slug, scheduleId=schedule["id"])
+    chat.wait_for_reply("Here")
+    assert "A question" in next(each for each in reversed(model.requests) if each.body["model"] == "large").text
 
 
 def test_a_wrong_key_is_not_tried_again(host, chat, model):

@@ -17,7 +17,7 @@ async def turn_stop(db: Database, runner: Runner, /, slug: Slug) -> Empty:
     session_id = db.read(bots.get, slug).orchestrator_id
 
     def stop(tx: Transaction) -> None:
-        if sessions.progress(tx, session_id).state != "idle":
+        if wakes.withdraw_retry(tx, session_id) or sessions.progress(tx, session_id).state != "idle":
             sessions.request_stop(tx, session_id)
         else:
             tx.emit(sessions.StopRequested(session_id))  # Its jobs and approved commands run while it sleeps.

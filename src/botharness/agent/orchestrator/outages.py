@@ -3,9 +3,12 @@
 from datetime import timedelta
 
 from botharness.agent.orchestrator import wakes
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import admissions
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
+from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import SessionId
 from botharness.engine.sessions.turn import TurnOver
@@ -33,7 +36,9 @@ class Outages(Alarms):
 def note_ending(tx: Transaction, event: TurnOver) -> None:
     session_id = event.session.id
     if event.session.role != ORCHESTRATOR or event.ending.code not in MAY_PASS:
-        forget(tx, session_id)
+        # A lasting failure of other work, such as a schedule, says nothing of the messages that the outage left.
+        if forget(tx, session_id) and admissions.bring_back(tx, Slug(event.session.owner)):
+            sessions.clear_failure(tx, session_id)
         return
     failures = tx.value("SELECT failures FROM outages WHERE session_id = ?", (session_id,)) or 0
     due_at = timestamp(tx.moment + timedelta(minutes=_MINUTES[min(failures, len(_MINUTES) - 1)]))
@@ -46,6 +51,8 @@ def is_trying_again(db: Reader, session_id: SessionId) -> bool:
     return db.value("SELECT 1 FROM outages WHERE session_id = ? AND due_at IS NULL", (session_id,)) is not None
 
 
-def forget(tx: Transaction, session_id: SessionId) -> None:
-    if tx.execute("DELETE FROM outages WHERE session_id = ?", (session_id,)):
+def forget(tx: Transaction, session_id: SessionId) -> bool:
+    """Says whether there was an outage."""
+    if had_one := tx.execute("DELETE FROM outages WHERE session_id = ?", (session_id,)) > 0:
         tx.emit(AlarmMoved())
+    return had_one

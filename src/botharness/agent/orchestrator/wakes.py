@@ -33,6 +33,11 @@ def retry(tx: Transaction, session_id: SessionId) -> None:
         inputs.deliver(tx, session_id, prompt.RETRY, "next-step")
 
 
+def withdraw_retry(tx: Transaction, session_id: SessionId) -> bool:
+    """Says whether one was waiting, as it does behind a pause or a cap."""
+    return inputs.withdraw(tx, session_id, prompt.RETRY)
+
+
 def retry_failed(tx: Transaction, _: RouteChosen) -> None:
     for session_id in sessions.failed(tx, ORCHESTRATOR):
         retry(tx, session_id)

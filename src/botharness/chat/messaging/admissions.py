@@ -191,10 +191,15 @@ def mark_not_notified(tx: Transaction, slug: Slug, event_seq: int, reason: str) 
 def finish(tx: Transaction, slug: Slug) -> None:
     """The Turn ended well. Only now does what was set aside come again, or two Audiences could fail by turns."""
     _move(tx, slug, ["observed"], "handled", BY_STATE)
+    bring_back(tx, slug)
+
+
+def bring_back(tx: Transaction, slug: Slug) -> bool:
+    """What was set aside is pending again. Returns whether there was any."""
     sql = f"""
         UPDATE {DEFERRED} SET state = 'pending', waits_for = 'again'
         WHERE bot_slug = ? AND state = 'deferred' AND waits_for = 'recovery'"""
-    tx.execute(sql, (slug,))
+    return tx.execute(sql, (slug,)) > 0
 
 
 def fail(tx: Transaction, slug: Slug) -> None:

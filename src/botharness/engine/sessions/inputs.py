@@ -71,3 +71,8 @@ def wake_with_waiting(tx: Transaction, session_id: SessionId) -> None:
 
 def keep_without_waking(tx: Transaction, session_id: SessionId) -> None:
     tx.execute("UPDATE session_inputs SET mode = 'context-update' WHERE session_id = ?", (session_id,))
+
+
+def withdraw(tx: Transaction, session_id: SessionId, note: Note) -> bool:
+    """Says whether it was still waiting."""
+    return tx.execute("DELETE FROM session_inputs WHERE session_id = ? AND event = ?", (session_id, to_json(note))) > 0
