@@ -35,3 +35,21 @@ def test_long_work_keeps_one_message_up_to_date(platform, host, model):
         if platform is FakeTelegram:
             assert fake.calls.count("sendChatAction") == 1 + 2 * BEATS_AN_UPDATE
         host.call("imUnbind", identityId=office.identity_id)
+
+
+def test_a_chat_is_told_once_that_the_model_is_silent(host, model, monkeypatch):
+    monkeypatch.setattr("botharness.engine.sessions.silence.NOTICE_SECONDS", 0.1)
+    with FakeTelegram() as fake:
+        office, gate = Office(host, fake, authorise=False), Gate()
+        model.play(gate + text("Done."))
+        office.hear("Are you there?", chat=fake.direct(ADA))
+        wait_for(
+            lambda: any(bot["orchestrator"].get("code") == "slow" for bot in host.call("activitySnapshot")["bots"])
+        )
+        beat(host.clock, 3)
+        wait_for(lambda: fake.sent)
+        gate.open()
+        office.settle()
+        notice, answer = (sent.text.strip() for sent in fake.sent)
+        assert (notice.startswith("My model has sent nothing"), answer) == (True, "Done.")
+        host.call("imUnbind", identityId=office.identity_id)

@@ -1,4 +1,4 @@
-"""Shows those who wait in a chat that the Bot is at work. None of it is stored, and none of it is needed."""
+"""Shows those who wait in a chat that the Bot is at work. Only the notice of a silent model is stored."""
 
 from itertools import count
 
@@ -22,6 +22,12 @@ BEATS_AN_UPDATE = 8
 
 _WORKING = Words("Still working ({time})…", "仍在处理（{time}）…")
 _ENDED = Words("Worked for {time}.", "处理用时 {time}。")
+_SILENT = Words(
+    "My model has sent nothing for a while. It may still be loading or thinking. You can wait, send /stop, or choose "
+    "another model with /model.",
+    "我的模型已有一段时间没有响应，可能仍在加载或思考。你可以继续等待、发送 /stop，或用 /model 更换模型。",
+)
+_DELAYED = Words("This is taking longer than usual. I will answer here.", "这次比平时慢，我稍后在这里回复。")
 
 
 class Presence:
@@ -44,7 +50,7 @@ class Presence:
                 self._shown.remove(place)
 
     async def _follow(self, grant: ServiceGrant, route: Destination) -> None:
-        message_id = None
+        message_id, has_told = None, False
         for beat in count(1):
             await self._clock.sleep(SECONDS_A_BEAT)
             if self._db.read(grants.obstacle, self._db.read(grants.get, grant.id)):
@@ -52,6 +58,9 @@ class Presence:
             time = "{}:{:02}".format(*divmod(beat * SECONDS_A_BEAT, 60))
             if not (status := self._status(grant, route)):
                 break
+            if status.code == "slow" and not has_told:
+                has_told, words = True, _SILENT if grant.is_owners_own else _DELAYED
+                await self._db.write_when_there_is_room(notices.say, grant, route, words)
             await self._adapter.keep_working(route)
             if self._can_edit and beat % BEATS_AN_UPDATE == 0:
                 # A tool's name can tell of the owner's affairs.
@@ -75,4 +84,5 @@ class Presence:
         channel_id = threads.channel_id(grant, route.thread_id)
         if self._db.read(destinations.inbound, grant.slug) == channel_id:
             return own
-        return Status("thinking") if self._db.read(threads.has_waiting_message, grant, channel_id) else None
+        is_waiting = self._db.read(threads.has_waiting_message, grant, channel_id)
+        return Status("thinking", code=own.code) if is_waiting else None
