@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from botharness.chat.messaging import quotations
 from botharness.core.text import one_line
 from botharness.im import platforms
 from botharness.im.adapter import PlatformError
@@ -166,7 +167,9 @@ def test_a_stopped_connection_leaves_no_task_and_no_socket(fake):
 def test_a_bundle_of_forwarded_messages_is_opened_and_so_is_one_that_is_quoted(bot, fake):
     bundle = fake.post("merge_forward", {"content": "Merged and Forwarded Message"})
     fake.post("text", {"text": "Ship on Friday"}, chat=fake.other_group, sender=BOB, upper_message_id=bundle.id)
-    assert f"{BOB}: Ship on Friday" in one_line(bot.heard(bundle).text)
+    opened = bot.heard(bundle).text
+    assert f"{BOB}: > Ship on Friday" in one_line(opened)
+    assert quotations.own_words(opened) == ""
     assert "Ship on Friday" in bot.heard(fake.say("Sum this up", quote=bundle)).quoted.text
 
 

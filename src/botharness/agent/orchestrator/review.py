@@ -62,16 +62,18 @@ class Review(Keeper):
 
     async def keep(self, session: Session, tokens: int, ask: Callable[[Request], Awaitable[str]]) -> None:
         slug = Slug(session.owner)
-        if session.role != ORCHESTRATOR or not (waiting := self._db.read(unreviewed.oldest, slug, _MOST_MESSAGES)):
+        if session.role != ORCHESTRATOR:
+            return
+        if not (waiting := await self._db.read_on_thread(unreviewed.oldest, slug, _MOST_MESSAGES)):
             return
         memory, shared = self._profile.memory(slug), self._db.read(about_human.get).splitlines()
         own = await asyncio.to_thread(core_files.lines_in_prompt, memory)
         lines = [line for line in (*own, *shared) if line.strip()]
         notes = "\n".join(f"{number}. {line.removeprefix('- ')}" for number, line in enumerate(lines, 1))
         messages = _fitted(waiting, tokens - tokens_in(_INSTRUCTIONS + notes) - tokens_of(_EXAMPLE))
-        said = self._secrets.redact("\n".join(f"User: {each.text}" for each in messages))
+        said = self._secrets.redact("\n".join(f"User: {each.text}" for each in messages if each.text))
         text = f"Notes:\n{self._secrets.redact(notes) or '(none)'}\n\nMessages, oldest first:\n{said}"
-        answer = await ask(Request(system=_INSTRUCTIONS, messages=[*_EXAMPLE, UserMessage(text)]))
+        answer = await ask(Request(system=_INSTRUCTIONS, messages=[*_EXAMPLE, UserMessage(text)])) if said else ""
 
         changes = edits.proposed(self._secrets.redact(answer), lines, said)
         for_all = [each for each in changes if each.is_about_human or each.replaces in shared]

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import quotations
 from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import HUMAN, EventId
 from botharness.core.records import to_json
+from botharness.core.text import shorten_middle
 from botharness.core.transaction import AMONG, Reader, Transaction
 
 #: Of a long paste only this much of each end is read, which is where the Human's own words are.
@@ -25,13 +27,15 @@ def add(tx: Transaction, slug: Slug, items: Iterable[Item]) -> None:
 
 
 def oldest(db: Reader, slug: Slug, limit: int) -> list[Said]:
-    """Without those that the Bot is still dealing with."""
+    """Without those that the Bot is still dealing with, and without what they forward or quote. Use a thread."""
     sql = """
-        SELECT e.id, iif(length(body) > 2 * :end, substr(body, 1, :end) || ' … ' || substr(body, -:end), body)
-        FROM unreviewed_messages u JOIN source_events e ON e.id = u.event_id
+        SELECT e.id, body FROM unreviewed_messages u JOIN source_events e ON e.id = u.event_id
         JOIN admissions a ON a.bot_slug = u.bot_slug AND a.event_seq = e.seq
-        WHERE u.bot_slug = :slug AND a.state = 'handled' ORDER BY e.seq LIMIT :limit"""
-    return [Said(*row) for row in db.rows(sql, {"slug": slug, "end": _EACH_END, "limit": limit})]
+        WHERE u.bot_slug = ? AND a.state = 'handled' ORDER BY e.seq LIMIT ?"""
+    return [
+        Said(event_id, shorten_middle(quotations.own_words(body), 2 * _EACH_END))
+        for event_id, body in db.each(sql, (slug, limit))
+    ]
 
 
 def remove(tx: Transaction, slug: Slug, event_ids: list[EventId]) -> None:

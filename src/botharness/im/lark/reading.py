@@ -11,6 +11,7 @@ from lark_channel.channel.normalize.flatten import flatten
 from lark_channel.channel.normalize.merge_forward import MergeForwardExpander
 from msgspec.structs import replace
 
+from botharness.chat.messaging import quotations
 from botharness.core.clock import Timestamp
 from botharness.im.adapter import HistoryPage, PlatformError
 from botharness.im.events import Chat, Person, Posted, Quoted
@@ -123,7 +124,7 @@ class Reader:
         expander = MergeForwardExpander(
             lambda _: self._api.call("GET", where, Any, params=_WITH_CARDS), lambda _: names
         )
-        return replace(message, text=flatten(await expander.expand(message.message_id))[0])
+        return replace(message, text=quotations.forwarded(flatten(await expander.expand(message.message_id))[0]))
 
     async def _named(self, message: Posted) -> Posted:
         chat, sender = message.chat, message.sender

@@ -6,6 +6,7 @@ from collections import defaultdict
 from telegram import CallbackQuery, ChatMemberUpdated, Message, MessageEntity, Update, User
 from telegram import Chat as TelegramChat
 
+from botharness.chat.messaging import quotations
 from botharness.core.clock import timestamp
 from botharness.im.events import Chat, ChatEvent, Edited, Joined, Moved, Person, Posted, Pressed, Quoted, RemoteFile
 
@@ -96,9 +97,7 @@ def _text(message: Message) -> str:
         text = f"[contact {message.contact.first_name}, {message.contact.phone_number}]"
     elif message.poll:
         text = f"[poll] {message.poll.question}" + "".join(f"\n- {option.text}" for option in message.poll.options)
-    if message.forward_origin:  # Someone else's words, which must not pass for the sender's own.
-        return "Forwarded:\n> " + text.replace("\n", "\n> ")
-    return text
+    return quotations.forwarded(text) if message.forward_origin else text
 
 
 def _markdown(text: str, entities: tuple[MessageEntity, ...]) -> str:
