@@ -1,4 +1,5 @@
 import json
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -22,6 +23,15 @@ def read(team, **arguments):
 
 def bodies(result):
     return [message["body"] for message in result["messages"]]
+
+
+def test_dates_are_in_the_humans_zone(host, team, clock):
+    team.say("hello")
+    ahead, behind = "Pacific/Kiritimati", "Pacific/Pago_Pago"  # 25 hours apart, so never on the same date.
+    day = clock.now().astimezone(ZoneInfo(ahead)).date().isoformat()
+    for zone, found in ((ahead, ["hello"]), (behind, [])):
+        host.call("timeZoneSet", timeZone=zone)
+        assert bodies(read(team, since=day, until=day)) == found
 
 
 def test_filters_cover_the_whole_history(team, clock):

@@ -1,6 +1,6 @@
 """Picks messages by text, author and date. That can mean a long walk, so run it with `Database.read_on_thread`."""
 
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import date, datetime, time, tzinfo
 from typing import Literal, NamedTuple
 
 from botharness.agent.recall import words
@@ -37,7 +37,7 @@ class Filter(NamedTuple):
 
     @classmethod
     def typed(
-        cls, text: str, kind: AuthorKind | None, slug: Slug | None, since: str, until: str, zone: tzinfo = UTC
+        cls, text: str, kind: AuthorKind | None, slug: Slug | None, since: str, until: str, zone: tzinfo
     ) -> "Filter":
         if text.strip() and not words.terms(text):
             raise InvalidInput("`text` needs at least one word.")

@@ -10,6 +10,7 @@ from botharness.agent.recall.methods import Query
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import admissions, attached, channels, destinations, names, paging, timeline
 from botharness.chat.messaging.records import Author, ChannelId, EventId, Message
+from botharness.core import time_zone
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.guest_use import ReadsChannel
@@ -61,11 +62,11 @@ async def channel_read(
     content_cursor: str | None = None,
 ) -> Reading:
     """Read the latest messages of a Channel of yours, by default the one you are answering, or those `around` one.
-    `text` (words), author and UTC dates narrow it; `scope` joined looks for `text` in all your Channels. `cursor` goes
+    `text` (words), author and dates narrow it; `scope` joined looks for `text` in all your Channels. `cursor` goes
     further back. For the rest of a long message, give its `message_id` and `content_cursor`.
     """
     slug, limit = Slug(call.session.owner), paging.clamp(limit, 200)
-    wanted = Filter.typed(text, author_kind, author_bot_id, since, until)
+    wanted = Filter.typed(text, author_kind, author_bot_id, since, until, db.read(time_zone.of_human))
     if scope == "joined" and (channel_id or around or message_id or not wanted.text):
         raise InvalidInput("The scope joined needs a `text`, and takes no channel_id, around or message_id.")
     channel_ids = db.read(_readable, slug, channel_id) if scope == "channel" else db.read(channels.joined_by, slug)
