@@ -2,7 +2,8 @@
 
 The model is scripted, and counts a token for every four bytes of tools and messages. What a request shares with the
 start of an earlier one in its burst is a cache read, at 0.1; the rest is a write, at 1.25. libfaketime moves each
-contestant's time of day, and not its monotonic clock.
+contestant's time of day, and not its monotonic clock. So work on a timer, such as nanobot's Dream, is mostly left out
+of a peer's bill.
 """
 
 import argparse
@@ -24,13 +25,23 @@ from benchmarks.race.hermes import Hermes
 from benchmarks.race.model import Model, Request, question
 from benchmarks.race.nanobot import Nanobot
 
-CONTESTANTS = {"botharness": BotHarness, "nanobot": Nanobot, "hermes": Hermes}
+
+class IdlingNanobot(Nanobot):
+    """It looks for idle conversations to compact once a minute, by the monotonic clock, and would miss our pauses."""
+
+    def settings(self, model_url):
+        settings = super().settings(model_url)
+        settings["agents"]["defaults"]["idleCompactCheckIntervalSeconds"] = 0
+        return settings
+
+
+CONTESTANTS = {"botharness": BotHarness, "nanobot": IdlingNanobot, "hermes": Hermes}
 MESSAGES, HOURS_APART, WINDOW = 10, 12, 1_000_000
 READ, WRITE = 0.1, 1.25
 #: Of an answer, and of the reply to a request without tools, such as for a summary.
 ANSWER_CHARACTERS, CHORE_CHARACTERS = 1400, 4000
-#: libfaketime reads its file again after a second.
-SETTLE_SECONDS = 2.1
+#: libfaketime reads its file again within two seconds, and nanobot takes up to one more to see that it is idle.
+SETTLE_SECONDS = 3.5
 
 
 class BillingModel(Model):
@@ -105,7 +116,8 @@ def main():
         with scratch() as folder:
             totals = uvloop.run(live_through(contestant, options.bursts, folder, library))
         bill = WRITE * totals["written"] + READ * totals["read"]
-        print(f"{contestant.name}: {bill / 1e6:.2f} M tokens in {totals['requests']} requests", flush=True)
+        requests = f"{totals['requests']} requests for {options.bursts * MESSAGES} messages"
+        print(f"{contestant.name}: {bill / 1e6:.2f} M tokens in {requests}", flush=True)
 
 
 if __name__ == "__main__":
