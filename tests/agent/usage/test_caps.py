@@ -136,13 +136,32 @@ def test_a_bot_has_the_default_cap_until_it_is_given_its_own(host, chat, model):
     run_on(chat, model)
     model.script = lambda _: costing(send("Dear"), 12)
     assert [chat.ask(each) for each in "123"] == [["Dear"], ["Dear"], []]
-    assert "its daily cap is $20.00" in chat.messages("system")[0]["body"]
+    assert "the daily cap that they share is $20.00" in chat.messages("system")[0]["body"]
     host.call("defaultSpendCapSet", dollars=30)
     wait_for(lambda: len(chat.replies()) == 3)
     assert chat.ask("4") == []
     set_cap(chat, None)
     wait_for(lambda: len(chat.replies()) == 4)
     assert (cap_of(chat), host.call("defaultSpendCap")) == (None, {"dollars": 30})
+
+
+def test_bots_share_the_profiles_cap_unless_they_have_their_own(host, chat, model, clock):
+    second, own, idle = (Chat(host, name) for name in ("Second", "Own", "Idle"))
+    for each in (chat, second, own):
+        run_on(each, model)
+    set_cap(own, 100)
+    model.script = lambda _: costing(send("Dear"), 12)
+    assert [each.ask("Go") for each in (own, own, chat, second, chat, second, own)] == [["Dear"]] * 4 + [
+        [],
+        [],
+        ["Dear"],
+    ]
+    assert (cap_of(idle)["spentToday"], cap_of(own)["spentToday"]) == (pytest.approx(24), pytest.approx(36))
+    assert [len(each.messages("system")) for each in (chat, second, own, idle)] == [1, 1, 0, 0]
+    give_plan(idle, {**route(model, "small"), "provider": "vllm"})
+    assert idle.ask("A local model costs nothing") == ["Dear"]
+    clock.advance(25 * 3600)
+    wait_for(lambda: len(chat.replies()) == len(second.replies()) == 2)
 
 
 @pytest.mark.parametrize("assignments", [0, 3])

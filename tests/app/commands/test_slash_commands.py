@@ -51,5 +51,5 @@ def test_undo_puts_a_file_back(chat, model, tmp_path_factory):
     model.play(call("read", path=str(note)), call("write", path=str(note), content="Coffee"), text("Done."))
     chat.ask("Change it")
     assert note.read_text() == "Coffee"
-    assert run(chat, "/undo")["answer"] == [f"Put back {note}."]
+    assert run(chat, "/undo")["answer"] == [f"Put back {note}.", "To take this back, press Redo in the web app."]
     assert note.read_text() == "Tea"

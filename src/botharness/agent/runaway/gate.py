@@ -17,7 +17,7 @@ from botharness.engine.sessions.hooks import Hold, RequestGate
 from botharness.engine.sessions.log import TurnEnded
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
-from botharness.models.interface import Usage
+from botharness.models.interface import Route, Usage
 
 LIMIT = Setting[int]("work-limit", int, 500)
 
@@ -34,7 +34,7 @@ class WorkLimit(RequestGate, Hold):
         cause = None if session.role == ORCHESTRATOR else causes.of(db, session.root_id)
         return cause is not None and cause.state == "asking"
 
-    async def admit(self, session: Session) -> bool | TurnEnded:
+    async def admit(self, session: Session, route: Route) -> bool | TurnEnded:
         cause = self._db.read(causes.of, session.root_id)
         if not cause or (cause.state == "running" and cause.requests < self._db.read(LIMIT.get)):
             return True

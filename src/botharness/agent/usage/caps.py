@@ -1,6 +1,10 @@
-"""The daily spend cap: a Bot that has reached it starts no model request until tomorrow."""
+"""Daily spend caps: a Bot that has reached its cap starts no model request until tomorrow.
+
+The Bots that have no cap of their own share the Profile's.
+"""
 
 from datetime import date
+from functools import cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -22,15 +26,13 @@ from botharness.engine.sessions.hooks import Hold
 from botharness.engine.sessions.store import Session, Woken
 
 Dollars = Annotated[float, Meta(ge=0.01, le=1_000_000)]
-#: For each Bot that has no cap of its own.
 DEFAULT = Setting[float | None]("default-daily-cap", float | None, 20.0)
 
 
 class Cap(NamedTuple):
     dollars: float
     reached_on: str | None
-    #: Set for this Bot, as against the Profile's default.
-    is_own: bool
+    payer: ledger.Payer
 
     def is_reached(self, today: date) -> bool:
         return self.reached_on == today.isoformat()
@@ -48,8 +50,8 @@ class Capped(Hold):
         self._clock = clock
 
     def holds(self, db: Reader, session: Session) -> bool:
-        cap = get(db, Slug(session.owner))
-        return cap is not None and cap.is_reached(day_of(self._clock.now()))
+        sql = "SELECT 1 FROM spend_caps WHERE bot_slug = ? AND reached_on = ?"
+        return db.value(sql, (session.owner, day_of(self._clock.now()).isoformat())) is not None
 
 
 class Midnight(Alarms):
@@ -67,7 +69,7 @@ def get(db: Reader, slug: Slug) -> Cap | None:
     sql = "SELECT is_own, dollars, reached_on FROM spend_caps WHERE bot_slug = ?"
     is_own, own, reached_on = db.row(sql, (slug,)) or (False, None, None)
     dollars = own if is_own else DEFAULT.get(db)
-    return Cap(dollars, reached_on, bool(is_own)) if dollars else None
+    return Cap(dollars, reached_on, slug if is_own else None) if dollars else None
 
 
 def any_own(db: Reader) -> bool:
@@ -90,13 +92,18 @@ def put_default(tx: Transaction, dollars: float | None) -> None:
     enforce(tx)
 
 
-def enforce(tx: Transaction) -> None:
-    """Stops each Bot that has come to its cap, and frees each that is under it again."""
+def enforce(tx: Transaction, asking: Slug | None = None) -> None:
+    """Stops each Bot that has come to its cap, and frees each that is under it again.
+
+    The shared cap stops a Bot only once it is `asking` for a request, or every idle Bot would send a notice.
+    """
     today = day_of(tx.moment)
-    sql = "SELECT slug, reached_on FROM bots LEFT JOIN spend_caps ON bot_slug = slug"
-    for slug, was_reached_on in tx.rows(sql):
-        cap, spent = get(tx, slug), round(ledger.spent(tx, slug, today), 9)
-        reached_on = today.isoformat() if cap and spent >= cap.dollars else None
+    known: dict[Slug, str | None] = dict(tx.rows("SELECT bot_slug, reached_on FROM spend_caps"))
+    spent_by = cache(lambda payer: ledger.spending(tx, payer, today).known)
+    for slug, was_reached_on in (({asking: None} if asking else {}) | known).items():
+        cap = get(tx, slug)
+        applies = cap and (cap.payer or slug == asking or cap.is_reached(today))
+        reached_on = today.isoformat() if cap and applies and spent_by(cap.payer) >= cap.dollars else None
         if reached_on == was_reached_on:
             continue
         sql = "INSERT INTO spend_caps VALUES (?1, 0, NULL, ?2) ON CONFLICT DO UPDATE SET reached_on = ?2"
@@ -104,16 +111,27 @@ def enforce(tx: Transaction) -> None:
         tx.emit(SpendCapChanged(slug))
         if cap and reached_on:
             tx.emit(AlarmMoved())
-            notice = Sentence(
-                "{name} has spent ${spent:,.2f} today, and its daily cap is ${dollars:,.2f}. It keeps its "
-                "messages, and continues at midnight or when you raise the cap.",
-                name=bots.get(tx, slug).identity.display_name,
-                spent=spent,
-                dollars=cap.dollars,
-            )
-            tell_human(tx, slug, notice)
+            tell_human(tx, slug, _notice(bots.get(tx, slug).identity.display_name, cap, spent_by(cap.payer)))
         else:
             _wake(tx, slug)
+
+
+def _notice(name: str, cap: Cap, spent: float) -> str:
+    if cap.payer:
+        return Sentence(
+            "{name} has spent ${spent:,.2f} today, and its daily cap is ${dollars:,.2f}. It keeps its "
+            "messages, and continues at midnight or when you raise the cap.",
+            name=name,
+            spent=spent,
+            dollars=cap.dollars,
+        )
+    return Sentence(
+        "Your Bots have spent ${spent:,.2f} today, and the daily cap that they share is ${dollars:,.2f}. {name} "
+        "keeps its messages, and continues at midnight or when you raise the cap.",
+        name=name,
+        spent=spent,
+        dollars=cap.dollars,
+    )
 
 
 def _wake(tx: Transaction, slug: Slug) -> None:

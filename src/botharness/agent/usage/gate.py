@@ -1,10 +1,15 @@
-"""Keeps a Bot within one request of its cap, although prices come late and several Sessions may ask at once."""
+"""Keeps spending within one request of a cap, although prices come late and several Sessions may ask at once.
+
+Under the Profile's cap, pricing waits until it could matter, which on a quiet day is never.
+"""
 
 import asyncio
+from typing import NamedTuple
 
 from botharness.agent.usage import caps, ledger
 from botharness.agent.usage.days import day_of
 from botharness.agent.usage.meter import Meter
+from botharness.agent.usage.price_list import is_free
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
@@ -12,6 +17,12 @@ from botharness.core.events import Events
 from botharness.engine.sessions.hooks import Attempted, RequestGate
 from botharness.engine.sessions.status import StatusSet
 from botharness.engine.sessions.store import Session
+from botharness.models.interface import Route
+
+
+class _Request(NamedTuple):
+    payer: ledger.Payer
+    ended: asyncio.Event
 
 
 class CapGate(RequestGate):
@@ -19,35 +30,47 @@ class CapGate(RequestGate):
         self._db = db
         self._clock = clock
         self._meter = meter
-        #: The Sessions whose request is under way, each with a signal for its end.
-        self._asking: dict[Session, asyncio.Event] = {}
-        events.subscribe(Attempted, lambda event: self._release(event.session))
+        self._under_way: dict[Session, _Request] = {}
+        #: The Bots that had a cap of their own at their latest request.
+        self._with_own_cap: set[str] = set()
+        events.subscribe(Attempted, self._attempted)
         events.subscribe(StatusSet, self._status_set)
 
-    async def admit(self, session: Session) -> bool:
+    async def admit(self, session: Session, route: Route) -> bool:
         self._release(session)
         slug, today = Slug(session.owner), day_of(self._clock.now())
+        self._with_own_cap.discard(slug)
         if not (cap := self._db.read(caps.get, slug)):
             return True
         if cap.is_reached(today):
             return False
-        if self._meter.may_have_reached(slug, cap) and await self._meter.price() != "degraded":
+        if cap.payer:
+            self._with_own_cap.add(slug)
+        elif is_free(route):  # What other Bots have spent is no reason to stop it.
+            return True
+        spent = self._db.read(ledger.spending, cap.payer, today)
+        left = cap.dollars - spent.known
+        if spent.at_most_more and spent.at_most_more >= left and await self._meter.price() != "degraded":
             return False
-        left = cap.dollars - self._db.read(ledger.spent, slug, today)
-        if left <= 0:  # A price has only just come in, or the cap is newer than what was spent.
-            await self._db.write(caps.enforce)
+        if left <= 0:
+            await self._db.write(caps.enforce, slug)
             return False
-        others = [ended for other, ended in self._asking.items() if other.owner == slug]
-        if others and len(others) * self._db.read(ledger.average_cost, slug, today) >= left:
+        others = [each.ended for each in self._under_way.values() if each.payer == cap.payer]
+        if others and len(others) * self._db.read(ledger.average_cost, cap.payer, today) >= left:
             await others[0].wait()
             return False
-        self._asking[session] = asyncio.Event()
+        self._under_way[session] = _Request(cap.payer, asyncio.Event())
         return True
+
+    def _attempted(self, attempt: Attempted) -> None:
+        self._release(attempt.session)
+        if attempt.session.owner in self._with_own_cap:
+            self._meter.price_soon()
 
     def _status_set(self, event: StatusSet) -> None:
         if event.status.state != "thinking":
             self._release(event.session)
 
     def _release(self, session: Session) -> None:
-        if ended := self._asking.pop(session, None):
-            ended.set()
+        if request := self._under_way.pop(session, None):
+            request.ended.set()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import NamedTuple
 
 from botharness.agent.usage.days import day_of
 from botharness.agent.usage.price_list import Billable, is_free
@@ -19,6 +20,17 @@ _FOLD = f"""
     VALUES (?, ?, ?, ?, ?, ?, {", ".join("?" * len(_SUMS))}, 0)
     ON CONFLICT DO UPDATE SET {", ".join(f"{n} = coalesce({n} + excluded.{n}, {n}, excluded.{n})" for n in _SUMS)}
     RETURNING id"""
+#: The dollars that a token of input, and one of output, cost on the dearest models.
+_DEAREST_INPUT, _DEAREST_OUTPUT = 150e-6, 600e-6
+
+#: One Bot, or None for all those that share the Profile's cap.
+Payer = Slug | None
+
+
+class Spending(NamedTuple):
+    known: float
+    #: What the requests that wait for a price could add, at any price.
+    at_most_more: float
 
 
 def fold(tx: Transaction, attempt: Attempted) -> None:
@@ -53,26 +65,27 @@ def add_costs(tx: Transaction, costs: Iterable[tuple[int, float | None]]) -> Non
             tx.execute("UPDATE usage_days SET cost = coalesce(cost, 0) + ? WHERE id = ?", (cost, day_id))
 
 
-def waiting_tokens(db: Reader, slug: Slug, day: date) -> tuple[float, float]:
-    """The input and output of the requests that have yet to be priced."""
-    sql = """
-        SELECT total(request ->> '$.usage.input'), total(request ->> '$.usage.output')
-        FROM usage_days d CROSS JOIN usage_to_price ON day_id = d.id WHERE bot_slug = ? AND day = ?"""
-    prompt, output = db.row(sql, (slug, day.isoformat()))
-    return prompt, output
+def spending(db: Reader, payer: Payer, day: date) -> Spending:
+    sql = f"""
+        SELECT total(cost), total((
+            SELECT total(request ->> '$.usage.input') * ?3 + total(request ->> '$.usage.output') * ?4
+            FROM usage_to_price WHERE day_id = d.id))
+        FROM {_days_of(payer)}"""
+    known, waiting = db.row(sql, (payer, day.isoformat(), _DEAREST_INPUT, _DEAREST_OUTPUT))
+    return Spending(round(known, 9), waiting)
 
 
-def average_cost(db: Reader, slug: Slug, day: date) -> float:
-    """Of a request to the dearest model that the Bot has used that day."""
-    sql = """
+def average_cost(db: Reader, payer: Payer, day: date) -> float:
+    """Of a request to the dearest model that was used that day."""
+    sql = f"""
         SELECT max(cost / max(requests - failed - (SELECT count(*) FROM usage_to_price WHERE day_id = d.id), 1))
-        FROM usage_days d WHERE bot_slug = ? AND day = ?"""
-    return float(db.value(sql, (slug, day.isoformat())) or 0)
+        FROM {_days_of(payer)}"""
+    return float(db.value(sql, (payer, day.isoformat())) or 0)
 
 
-def spent(db: Reader, slug: Slug, day: date) -> float:
-    """What is known to have been spent."""
-    return float(db.value("SELECT total(cost) FROM usage_days WHERE bot_slug = ? AND day = ?", (slug, day.isoformat())))
+def _days_of(payer: Payer) -> str:
+    sharing = "IN (SELECT slug FROM bots EXCEPT SELECT bot_slug FROM spend_caps WHERE is_own)"
+    return f"usage_days d WHERE bot_slug {'= ?1' if payer else sharing} AND day = ?2"
 
 
 def _purpose(attempt: Attempted) -> str:

@@ -36,12 +36,12 @@ class SpendCap(Record, frozen=True):
     reached: bool
     #: Pricing has failed, so recent requests are not counted.
     degraded: bool
-    #: The Bot has no cap of its own, and this is the Profile's default.
+    #: This is the Profile's cap, and `spent_today` counts all the Bots that share it.
     is_default: bool = False
 
 
 class DefaultSpendCap(Record, frozen=True):
-    #: US dollars a day for each Bot. Absent if there is none.
+    #: US dollars a day. Absent if there is none.
     dollars: float | None = None
 
 
@@ -85,16 +85,15 @@ async def profile_usage(
 
 @method
 async def spend_cap(db: Database, meter: Meter, clock: Clock, /, slug: Slug, price: bool = True) -> BotSpendCap:
-    """A Bot's daily cap, if it has one, and how much of it is spent. Without `price`, the default cap's may lag."""
+    """A Bot's daily cap, if it has one, and how much of it is spent. Without `price`, the Profile's may lag."""
     db.read(bots.get, slug)
     cap = db.read(caps.get, slug)
-    degraded = cap is not None and (price or cap.is_own) and await meter.price() == "degraded"
+    degraded = cap is not None and (price or cap.payer is not None) and await meter.price() == "degraded"
     cap, today = db.read(caps.get, slug), day_of(clock.now())
     if cap is None:
         return BotSpendCap()
-    return BotSpendCap(
-        SpendCap(cap.dollars, db.read(ledger.spent, slug, today), cap.is_reached(today), degraded, not cap.is_own)
-    )
+    spent = db.read(ledger.spending, cap.payer, today).known
+    return BotSpendCap(SpendCap(cap.dollars, spent, cap.is_reached(today), degraded, not cap.payer))
 
 
 @method
@@ -114,7 +113,7 @@ async def spend_cap_set(db: Database, meter: Meter, /, slug: Slug, dollars: caps
 
 @method
 def default_spend_cap(db: Reader, /) -> DefaultSpendCap:
-    """The daily cap of each Bot that has none of its own."""
+    """The Profile's daily cap, which is shared by all the Bots that have none of their own."""
     return DefaultSpendCap(caps.DEFAULT.get(db))
 
 

@@ -29,6 +29,7 @@ _MOST_LISTED = 10
 _LEFT_ALONE = {
     "changed-since": Sentence("it was changed since"),
     "not-kept": Sentence("no copy was kept"),
+    "only-copy": Sentence("it holds what could not be put back"),
     "failed": Sentence("it cannot be written"),
 }
 
@@ -92,11 +93,15 @@ async def _status(asked: Invocation) -> list[str]:
 
 async def _usage(asked: Invocation) -> list[str]:
     week, cap = (await asked.call(profile_usage, days=7)).usage, (await asked.call(spend_cap)).cap
-    return [
+    lines: list[str] = [
         Sentence("Today: {usage}", usage=_spent(week.days[-1].totals)),
         Sentence("Last 7 days: {usage}", usage=_spent(week.totals)),
-        *([Sentence("Daily cap: ${dollars:.2f}", dollars=cap.dollars)] if cap else []),
     ]
+    if cap and cap.is_default:
+        lines.append(Sentence("Daily cap, shared with other Bots: ${dollars:.2f}", dollars=cap.dollars))
+    elif cap:
+        lines.append(Sentence("Daily cap: ${dollars:.2f}", dollars=cap.dollars))
+    return lines
 
 
 async def _undo(asked: Invocation) -> list[str]:
@@ -105,7 +110,8 @@ async def _undo(asked: Invocation) -> list[str]:
         Sentence("Left {path} alone: {why}.", path=each.path, why=_LEFT_ALONE[each.reason]) for each in reverted.left
     ]
     lines += [Sentence("Put back {path}.", path=path) for path in reverted.restored]
-    return _first_few(lines) or [Sentence("There was nothing to put back.")]
+    way_back = [Sentence("To take this back, press Redo in the web app.")] * bool(reverted.restored)
+    return [*_first_few(lines), *way_back] or [Sentence("There was nothing to put back.")]
 
 
 async def _help(asked: Invocation) -> list[str]:

@@ -90,7 +90,7 @@ class Asker:
         if opened := await self._open_files():
             return opened
         for gate in self._engine.services[list[RequestGate]]:
-            if (verdict := await gate.admit(self._turn.session)) is not True:
+            if (verdict := await gate.admit(self._turn.session, recovery.route)) is not True:
                 return verdict or None
         try:
             return await self._compact(recovery) or await self._respond(recovery)

@@ -25,7 +25,7 @@ class Hold(ABC):
 
 class RequestGate(ABC):
     @abstractmethod
-    async def admit(self, session: Session) -> bool | TurnEnded:
+    async def admit(self, session: Session, route: Route) -> bool | TurnEnded:
         """Awaited before each model request. After False the Turn looks at every `Hold`, and then asks again."""
 
 

@@ -18,6 +18,8 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
   const [typed, setTyped] = useState<string>();
   if (!data) return <Loading error={error} retry={refetch} />;
   const { cap } = data;
+  const spent = f.dollars(cap?.spentToday ?? 0);
+  const standing = cap?.isDefault ? t.shares(f.dollars(cap.dollars), spent) : t.spentToday(spent);
   const save = (dollars: number | null) =>
     saving.mutate(
       { slug, dollars },
@@ -36,7 +38,7 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
         save(Number(typed));
       }}
     >
-      <Field label={t.cap} hint={cap ? `${t.spentToday(f.dollars(cap.spentToday))} ${t.capHint}` : t.capHint}>
+      <Field label={t.cap} hint={cap ? `${standing} ${t.capHint}` : t.capHint}>
         {(control) => (
           <div className="inline">
             <input
@@ -47,14 +49,14 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
               min={0.01}
               max={1_000_000}
               step={0.01}
-              placeholder={t.noCap}
-              value={typed ?? cap?.dollars ?? ""}
+              placeholder={cap?.isDefault ? t.sharedCap : t.noCap}
+              value={typed ?? (cap && !cap.isDefault ? cap.dollars : "")}
               onChange={({ target }) => setTyped(target.value)}
             />
             <Button type="submit" variant="primary" disabled={typed === undefined} busy={saving.isPending}>
               {t.setCap}
             </Button>
-            {cap && <Button onClick={() => save(null)}>{t.removeCap}</Button>}
+            {cap && <Button onClick={() => save(null)}>{cap.isDefault ? t.noCap : t.removeCap}</Button>}
           </div>
         )}
       </Field>

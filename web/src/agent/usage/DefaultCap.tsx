@@ -7,19 +7,19 @@ import { Field } from "../../core/ui/Field";
 
 const text = defineText(
   {
-    label: "Daily spending limit for each Bot, in US dollars",
-    hint: "A Bot that reaches it pauses until midnight, and keeps its messages. Leave it empty for no limit.",
+    label: "Daily spending limit for all Bots together, in US dollars",
+    hint: "At the limit, Bots pause until midnight and keep their messages. A Bot with its own cap is counted apart. Leave it empty for no limit.",
     change: "Change",
   },
   {
-    label: "每个 Bot 的每日花费上限（美元）",
-    hint: "达到上限的 Bot 会暂停到午夜，消息会保留。留空表示不设上限。",
+    label: "所有 Bot 合计的每日花费上限（美元）",
+    hint: "达到上限后，Bot 会暂停到午夜，消息会保留。有单独上限的 Bot 另行计算。留空表示不设上限。",
     change: "更改",
   },
 );
 
-/** The cap of every Bot that has none of its own. */
-export default function DefaultCap() {
+/** The cap that is shared by the Bots that have none of their own. */
+export default function DefaultCap({ onSaved }: { onSaved?(): void }) {
   const t = useText(text);
   const { data, error, refetch } = useRead("defaultSpendCap", {});
   const saving = useWrite("defaultSpendCapSet");
@@ -30,7 +30,10 @@ export default function DefaultCap() {
       className="form"
       onSubmit={(event) => {
         event.preventDefault();
-        const onSuccess = () => refetch().then(() => setTyped(undefined));
+        const onSuccess = () =>
+          refetch()
+            .then(() => setTyped(undefined))
+            .then(onSaved);
         saving.mutate({ dollars: typed ? Number(typed) : null }, { onSuccess });
       }}
     >

@@ -42,6 +42,9 @@ export const text = defineText(
     capOf: (name: string) => `${name}’s daily cap`,
     cap: "Daily cap, in US dollars",
     capHint: "At the cap, this Bot and its Assignments pause until midnight on the Host. Messages are kept.",
+    sharedCap: "Shared cap",
+    shares: (cap: string, spent: string) =>
+      `Until it has its own cap, it shares ${cap} a day with your other Bots. Together they have spent ${spent} today.`,
     noCap: "No cap",
     setCap: "Set cap",
     removeCap: "Remove cap",
@@ -89,6 +92,8 @@ export const text = defineText(
     capOf: (name) => `${name} 的每日上限`,
     cap: "每日上限（美元）",
     capHint: "达到上限后，此 Bot 及其任务会暂停到 Host 的午夜。消息会保留。",
+    sharedCap: "共用上限",
+    shares: (cap, spent) => `在单独设置上限之前，它与其他 Bot 共用每日 ${cap} 的上限。今日合计已用 ${spent}。`,
     noCap: "无上限",
     setCap: "设置上限",
     removeCap: "取消上限",
