@@ -190,6 +190,13 @@ def test_stop_hangs_up_on_a_vendor_in_mid_stream(vendor, wire, ask):
     wait_for(lambda: wire.streaming == 0)
 
 
+def test_the_sdk_of_the_default_route_is_loaded_before_the_first_message(wire, asker):
+    ask = asker(**environment(Anthropic, wire.url))
+    ask.run(ask.models.start()).result()
+    wait_for(lambda: ask.window() >= 1_000_000, seconds=60)  # Only its profile knows that.
+    assert not wire.requests
+
+
 def test_no_sdk_is_imported_until_it_is_used():
     program = "import sys, botharness.app.host; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()

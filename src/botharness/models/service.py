@@ -1,5 +1,7 @@
 """Which model answers, with which key, and the connections to it."""
 
+import asyncio
+from contextlib import suppress
 from functools import cached_property
 
 import aiohttp
@@ -11,6 +13,7 @@ from botharness.core.proxies import proxy_for
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment, Lifecycle
 from botharness.core.settings import Setting
+from botharness.core.tasks import Tasks
 from botharness.core.text import shorten
 from botharness.core.transaction import Transaction
 from botharness.models import catalogue, history, markup, routes
@@ -29,6 +32,8 @@ _SAVED_ADDRESSES = Setting[dict[str, str]]("model-addresses", dict[str, str], {}
 _LONGEST_ERROR = 700
 
 _WORKING_TOKENS = 128_000
+#: An import holds the interpreter, so the rest of the start and the clients that were waiting for it go first.
+_SECONDS_BEFORE_LOADING = 0.5
 
 
 class ModelsChanged(Broadcast, frozen=True):
@@ -59,6 +64,10 @@ class Models(Lifecycle):
         self._refused: dict[str, set[int]] = {}
         #: Models whose unfinished text may be reasoning, which only a later tag gives away.
         self._think_unmarked: set[str] = set()
+        self._tasks = Tasks()
+
+    async def start(self) -> None:
+        self._tasks.spawn(self._load_ahead())
 
     @property
     def route(self) -> Route | None:
@@ -129,10 +138,20 @@ class Models(Lifecycle):
             raise self._presentable(refusal) from None
 
     async def close(self) -> None:
+        await self._tasks.close()
         await self.local.close()
         await self.vendors.close()
         if "_http" in vars(self):
             await self._http.close()
+
+    async def _load_ahead(self) -> None:
+        """Has the default route's SDK ready for the first message. Without a key it would ask the network for one."""
+        await asyncio.sleep(_SECONDS_BEFORE_LOADING)
+        with suppress(Refusal):  # That message will tell what is wrong.
+            if route := self.route:
+                provider = provider_named(route.provider)
+                if provider.protocol.connect and self.credentials.require(provider, route.base_url, None):
+                    await self._model(route, None)
 
     async def _model(self, route: Route, api_key: str | None) -> Model:
         provider = provider_named(route.provider)

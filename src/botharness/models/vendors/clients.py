@@ -1,16 +1,13 @@
 """Each vendor's SDK, set up to use only the Host's key, address and proxy, and never to retry. Runs on a thread."""
 
-import ssl
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from botharness.models.interface import Route
-from botharness.models.server import CONNECT_SECONDS, SILENCE_SECONDS, Server
+from botharness.models.server import Server
 
 if TYPE_CHECKING:
-    from httpx2 import AsyncClient, Response
+    from httpx2 import AsyncClient
     from pydantic_ai.models import Model
     from pydantic_ai.settings import ModelSettings
 
@@ -22,36 +19,11 @@ _ANTHROPIC_OUTPUT_TOKENS = 64_000
 #: Google takes the timeout as a deadline for the whole response.
 _GEMINI_MILLISECONDS = 30 * 60_000
 
-_responses = ContextVar[AsyncExitStack]("responses")
-
-
-@asynccontextmanager
-async def closing_responses() -> AsyncIterator[None]:
-    """Google's SDK leaves an abandoned stream to the garbage collector, and the model would write on at our cost."""
-    async with AsyncExitStack() as stack:
-        token = _responses.set(stack)
-        try:
-            yield
-        finally:
-            _responses.reset(token)
-
-
-async def _close_later(response: "Response") -> None:
-    if stack := _responses.get(None):
-        stack.push_async_callback(response.aclose)
-
 
 def http_client(proxy: str | None) -> "AsyncClient":
-    import httpx2
+    from botharness.models.vendors.transport import Client
 
-    return httpx2.AsyncClient(
-        proxy=proxy,
-        trust_env=False,
-        verify=ssl.create_default_context(),
-        timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
-        limits=httpx2.Limits(max_connections=None, keepalive_expiry=60),
-        event_hooks={"response": [_close_later]},
-    )
+    return Client(proxy)
 
 
 def anthropic(server: Server, route: Route, http: "AsyncClient") -> Connected:

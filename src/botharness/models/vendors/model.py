@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from typing import Any, cast
 
+from msgspec.structs import replace
 from pydantic_ai import exceptions
 from pydantic_ai import messages as theirs
 from pydantic_ai.direct import model_request_stream
@@ -15,7 +17,8 @@ from botharness.core.sentences import Sentence
 from botharness.models import faults, surrogates
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
 from botharness.models.server import SILENCE_SECONDS, Server
-from botharness.models.vendors import clients, messages
+from botharness.models.vendors import messages, transport
+from botharness.models.vendors.reuse import CONVERSATION_FIELDS, Reuse, ToolSets
 
 logger = logging.getLogger(__name__)
 
@@ -37,16 +40,27 @@ class VendorModel:
         self._author = route.author
         self._model = model
         self._settings = settings.copy()
+        self._tool_sets: ToolSets = {}
         if route.effort:
             self._settings["thinking"] = cast(ThinkingLevel, route.effort != "none" and route.effort)
 
     async def respond(self, request: Request, on_progress: OnProgress) -> Reply:
+        if not (field := CONVERSATION_FIELDS.get(self._model.system)):
+            return await self._exchange(request, on_progress, None)
+        reuse = Reuse(replace(request, memo=request.memo.setdefault(self, {})), field, self._tool_sets)
+        reply = await self._exchange(reuse.shortened, on_progress, reuse.completed)
+        reuse.keep()
+        return reply
+
+    async def _exchange(
+        self, request: Request, on_progress: OnProgress, rewrite: Callable[[bytes], bytes] | None
+    ) -> Reply:
         history = messages.history(request.messages, self._model.system)
         parameters, settings = self._parameters(request)
         stream: StreamedResponse | None = None
         try:
             async with (
-                clients.closing_responses(),
+                transport.exchange(rewrite),
                 asyncio.timeout(STALL_SECONDS) as deadline,
                 model_request_stream(
                     self._model, history, model_settings=settings, model_request_parameters=parameters, instrument=False
