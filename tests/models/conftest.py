@@ -9,6 +9,7 @@ from botharness.core import settings
 from botharness.core.background import in_background
 from botharness.core.database import Database
 from botharness.core.events import Events
+from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment
 from botharness.models.interface import Request, ToolSpec, UserMessage
@@ -53,7 +54,7 @@ def asker(tmp_path, clock):
         events = Events()
         db = Database(tmp_path / "db", events, clock)
         await db.open(settings.MIGRATIONS)
-        models = Models(db, events, Secrets(tmp_path / "secrets.json"), Environment(environment))
+        models = Models(db, events, Secrets(tmp_path / "secrets.json"), Environment(environment), Profile(tmp_path))
         try:
             yield Asker(models, asyncio.get_running_loop())
         finally:

@@ -37,6 +37,8 @@ class Profile:
         self.sign_ins = self.home / "sign-ins.json"
         self.service_environment = self.home / "service-environment.json"
         self.log = self.home / "logs" / "host.log"
+        #: What the built-in model made of a prompt. It cannot be searched, so any purge or deletion removes it.
+        self.prompt_cache = self.home / "prompt-cache"
         #: Emptied at each start.
         self.temps = self.home / "tmp"
         self._lock_file = self.home / "host.lock"

@@ -34,6 +34,8 @@ class Server:
     api_key: str | None = field(repr=False)
     key_headers: Callable[[str], dict[str, str]] = bearer
     proxy: str | None = field(default=None, repr=False)
+    #: llama.cpp closes a connection after a stream without saying so, which fails a request that follows at once.
+    keeps_alive: bool = True
 
     @property
     def patience(self) -> float:
@@ -95,7 +97,8 @@ class Server:
 
     @property
     def _headers(self) -> dict[str, str]:
-        return {"Content-Type": "application/json"} | (self.key_headers(self.api_key) if self.api_key else {})
+        headers = {"Content-Type": "application/json"} | ({} if self.keeps_alive else {"Connection": "close"})
+        return headers | (self.key_headers(self.api_key) if self.api_key else {})
 
 
 async def _error_of(response: aiohttp.ClientResponse) -> ModelError:

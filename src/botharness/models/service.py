@@ -9,6 +9,7 @@ import aiohttp
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Broadcast, Event, Events
+from botharness.core.profile import Profile
 from botharness.core.proxies import proxy_for
 from botharness.core.secrets import Secrets
 from botharness.core.services import Environment, Lifecycle
@@ -21,7 +22,7 @@ from botharness.models.chat_completions import ChatCompletions, Dialects
 from botharness.models.credentials import Credentials
 from botharness.models.interface import Model, ModelError, OnProgress, Reply, Request, Route
 from botharness.models.local import LocalServer
-from botharness.models.providers import CHATGPT, Provider, add_from_plugins, provider_named
+from botharness.models.providers import CHATGPT, PROVIDERS, Provider, add_from_plugins, provider_named
 from botharness.models.server import Server
 from botharness.models.vendors import CHATGPT_TOKENS, Vendors
 from botharness.models.windows import Windows
@@ -47,15 +48,22 @@ class RouteChosen(Event, frozen=True):
 
 
 class Models(Lifecycle):
-    def __init__(self, db: Database, events: Events, secrets: Secrets, environment: Environment) -> None:
+    def __init__(
+        self, db: Database, events: Events, secrets: Secrets, environment: Environment, profile: Profile
+    ) -> None:
         add_from_plugins()
         context_tokens = routes.tokens_in(environment, "BOTHARNESS_CONTEXT_TOKENS")
         self._working_tokens = context_tokens or _WORKING_TOKENS
         self.fixed_route = routes.route_in(environment)
         self.credentials = Credentials(secrets, environment, self.fixed_route)
-        self.local = LocalServer(lambda: events.publish(ModelsChanged()), context_tokens=context_tokens)
+        self.local = LocalServer(
+            lambda: events.publish(ModelsChanged()),
+            context_tokens=context_tokens,
+            cache_folder=str(profile.prompt_cache),
+        )
         self.windows = Windows(db, context_tokens)
         self._db = db
+        self._profile = profile
         self._secrets = secrets
         self._environment = environment
         self._implied_route = routes.route_implied_by(environment)
@@ -129,6 +137,17 @@ class Models(Lifecycle):
             error = self.windows.learn_from(route, request, refusal) if isinstance(refusal, ModelError) else refusal
             raise self._presentable(error) from None
 
+    def is_built_in(self, route: Route | None) -> bool:
+        return bool(route and route.provider in PROVIDERS and PROVIDERS[route.provider].kind == "builtin")
+
+    async def read_ahead(self, route: Route, request: Request) -> None:
+        """Starts the built-in model, and has it read what the next request will begin with."""
+        from botharness.models import prefill
+
+        dialect, server = provider_named(route.provider).dialect, await self._built_in_server(route)
+        fitted = history.fitted(request, route.author, short_ids=dialect.short_ids, refused=frozenset())
+        await prefill.read(server, route, dialect, fitted, self._profile.prompt_cache)
+
     async def offered_by(self, provider: Provider, address: str | None, api_key: str | None) -> list[str]:
         if provider.kind == "builtin" or provider.open or provider.id == CHATGPT:
             return [provider.default_model] if provider.default_model else []
@@ -156,10 +175,7 @@ class Models(Lifecycle):
     async def _model(self, route: Route, api_key: str | None) -> Model:
         provider = provider_named(route.provider)
         if provider.kind == "builtin":
-            endpoint = await self.local.endpoint(route.model)
-            await self.windows.record(route, endpoint.context_tokens)
-            server = Server(http=self._http, base_url=endpoint.base_url, api_key=endpoint.api_key)
-            return ChatCompletions(server, route, provider.dialect, self._dialects)
+            return ChatCompletions(await self._built_in_server(route), route, provider.dialect, self._dialects)
         server = self._server(provider, route.base_url, api_key)
         if provider.open:
             return provider.open(server, route)
@@ -171,6 +187,11 @@ class Models(Lifecycle):
         )
         await self.windows.record(route, model.context_tokens)
         return model
+
+    async def _built_in_server(self, route: Route) -> Server:
+        endpoint = await self.local.endpoint(route.model)
+        await self.windows.record(route, endpoint.context_tokens)
+        return Server(http=self._http, base_url=endpoint.base_url, api_key=endpoint.api_key, keeps_alive=False)
 
     async def _respond_fitted(self, model: Model, route: Route, request: Request, on_progress: OnProgress) -> Reply:
         """An image, signature or schema that the model refuses would fail every later request, so it is left out."""

@@ -4,6 +4,7 @@ from botharness.agent.orchestrator.briefing import AboutHumanBriefer
 from botharness.agent.orchestrator.drafts import Drafts
 from botharness.agent.orchestrator.outages import Outages
 from botharness.agent.orchestrator.pinned import RequestsInHand
+from botharness.agent.orchestrator.read_ahead import ReadAhead
 from botharness.agent.orchestrator.review import Review
 from botharness.agent.orchestrator.role import Orchestrator
 from botharness.agent.orchestrator.skills_in_use import SkillsInUse
@@ -15,7 +16,18 @@ from botharness.engine.sessions.role_names import ORCHESTRATOR
 FEATURE = Feature(
     title="Turns",
     migrations=schema.MIGRATIONS,
-    services=[Orchestrator, Answers, Drafts, Wakes, Outages, RequestsInHand, SkillsInUse, Review, AboutHumanBriefer],
+    services=[
+        Orchestrator,
+        Answers,
+        Drafts,
+        Wakes,
+        Outages,
+        RequestsInHand,
+        SkillsInUse,
+        Review,
+        AboutHumanBriefer,
+        ReadAhead,
+    ],
     tools={tools: [ORCHESTRATOR]},
     owner=Owner(erase_messages=unreviewed.erase),
 )

@@ -99,7 +99,7 @@ async def _model(profile: Profile, client: Client | None) -> Finding:
         return await _judge(route, offered)
     from botharness.models.service import Models
 
-    models = Models(_Untouched(profile), Events(), Secrets(profile.secrets), Environment(os.environ))
+    models = Models(_Untouched(profile), Events(), Secrets(profile.secrets), Environment(os.environ), profile)
     try:
         return await _judge(
             models.route, lambda route: models.offered_by(provider_named(route.provider), route.base_url, None)

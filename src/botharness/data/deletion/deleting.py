@@ -82,7 +82,7 @@ def delete_bot(tx: Transaction, owners: Owners, profile: Profile, slug: Slug, *,
         folder / "spill",
         folder / UNBORN,
     ]
-    return [*going, *([folder] if erase_memory else all_but_memory)]
+    return [*going, profile.prompt_cache, *([folder] if erase_memory else all_but_memory)]
 
 
 def delete_channel(tx: Transaction, owners: Owners, profile: Profile, channel_id: ChannelId) -> list[Path]:

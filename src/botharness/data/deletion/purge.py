@@ -136,7 +136,7 @@ def carry_out(
     ):
         tx.emit(event)
     spills = (profile.spill(cut.session.owner, cut.session.root_id) for cut in cuts)
-    return [*going, *spills, *copies.disposable(profile, finder)]
+    return [*going, *spills, profile.prompt_cache, *copies.disposable(profile, finder)]
 
 
 def _going(seqs: list[int], cuts: dict[Slug, list[Cut]]) -> dict[str, str]:

@@ -30,6 +30,8 @@ def start(model: Path, launch: Launch) -> tuple[object, Listening]:
     # Sessions take turns in one slot, and one that was swapped out finds its prompt again in this cache.
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MIB
+    if launch.cache_folder:
+        params.slot_save_path = f"{launch.cache_folder}/"
     # A GGUF file that carries its own settings overrides these.
     if model.stat().st_size < TINY_MODEL_BYTES:
         params.sampling.temp = 0.0  # Its second choice of tool is wrong, and a penalty keeps it from copying a path.

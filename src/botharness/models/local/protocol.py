@@ -26,6 +26,8 @@ class Launch(Record, frozen=True):
     spec: str
     api_key: str
     context_tokens: int
+    #: Where the server may save what it has read.
+    cache_folder: str | None = None
 
 
 class Downloading(Record, frozen=True, tag=True):

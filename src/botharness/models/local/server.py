@@ -46,7 +46,10 @@ class _Run:
 
 
 class LocalServer:
-    def __init__(self, on_change: Callable[[], None], *, context_tokens: int | None = None) -> None:
+    def __init__(
+        self, on_change: Callable[[], None], *, context_tokens: int | None = None, cache_folder: str | None = None
+    ) -> None:
+        self._cache_folder = cache_folder
         self.status = _OFF
         self._on_change = on_change
         self._context_tokens = context_tokens or DEFAULT_CONTEXT_TOKENS
@@ -80,7 +83,7 @@ class LocalServer:
         return self._run
 
     async def _supervise(self, run: _Run) -> None:
-        launch = Launch(run.spec, secrets.token_urlsafe(32), self._context_tokens)
+        launch = Launch(run.spec, secrets.token_urlsafe(32), self._context_tokens, self._cache_folder)
         try:
             async with self._memory:
                 if run.over.is_set():
