@@ -12,6 +12,7 @@ class App:
         self.bodies = self.log.locator(".message-body")
         self.composer = page.get_by_role("textbox", name=re.compile("^Message "))
         self.roster = page.get_by_role("navigation", name="Bots")
+        self.main = page.get_by_role("main")
         self.details = page.get_by_role("complementary", name="Details")
         self.dialog = page.get_by_role("dialog")
 
@@ -61,6 +62,15 @@ class App:
         if heading.get_attribute("aria-expanded") == "false":
             heading.click()
         return self.details.get_by_role("region", name=title, exact=True)
+
+    def setting(self, tab, title):
+        """A part of the open Bot's settings page."""
+        self.details.get_by_role("link", name="Bot settings").click()
+        self.page.get_by_role("navigation", name="Settings of").get_by_role("link", name=tab).click()
+        return self.main.get_by_role("region", name=title, exact=True)
+
+    def back_to_chat(self):
+        self.page.get_by_role("link", name="Back to").click()
 
     def message(self, body):
         """The message whose own text is exactly this."""

@@ -24,7 +24,7 @@ def test_accounts_are_added_given_to_a_bot_and_used(app, chat, model, ada, tmp_p
         return app.dialog.get_by_label(label, exact=True)
 
     app.open(chat)
-    app.section("Mail and calendar").get_by_role("button", name="Manage accounts").click()
+    app.setting("Connections", "Mail and calendar").get_by_role("button", name="Manage accounts").click()
     app.button("Add a mail account").click()
     field("Email address").fill("ada@gmail.com")
     expect(field("Provider")).to_have_value("Google")
@@ -52,7 +52,8 @@ def test_accounts_are_added_given_to_a_bot_and_used(app, chat, model, ada, tmp_p
 
     run(chat, model, "mail_watch", sender="landlord")
     expect(app.page.get_by_text("Wakes for mail that matches landlord")).to_be_visible()
+    app.back_to_chat()
     run(chat, model, "mail_send", to=["bob@example.org"], subject="Tea", body="At four.")
     expect(app.page.get_by_text("To: bob@example.org").last).to_be_visible()
-    app.button("Stop watching").click()
+    app.setting("Connections", "Mail and calendar").get_by_role("button", name="Stop watching").click()
     expect(app.button("Stop watching")).to_have_count(0)

@@ -18,7 +18,7 @@ def test_the_guide_ticks_only_what_has_happened_and_survives_a_reload(app, page,
 
     with FakeSlack() as slack:
         app.open(chat)
-        app.button("Connect a chat app").click()
+        app.setting("Connections", "Chat apps").get_by_role("button", name="Connect a chat app").click()
         assert "manifest_json=" in app.dialog.get_by_role("link", name="Open Slack").get_attribute("href")
         app.dialog.get_by_label("Bot User OAuth Token").fill(slack.credentials["app_token"])
         app.dialog.get_by_label("App-Level Token", exact=True).fill(slack.credentials["app_token"])
@@ -32,7 +32,7 @@ def test_the_guide_ticks_only_what_has_happened_and_survives_a_reload(app, page,
         code = step("Tell it who you are").locator("code").inner_text()
 
         page.reload()
-        app.section("Chat apps").get_by_role("button", name="Finish setting up").click()
+        app.setting("Connections", "Chat apps").get_by_role("button", name="Finish setting up").click()
         expect(app.dialog).to_contain_text(code)
         is_done("Tell it who you are").to_have_count(0)
         slack.say(code, chat=slack.direct(ADA))
@@ -90,7 +90,7 @@ def test_a_bridged_message_shows_its_source_and_an_unknown_send_is_settled(app, 
         host.call("imUnbind", identityId=office.identity_id)
         app.row("Atlas").click()
         expect(app.section("Bot Inbox")).to_contain_text("Bob · slack · general")
-        app.section("Chat apps").get_by_role("button", name="Earlier sends").click()
+        app.setting("Connections", "Chat apps").get_by_role("button", name="Earlier sends").click()
         app.dialog.get_by_role("button", name="It shipped.").click()
         expect(app.dialog.get_by_role("button", name="It shipped.")).to_have_attribute("aria-expanded", "true")
         assert_accessible(page)

@@ -29,6 +29,8 @@ def test_approvals_failures_and_refusals(chinese, chat, model, tmp_path):
     expect(app.log).to_contain_text("范围：与 pages.invalid 的连接")
     expect(app.log).to_contain_text("服务商返回（HTTP 401）：Bad key")
 
+    app.page.get_by_role("link", name="Bot 设置").click()
+    app.main.get_by_role("link", name="权限").click()
     app.button("授权文件夹").click()
     path = app.dialog.get_by_role("textbox")
     expect(path).not_to_have_value("")

@@ -28,7 +28,7 @@ def test_from_first_run_to_a_finished_assignment(app, host_without_model, model,
     app.button("Open").click()
     app.button("reports").click()
     app.button("Grant this folder").click()
-    expect(app.details.get_by_text(str(folder))).to_be_visible()
+    expect(app.button("Connect a chat app")).to_be_visible()
     (bot,) = host.call("list")["bots"]
     (grant,) = host.call("grants", slug=bot["slug"])["grants"]
 
@@ -59,8 +59,9 @@ def test_from_first_run_to_a_finished_assignment(app, host_without_model, model,
     expect(assignment).to_contain_text("Wrote summary.md")
     assert (folder / "summary.md").read_text() == "All is well."
 
+    expect(app.setting("Access", "Folders")).to_contain_text(str(folder))
     app.button("Revoke reports").click()
-    expect(app.details.get_by_text("can reach none of your files")).to_be_visible()
+    expect(app.main.get_by_text("can reach none of your files")).to_be_visible()
 
 
 def test_a_message_sent_before_a_model_is_set_is_answered_once_one_is(app, host_without_model, model):

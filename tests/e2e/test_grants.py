@@ -9,7 +9,8 @@ def test_write_is_switched_off_for_one_folder_and_a_grant_is_revoked(app, host, 
     for name in ("报告", "code"):
         chat.grant(tmp_path / name)
     app.open(chat)
-    switch = app.details.get_by_role("listitem", name="报告").get_by_role("switch", name="Bot can change files")
+    app.setting("Access", "Folders")
+    switch = app.main.get_by_role("listitem", name="报告").get_by_role("switch", name="Bot can change files")
     switch.press("Space")
     expect(switch).not_to_be_checked()
     assert [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]] == [False, True]
@@ -20,6 +21,7 @@ def test_write_is_switched_off_for_one_folder_and_a_grant_is_revoked(app, host, 
 
 def test_full_access_is_on_only_after_the_warning(app, host, chat):
     app.open(chat)
+    app.setting("Access", "Folders")
     switch = app.page.get_by_role("switch", name="Full access for Assignments")
     switch.click()
     expect(app.dialog.get_by_role("alert")).to_contain_text("your keys")
@@ -27,14 +29,15 @@ def test_full_access_is_on_only_after_the_warning(app, host, chat):
     app.dialog.get_by_label("I understand the risk").check()
     assert host.call("assignmentAccessGet", slug=chat.slug)["mode"] == "workspace-write"
     app.button("Turn on full access").click()
-    expect(app.details.get_by_text("New Assignments run with no sandbox")).to_be_visible()
+    expect(app.main.get_by_text("New Assignments run with no sandbox")).to_be_visible()
     switch.click()
     expect(switch).not_to_be_checked()
     assert host.call("assignmentAccessGet", slug=chat.slug)["mode"] == "workspace-write"
 
 
 @pytest.mark.parametrize(("choice", "words"), [("", "Commands run in a sandbox"), ("none", "No sandbox works")])
-def test_the_sidebar_tells_whether_commands_are_confined(app, home, model, choice, words):
+def test_the_settings_tell_whether_commands_are_confined(app, home, model, choice, words):
     with HostThread(home, {**model.environment, "BOTHARNESS_SANDBOX": choice}) as host:
         app.open(Chat(host))
-        expect(app.details.get_by_text(words)).to_be_visible()
+        app.setting("Access", "Folders")
+        expect(app.main.get_by_text(words)).to_be_visible()

@@ -86,7 +86,7 @@ def test_three_bots_in_a_group(app, host, model, team):
     assert_accessible(app.page)
 
     app.row("Atlas").click()
-    app.section("Attention").get_by_role("button", name="Change: Your direct messages").click()
+    app.setting("General", "Attention").get_by_role("button", name="Change: Your direct messages").click()
     app.dialog.get_by_role("radio", name="After the current Turn").click()
     app.button("Save").click()
     app.button("Attention changes").click()

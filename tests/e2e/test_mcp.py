@@ -8,7 +8,7 @@ from tests.tools.web.calling import run
 
 def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
     app.open(chat)
-    app.section("MCP servers").get_by_role("button", name="Manage MCP servers").click()
+    app.setting("Tools", "MCP servers").get_by_role("button", name="Manage MCP servers").click()
     box = app.dialog.get_by_label("Server JSON")
     box.fill('{"kitchen": {"args": []}}')
     app.button("Add and test").click()
@@ -28,7 +28,7 @@ def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
     expect(app.dialog.get_by_role("listitem")).to_have_count(1)
     app.page.keyboard.press("Escape")
 
-    switch = app.section("MCP servers").get_by_role("switch", name="kitchen")
+    switch = app.setting("Tools", "MCP servers").get_by_role("switch", name="kitchen")
     switch.press("Space")
     expect(switch).to_be_checked()
     run(chat, model, "tool_help", query="mcp__kitchen__add")
@@ -39,7 +39,7 @@ def test_the_human_signs_in_to_a_server_and_trusts_its_read_only_tools(app, chat
     with over_http(LIBRARY) as origin:
         install(chat, library={"url": f"{origin}/mcp"})
         app.open(chat)
-        app.section("MCP servers").get_by_role("button", name="Manage MCP servers").click()
+        app.setting("Tools", "MCP servers").get_by_role("button", name="Manage MCP servers").click()
         row = app.dialog.get_by_role("listitem", name="library")
         row.get_by_role("button", name="Test").click()
         row.get_by_role("button", name="Sign in").click(timeout=60_000)

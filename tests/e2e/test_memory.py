@@ -1,4 +1,3 @@
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -64,7 +63,7 @@ def test_back_asks_before_it_discards_an_edit(app, chat):
 
 def test_edit_bot_shows_a_newer_persona_before_it_overwrites_it(app, host, chat):
     app.open(chat)
-    app.details.get_by_role("button", name=re.compile("^Edit( Atlas)?$")).first.click()
+    app.setting("General", "Name and persona").get_by_role("button", name="Edit").click()
     app.dialog.get_by_label("Persona").fill("Mine")
     lay_out(chat.memory, {"SOUL.md": "Newer"})
     app.button("Save").click()

@@ -24,8 +24,8 @@ def test_make_a_preset_apply_it_and_delete_it(app, chat, model):
     assert preset["plan"] == {"orchestrator": route(model, "big"), "assignments": [tiny, small]}
 
     app.page.keyboard.press("Escape")
-    app.section("Model Plan").get_by_label("Preset").select_option(label="Deep work")
-    expect(app.details.get_by_text("compatible:big")).to_be_visible()
+    app.setting("General", "Model Plan").get_by_label("Preset").select_option(label="Deep work")
+    expect(app.main.get_by_text("compatible:big")).to_be_visible()
     assert chat.ask("hi") == ["Hello."]
     assert asked(model) == ["big"]
 
@@ -35,21 +35,21 @@ def test_make_a_preset_apply_it_and_delete_it(app, chat, model):
     app.button("Delete").click()
     expect(app.dialog.get_by_text("No presets yet.")).to_be_visible()
     app.page.keyboard.press("Escape")
-    expect(app.details.get_by_label("Preset")).to_have_value("custom")
+    expect(app.main.get_by_label("Preset")).to_have_value("custom")
 
 
 def test_a_custom_plan_is_not_overwritten_by_a_stale_form_or_a_slip(app, chat, model):
     app.open(chat)
-    app.section("Model Plan").get_by_role("button", name="Edit the Model Plan").click()
+    app.setting("General", "Model Plan").get_by_role("button", name="Edit the Model Plan").click()
     app.dialog.get_by_label("Model", exact=True).fill("mine")
     give_plan(chat, {"provider": "deepseek", "model": "deepseek-flash"})
     app.button("Save").click()
     expect(app.dialog.get_by_role("alert")).to_contain_text("changed elsewhere")
     app.button("Cancel").click()
-    expect(app.details.get_by_text("needs an API key")).to_be_visible()
+    expect(app.main.get_by_text("needs an API key")).to_be_visible()
 
-    app.details.get_by_label("Preset").select_option(label="Default model")
+    app.main.get_by_label("Preset").select_option(label="Default model")
     expect(app.button("Replace")).to_be_visible()
     assert "plan" in chat.host.call("modelPlan", slug=chat.slug)
     app.button("Replace").click()
-    expect(app.details.get_by_text("compatible:scripted")).to_be_visible()
+    expect(app.main.get_by_text("compatible:scripted")).to_be_visible()

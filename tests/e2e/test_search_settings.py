@@ -38,7 +38,7 @@ def test_the_human_allows_a_private_host_and_frees_a_bot(app, chat, model):
         expect(hosts).to_have_value(site.address)
         app.page.keyboard.press("Escape")
 
-        switch = app.section("Web").get_by_role("switch", name="Fetch without asking")
+        switch = app.setting("Access", "Web").get_by_role("switch", name="Fetch without asking")
         switch.click()
         expect(switch).to_be_checked()
         assert run(chat, model, "web_fetch", url=site.page("/docs", "Hello")).endswith("Hello")

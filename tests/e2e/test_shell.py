@@ -18,11 +18,12 @@ def test_create_edit_pause_and_resume_a_bot(app, chat, model):
     (bot,) = chat.host.call("list", query="小林")["bots"]
     assert bot["roles"] == ["研究员", "Editor"]
 
-    app.button("Edit").click()
+    app.setting("General", "Name and persona").get_by_role("button", name="Edit").click()
     expect(app.dialog.get_by_label("Persona")).to_have_value(re.compile("Be brief."))
     chat.host.call("update", slug=bot["slug"], patch={"persona": "Changed meanwhile."})
     app.dialog.get_by_label("Name").fill("Lin")
     app.button("Save").click()
+    app.back_to_chat()
     expect(app.page.get_by_role("heading", level=1)).to_have_text("Lin")
     assert "Changed meanwhile." in chat.host.call("persona", slug=bot["slug"])["persona"]
 

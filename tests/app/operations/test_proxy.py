@@ -93,7 +93,7 @@ def test_a_person_works_through_the_proxy(proxied, home, model, browser):
 
         # Also from the Host's own machine, a webhook's URL is the one that others can reach.
         app.open(chat)
-        app.section("Webhook").get_by_role("button", name=re.compile("^Create")).click()
+        app.setting("Connections", "Webhook").get_by_role("button", name=re.compile("^Create")).click()
         hook = app.dialog.get_by_role("code").first.inner_text()
     assert hook.startswith(f"{origin}/hooks/")
     assert through(port, "POST", hook.removeprefix(origin), "The build failed").status == 202

@@ -22,6 +22,7 @@ def test_a_person_connects_grants_a_pools_folder_and_watches_the_load(app, host,
     expect(ada).to_contain_text("0 of 1 running")
     app.page.keyboard.press("Escape")
 
+    folders = app.setting("Access", "Folders")
     app.button("Grant a folder").click()
     app.dialog.get_by_label("Machine").select_option("@builders")
     expect(app.button("Grant this folder")).to_be_disabled()
@@ -30,7 +31,7 @@ def test_a_person_connects_grants_a_pools_folder_and_watches_the_load(app, host,
     expect(app.dialog.get_by_label("Folder path on @builders")).to_have_value(f"@builders:{folder}")
     assert_accessible(app.page)
     app.button("Grant this folder").click()
-    expect(app.section("Folders").get_by_role("listitem", name="site")).to_contain_text("@builders:")
+    expect(folders.get_by_role("listitem", name="site")).to_contain_text("@builders:")
 
     open_settings()
     (granted,) = host.call("grants", slug=chat.slug)["grants"]

@@ -7,21 +7,21 @@ import { useText } from "../core/i18n/language";
 import { IconButton } from "../core/ui/Button";
 import { Loading } from "../core/ui/Feedback";
 import { lazy } from "../core/ui/lazy";
-import { Section, useFolded } from "../core/ui/Section";
+import { SectionAction } from "../core/ui/Section";
 import { HEALTH_TONES, type Identity, usePlatformName } from "./model";
 import { openChatApp } from "./open";
 import { text } from "./text";
 
 const EarlierSendsDialog = lazy(() => import("./EarlierSendsDialog"));
 
-export function ChatAppsEntry({ bot: { slug, displayName } }: { bot: Bot }) {
+export default function ChatAppsEntry({ bot: { slug, displayName } }: { bot: Bot }) {
   const t = useText(text);
   const platformName = usePlatformName();
   const { data, error, refetch } = useRead("imOverview", { slug });
-  const folded = useFolded();
   const add = <IconButton icon={Plus} label={t.connectApp} onClick={() => openChatApp(slug)} />;
   return (
-    <Section title={t.chatApps} action={add}>
+    <>
+      <SectionAction>{add}</SectionAction>
       {!data && <Loading error={error} retry={refetch} />}
       {data?.identities.length === 0 && <p className="hint">{t.none(displayName)}</p>}
       {data?.identities.map(({ id, platform, account, health, chats }) => (
@@ -44,8 +44,8 @@ export function ChatAppsEntry({ bot: { slug, displayName } }: { bot: Bot }) {
           </span>
         </button>
       ))}
-      {data && !folded && <EarlierSends slug={slug} bound={data.identities} />}
-    </Section>
+      {data && <EarlierSends slug={slug} bound={data.identities} />}
+    </>
   );
 }
 

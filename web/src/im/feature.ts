@@ -4,7 +4,6 @@ import { refresh } from "../core/api/queries";
 import { on } from "../core/api/stream";
 import { defineText } from "../core/i18n/language";
 import { lazy } from "../core/ui/lazy";
-import { ChatAppsEntry } from "./ChatAppsEntry";
 import { DeliveryFooter, SourceButton } from "./messages";
 
 on("im/changed", ({ slug }) => {
@@ -14,7 +13,14 @@ on("im/changed", ({ slug }) => {
 });
 
 export const feature: Feature = {
-  sidebar: [{ order: 45, Entry: ChatAppsEntry }],
+  botSettings: [
+    {
+      order: 45,
+      tab: "connections",
+      title: defineText("Chat apps", "聊天应用"),
+      Entry: lazy(() => import("./ChatAppsEntry")),
+    },
+  ],
   groupSidebar: [{ order: 45, Entry: lazy(() => import("./BridgesEntry")) }],
   settings: [
     {

@@ -15,7 +15,7 @@ from botharness.im.adapter import Account
 from botharness.im.identities import Identity
 from botharness.im.views import ChatIdentity
 
-_WHERE = "Open Chat apps in the Bot's details."
+_WHERE = "Open Chat apps in the Bot's settings."
 
 
 async def examine(profile: Profile, client: Client | None, bound: list[Identity]) -> dict[str, Finding]:

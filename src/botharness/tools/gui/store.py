@@ -44,7 +44,7 @@ def require_access(db: Reader, slug: Slug, device: DeviceName) -> None:
     bots.require_open(db, slug)
     if not has_access(db, slug, device):
         raise Refusal(
-            "no-access", "{hand} Access is off. The Human can turn it on in this Bot's details.", hand=device.title()
+            "no-access", "{hand} Access is off. The Human can turn it on in this Bot's settings.", hand=device.title()
         )
 
 

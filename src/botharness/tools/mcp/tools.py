@@ -73,6 +73,6 @@ def _enabled(db: Reader, slug: Slug, name: str) -> Server:
         raise Refusal(
             "mcp-not-enabled",
             f"No MCP server {name!r} is enabled for you. You have: {', '.join(enabled) or 'none'}. "
-            "The Human can enable one in your sidebar.",
+            "The Human can enable one in your settings.",
         )
     return store.get(db, name)

@@ -44,7 +44,9 @@ def advice(call: ToolCall, db: Database, download: Download, text: str) -> str:
     if "browser_open" in call.toolbox.tools and db.read(devices.has_access, Slug(call.session.owner), "browser"):
         call.declare(spec_of(call.toolbox.tools["browser_open"]))
         return "[This page seems to need JavaScript. Read it with browser_open.]\n"
-    return "[This page seems to need JavaScript. To have it read, the Human can turn on the Browser in your details.]\n"
+    return (
+        "[This page seems to need JavaScript. To have it read, the Human can turn on the Browser in your settings.]\n"
+    )
 
 
 def _decode(download: Download) -> str:

@@ -6,19 +6,18 @@ import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
 import { Exact, Revealed } from "../../core/ui/Exact";
 import { Problem } from "../../core/ui/Feedback";
-import { Section } from "../../core/ui/Section";
 import { text } from "./text";
 
-/** What the Bot may do without asking again. Absent until there is something. */
-export function RulesEntry({ bot }: { bot: Bot }) {
+/** What the Bot may do without asking again. */
+export default function RulesEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
   const host = useHostWords();
   const { slug } = bot;
   const { data, error, refetch } = useRead("toolApprovalRules", { slug });
   const revoke = useWrite("toolApprovalRuleRevoke");
-  if (!data?.rules.length && !error) return null;
   return (
-    <Section title={t.rules}>
+    <>
+      {data?.rules.length === 0 && <p className="hint">{t.noRules}</p>}
       <ul className="list">
         {data?.rules.map(({ id, exact, scopeLabel }) => (
           <li key={id} className="item rule">
@@ -43,6 +42,6 @@ export function RulesEntry({ bot }: { bot: Bot }) {
       </ul>
       <Problem error={error} retry={refetch} />
       <Problem error={revoke.error} />
-    </Section>
+    </>
   );
 }

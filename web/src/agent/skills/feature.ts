@@ -7,5 +7,7 @@ import { lazy } from "../../core/ui/lazy";
 on("memory/changed", ({ slug }) => refresh("skills", { slug }));
 
 export const feature: Feature = {
-  sidebar: [{ order: 85, folded: defineText("Skills", "技能"), Entry: lazy(() => import("./SkillsEntry")) }],
+  botSettings: [
+    { order: 85, tab: "tools", title: defineText("Skills", "技能"), Entry: lazy(() => import("./SkillsEntry")) },
+  ],
 };

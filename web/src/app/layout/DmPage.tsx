@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useDeferredValue, useEffect, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef } from "react";
 import { Avatar, LiveAvatar } from "../../bots/identity/Avatar";
 import { Beginning, Conversation } from "../../chat/messaging/Conversation";
-import { Composer } from "../../chat/messaging/composer/Composer";
+import { Composer, type ComposerHandle } from "../../chat/messaging/composer/Composer";
+import { useChannel } from "../../chat/messaging/useChannel";
 import { dmId } from "../../chat/roster/entries";
 import { queryFor, useWrite } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
@@ -20,6 +21,8 @@ import { text } from "./text";
 import { useDetails } from "./useDetails";
 
 const SessionPage = lazy(() => import("../../engine/sessions/trajectory/SessionPage"), Spinner);
+const BotSettingsPage = lazy(() => import("../settings/BotSettingsPage"), Spinner);
+const Starters = lazy(() => import("./Starters"));
 
 export function DmPage({ bot, menu }: { bot: Bot; menu: ReactNode }) {
   const { slug } = bot;
@@ -39,13 +42,15 @@ export function DmPage({ bot, menu }: { bot: Bot; menu: ReactNode }) {
     if (!channelId) createDm({ slug });
   }, [channelId, createDm, slug]);
 
-  // Deferred, so that the conversation stays until the Session page's code is here, with no spinner in between.
-  const { sessionId, target } = useDeferredValue(useStore(route));
+  // Deferred, so that the conversation stays until the next page's code is here, with no spinner in between.
+  const { sessionId, settings, target } = useDeferredValue(useStore(route));
   return (
     <>
       <main className="column-main">
         {sessionId ? (
           <SessionPage key={sessionId} bot={bot} sessionId={sessionId} channelId={channelId} toggle={toggle} />
+        ) : settings ? (
+          <BotSettingsPage bot={bot} tab={settings} toggle={toggle} />
         ) : (
           <>
             <ChannelBar
@@ -74,14 +79,19 @@ export function DmPage({ bot, menu }: { bot: Bot; menu: ReactNode }) {
 function Dm({ bot, channelId, target }: { bot: Bot; channelId: string; target?: { messageId: string } }) {
   const t = useText(text);
   const Closed = (bot.standing === "archived" || bot.standing === "cold") && closedBotView();
+  const isEmpty = !useChannel(channelId).channel?.revision;
+  const composer = useRef<ComposerHandle>(null);
   return (
     <Conversation
       channelId={channelId}
       target={target}
       beginning={
-        <Beginning avatar={<Avatar slug={bot.slug} size={56} />} name={bot.displayName}>
-          {t.beginning(bot.displayName)}
-        </Beginning>
+        <>
+          <Beginning avatar={<Avatar slug={bot.slug} size={56} />} name={bot.displayName}>
+            {t.beginning(bot.displayName)}
+          </Beginning>
+          {isEmpty && !Closed && <Starters bot={bot} onPick={(words) => composer.current?.add(words)} />}
+        </>
       }
       end={<WorkingRow bot={bot} />}
       foot={(composing) =>
@@ -90,7 +100,7 @@ function Dm({ bot, channelId, target }: { bot: Bot; channelId: string; target?: 
         ) : (
           <>
             <Obstacles bot={bot} />
-            <Composer {...composing} name={bot.displayName} slug={bot.slug} />
+            <Composer {...composing} ref={composer} name={bot.displayName} slug={bot.slug} />
           </>
         )
       }

@@ -3,6 +3,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import type { Bot, Card, Channel, Message } from "../../core/api/types";
 import type { Language } from "../../core/i18n/language";
+import type { BotSettingsTab } from "./route";
 
 export interface MessageProps {
   message: Omit<Message, "revision">;
@@ -30,6 +31,13 @@ interface Labelled {
 export interface Feature {
   /** An entry draws its own `Section`, unless it is `folded` under a title. Then it is mounted only once unfolded. */
   sidebar?: { order: number; folded?: Record<Language, string>; Entry: ComponentType<{ bot: Bot }> }[];
+  /** What is set up for one Bot, on a tab of its settings page. What is happening now belongs in the `sidebar`. */
+  botSettings?: {
+    order: number;
+    tab: BotSettingsTab;
+    title: Record<Language, string>;
+    Entry: ComponentType<{ bot: Bot }>;
+  }[];
   groupSidebar?: { order: number; Entry: ComponentType<{ channel: Channel }> }[];
   settings?: (Labelled & {
     id: string;
@@ -82,6 +90,7 @@ function named<Entry extends { order: number }>(prefix: string, of: (feature: Fe
 }
 
 export const sidebarEntries = () => named("", (feature) => feature.sidebar);
+export const botSettings = () => inOrder(features().flatMap((feature) => feature.botSettings ?? []));
 export const groupSidebarEntries = () => named("group.", (feature) => feature.groupSidebar);
 export const pageNamed = (name?: string) =>
   features()

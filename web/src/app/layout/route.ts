@@ -1,11 +1,16 @@
 /** Routes live in the address's fragment, so the Host serves one page. */
 import { watch } from "../../core/ui/browser";
 
+export const BOT_SETTINGS_TABS = ["general", "access", "tools", "connections"] as const;
+export type BotSettingsTab = (typeof BOT_SETTINGS_TABS)[number];
+
 export interface Route {
   /** The Bot whose DM is open. */
   slug?: string;
   /** A Session of that Bot, shown in place of the conversation. */
   sessionId?: string;
+  /** A tab of that Bot's settings, shown in place of the conversation. */
+  settings?: BotSettingsTab;
   /** The open Channel, when the address names it by its id. */
   channelId?: string;
   /** A message to go to. Each visit is a new object. */
@@ -21,6 +26,8 @@ function address(path: string, query?: Record<string, string>): string {
 
 export const dmAddress = (slug: string) => address(`dm/${slug}`);
 export const sessionAddress = (slug: string, session: string) => address(`dm/${slug}`, { session });
+export const botSettingsAddress = (slug: string, settings: BotSettingsTab = "general") =>
+  address(`dm/${slug}`, { settings });
 export const messageAddress = (slug: string, message: string) => address(`dm/${slug}`, { message });
 /** Any Channel: a Group, a Bot's DM, or a DM between two Bots. */
 export const channelAddress = (channelId: string, message?: string) =>
@@ -32,7 +39,8 @@ function read(): Route {
   const query = new URLSearchParams(rest);
   const messageId = query.get("message");
   const target = messageId ? { messageId } : undefined;
-  if (name === "dm") return { slug: id, sessionId: query.get("session") || undefined, target, query };
+  const settings = BOT_SETTINGS_TABS.find((tab) => tab === query.get("settings"));
+  if (name === "dm") return { slug: id, sessionId: query.get("session") || undefined, settings, target, query };
   if (name === "channel") return { channelId: id, target, query };
   return { page: name, query };
 }

@@ -8,7 +8,7 @@ import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
 import { Loading, Problem } from "../../core/ui/Feedback";
 import { lazy } from "../../core/ui/lazy";
-import { Section } from "../../core/ui/Section";
+import { SectionAction } from "../../core/ui/Section";
 import { Switch } from "../../core/ui/Switch";
 import { FullAccess } from "./FullAccess";
 import { SandboxLine } from "./SandboxLine";
@@ -17,12 +17,15 @@ import { text } from "./text";
 
 const FolderPicker = lazy(() => import("./FolderPicker"));
 
-export function GrantsEntry({ bot }: { bot: Bot }) {
+export default function GrantsEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
   const { data, error, refetch } = useRead("grants", { slug: bot.slug });
   const [picking, setPicking] = useState(false);
   return (
-    <Section title={t.folders} action={<IconButton icon={Plus} label={t.grant} onClick={() => setPicking(true)} />}>
+    <>
+      <SectionAction>
+        <IconButton icon={Plus} label={t.grant} onClick={() => setPicking(true)} />
+      </SectionAction>
       {!data && <Loading error={error} retry={refetch} />}
       {data?.grants.length === 0 && <p className="hint">{t.none(bot.displayName)}</p>}
       <ul className="list">
@@ -35,7 +38,7 @@ export function GrantsEntry({ bot }: { bot: Bot }) {
         <FullAccess bot={bot} />
       </div>
       {picking && <FolderPicker bot={bot} onClose={() => setPicking(false)} />}
-    </Section>
+    </>
   );
 }
 

@@ -2,7 +2,6 @@ import { defineText } from "../../core/i18n/language";
 
 export const text = defineText(
   {
-    folders: "Folders",
     none: (name: string) => `${name} can reach none of your files. Grant a folder for it to work in.`,
     grant: "Grant a folder",
     grantTo: (name: string) => `Grant ${name} a folder`,
@@ -32,7 +31,6 @@ export const text = defineText(
     turnOn: "Turn on full access",
   },
   {
-    folders: "文件夹",
     none: (name) => `${name} 无法访问你的任何文件。授权一个文件夹，让它在其中工作。`,
     grant: "授权文件夹",
     grantTo: (name) => `为 ${name} 授权文件夹`,

@@ -1,20 +1,16 @@
-import { Pause, Pencil, Play } from "lucide-react";
-import { useState } from "react";
+import { Pause, Play, Settings2 } from "lucide-react";
+import { botSettingsAddress } from "../../app/layout/route";
 import { useWrite } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Problem } from "../../core/ui/Feedback";
-import { lazy } from "../../core/ui/lazy";
 import { LiveAvatar } from "./Avatar";
 import { isClosed } from "./standing";
 import { text } from "./text";
 
-const EditBotDialog = lazy(async () => ({ default: (await import("./BotDialogs")).EditBotDialog }));
-
 export function ProfileEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
-  const [editing, setEditing] = useState(false);
   const toggle = useWrite(bot.paused ? "resume" : "pause");
   return (
     <section className="profile">
@@ -35,9 +31,10 @@ export function ProfileEntry({ bot }: { bot: Bot }) {
       </header>
       {bot.description && <p className="hint">{bot.description}</p>}
       <div className="inline">
-        <Button small icon={Pencil} onClick={() => setEditing(true)}>
-          {t.edit}
-        </Button>
+        <a className="button" data-variant="plain" data-small href={botSettingsAddress(bot.slug)}>
+          <Settings2 />
+          {t.settings}
+        </a>
         {!isClosed(bot) && (
           <Button small icon={bot.paused ? Play : Pause} onClick={() => toggle.mutate({ slug: bot.slug })}>
             {bot.paused ? t.resume : t.pause}
@@ -45,7 +42,6 @@ export function ProfileEntry({ bot }: { bot: Bot }) {
         )}
       </div>
       <Problem error={toggle.error} />
-      {editing && <EditBotDialog bot={bot} onClose={() => setEditing(false)} />}
     </section>
   );
 }

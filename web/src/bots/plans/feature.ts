@@ -13,7 +13,7 @@ on("plans/changed", () => Promise.all([refresh("modelPresets"), refresh("modelPl
 on("models/changed", () => refresh("modelPlan"));
 
 export const feature: Feature = {
-  sidebar: [{ order: 62, folded: defineText("Model Plan", "模型方案"), Entry: PlanEntry }],
+  botSettings: [{ order: 62, tab: "general", title: defineText("Model Plan", "模型方案"), Entry: PlanEntry }],
   settings: [
     {
       order: 12,

@@ -29,7 +29,14 @@ export const feature: Feature = {
       folded: defineText("Groups and Bot DMs", "群聊与 Bot 私信"),
       Entry: lazy(() => import("./TeamEntry")),
     },
-    { order: 47, folded: defineText("Attention", "注意力"), Entry: lazy(() => import("./attention/AttentionEntry")) },
+  ],
+  botSettings: [
+    {
+      order: 70,
+      tab: "general",
+      title: defineText("Attention", "注意力"),
+      Entry: lazy(() => import("./attention/AttentionEntry")),
+    },
   ],
   settings: [
     {

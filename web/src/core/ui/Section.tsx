@@ -64,7 +64,26 @@ export function LazySection({ title, children }: { title: string; children: Reac
   );
 }
 
-/** Puts a button beside the heading of the `LazySection` around it. */
+/** One titled part of a page. */
+export function Panel({ title, children }: { title: string; children: ReactNode }) {
+  const titleId = useId();
+  const [slot, setSlot] = useState<HTMLElement | null>(null);
+  return (
+    <section className="panel" aria-labelledby={titleId}>
+      <header className="inline">
+        <h2 id={titleId} className="grow">
+          {title}
+        </h2>
+        <div ref={setSlot} className="inline" />
+      </header>
+      <div className="section-body">
+        <ActionSlot value={slot}>{children}</ActionSlot>
+      </div>
+    </section>
+  );
+}
+
+/** Puts a button beside the heading of the `LazySection` or `Panel` around it. */
 export function SectionAction({ children }: { children: ReactNode }) {
   const slot = useContext(ActionSlot);
   return slot && createPortal(children, slot);

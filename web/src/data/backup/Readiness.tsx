@@ -13,7 +13,7 @@ import { text } from "./text";
 
 type Item = Schemas["ReadinessItem"];
 
-/** The page of Settings where each is fixed. The rest are in the sidebar. */
+/** The page of Settings where each is fixed. The rest are in the Bot's settings. */
 const SETTINGS: Partial<Record<Item["kind"], string>> = {
   model: "model",
   "mcp-server": "mcp",

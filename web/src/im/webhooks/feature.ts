@@ -7,5 +7,12 @@ import { lazy } from "../../core/ui/lazy";
 on("webhook/changed", ({ slug }) => refresh("webhook", { slug }));
 
 export const feature: Feature = {
-  sidebar: [{ order: 95, folded: defineText("Webhook", "Webhook"), Entry: lazy(() => import("./WebhookEntry")) }],
+  botSettings: [
+    {
+      order: 95,
+      tab: "connections",
+      title: defineText("Webhook", "Webhook"),
+      Entry: lazy(() => import("./WebhookEntry")),
+    },
+  ],
 };

@@ -10,7 +10,7 @@ on("accounts/changed", () => Promise.all([refresh("accounts"), refresh("mailWatc
 const TITLE = defineText("Mail and calendar", "邮件和日历");
 
 export const feature: Feature = {
-  sidebar: [{ order: 51, folded: TITLE, Entry: lazy(() => import("./AccountsEntry")) }],
+  botSettings: [{ order: 51, tab: "connections", title: TITLE, Entry: lazy(() => import("./AccountsEntry")) }],
   settings: [
     {
       order: 51,

@@ -4,6 +4,7 @@ import { refresh } from "../../core/api/queries";
 import { on } from "../../core/api/stream";
 import { defineText } from "../../core/i18n/language";
 import { lazy } from "../../core/ui/lazy";
+import { withAccess } from "../gui/withAccess";
 
 on(
   "hands/changed",
@@ -13,7 +14,17 @@ on(
 const TITLE = defineText("Browser", "浏览器");
 
 export const feature: Feature = {
-  sidebar: [{ order: 50.5, folded: TITLE, Entry: lazy(() => import("./BrowserEntry")) }],
+  sidebar: [
+    {
+      order: 35.5,
+      Entry: withAccess(
+        "browser",
+        TITLE,
+        lazy(() => import("./BrowserEntry")),
+      ),
+    },
+  ],
+  botSettings: [{ order: 50.5, tab: "tools", title: TITLE, Entry: lazy(() => import("./BrowserAccess")) }],
   settings: [
     {
       order: 50.5,

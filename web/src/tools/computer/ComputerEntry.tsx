@@ -1,24 +1,13 @@
 import "./computer.css";
 import { useRead } from "../../core/api/queries";
-import type { Bot } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { Loading } from "../../core/ui/Feedback";
-import { DeviceEntry } from "../gui/DeviceEntry";
 import { LiveView } from "../gui/LiveView";
 import { PauseButton, usePaused } from "../gui/PauseButton";
 import { Power } from "./Power";
 import { text } from "./text";
 
-export default function ComputerEntry({ bot }: { bot: Bot }) {
-  const t = useText(text);
-  return (
-    <DeviceEntry bot={bot} hand="computer" title={t.computer} hint={t.off}>
-      <Contents key={bot.slug} slug={bot.slug} />
-    </DeviceEntry>
-  );
-}
-
-function Contents({ slug }: { slug: string }) {
+export default function ComputerEntry({ slug }: { slug: string }) {
   const t = useText(text);
   const { data, error, refetch } = useRead("computerStatus", {});
   const paused = usePaused({ slug, hand: "computer" });

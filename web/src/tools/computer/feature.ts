@@ -4,13 +4,24 @@ import { refresh } from "../../core/api/queries";
 import { on } from "../../core/api/stream";
 import { defineText } from "../../core/i18n/language";
 import { lazy } from "../../core/ui/lazy";
+import { withAccess } from "../gui/withAccess";
 
 on("hands/changed", ({ hand }) => hand === "computer" && refresh("computerStatus"));
 
 const TITLE = defineText("Computer", "电脑");
 
 export const feature: Feature = {
-  sidebar: [{ order: 50.6, folded: TITLE, Entry: lazy(() => import("./ComputerEntry")) }],
+  sidebar: [
+    {
+      order: 35.6,
+      Entry: withAccess(
+        "computer",
+        TITLE,
+        lazy(() => import("./ComputerEntry")),
+      ),
+    },
+  ],
+  botSettings: [{ order: 50.6, tab: "tools", title: TITLE, Entry: lazy(() => import("./ComputerAccess")) }],
   settings: [
     {
       order: 50.6,

@@ -24,7 +24,7 @@ interface DeviceEntryProps {
   /** What Access allows. Shown while it is off. */
   hint: string;
   /** Mounted only with Access. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function DeviceEntry({ bot: { slug }, hand, title, hint, children }: DeviceEntryProps) {
@@ -44,6 +44,7 @@ export function DeviceEntry({ bot: { slug }, hand, title, hint, children }: Devi
 }
 
 function Access({ slug, hand, label, hint, children }: Whose & { label: string; hint: string; children: ReactNode }) {
+  const t = useText(text);
   const { data, error, refetch } = useRead("handStatus", { slug, hand });
   const set = useWrite("handAccessSet");
   if (!data) return <Loading error={error} retry={refetch} />;
@@ -51,7 +52,7 @@ function Access({ slug, hand, label, hint, children }: Whose & { label: string; 
     <>
       <Switch
         label={label}
-        hint={!data.access && hint}
+        hint={data.access ? t.inDetails : hint}
         checked={data.access}
         onChange={(access) => set.mutate({ slug, hand, access })}
       />

@@ -3,6 +3,7 @@ import { defineText } from "../../core/i18n/language";
 export const text = defineText(
   {
     access: (name: string) => `${name} Access`,
+    inDetails: "Watch it, pause it or take over in the Bot’s details.",
     audit: (name: string) => `${name} audit`,
     auditHint: "Every observation and action. What a screen showed and what was typed are never kept here.",
     noEntries: "Nothing yet.",
@@ -25,6 +26,7 @@ export const text = defineText(
   },
   {
     access: (name) => `${name}访问权限`,
+    inDetails: "可以在 Bot 的详情中观看、暂停或接管。",
     audit: (name) => `${name}审计记录`,
     auditHint: "每次观察和操作都有记录。屏幕内容和输入的文字不会保存在这里。",
     noEntries: "暂无记录。",

@@ -10,7 +10,7 @@ on("mcp/changed", () => refresh("mcpServers"));
 const TITLE = defineText("MCP servers", "MCP 服务器");
 
 export const feature: Feature = {
-  sidebar: [{ order: 52, folded: TITLE, Entry: lazy(() => import("./McpEntry")) }],
+  botSettings: [{ order: 52, tab: "tools", title: TITLE, Entry: lazy(() => import("./McpEntry")) }],
   settings: [
     {
       order: 52,

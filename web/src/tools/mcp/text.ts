@@ -4,12 +4,12 @@ export const text = defineText(
   {
     manage: "Manage MCP servers",
     noneToEnable: "None yet. Add one to give this Bot more tools.",
-    none: "An MCP server gives Bots more tools. Add it here, then turn it on in a Bot’s details.",
+    none: "An MCP server gives Bots more tools. Add it here, then turn it on in a Bot’s settings.",
     paste: "Server JSON",
     pasteHint:
       "Paste the mcpServers JSON from the server’s README. The same name again replaces a server. A command runs on the Host as you, outside the sandbox.",
     add: "Add and test",
-    saved: (names: string) => `Saved ${names}. Turn servers on in each Bot’s details.`,
+    saved: (names: string) => `Saved ${names}. Turn servers on in each Bot’s settings.`,
     ignored: (fields: string) => `These have no effect here: ${fields}.`,
     test: "Test",
     testing: "Connecting…",
@@ -35,12 +35,12 @@ export const text = defineText(
   {
     manage: "管理 MCP 服务器",
     noneToEnable: "还没有。添加一个，为这个 Bot 提供更多工具。",
-    none: "MCP 服务器能为 Bot 提供更多工具。先在这里添加，再到 Bot 的详情中启用。",
+    none: "MCP 服务器能为 Bot 提供更多工具。先在这里添加，再到 Bot 的设置中启用。",
     paste: "服务器 JSON",
     pasteHint:
       "粘贴服务器 README 中的 mcpServers JSON。同名服务器会被替换。命令以你的身份在 Host 上运行，不受沙箱限制。",
     add: "添加并测试",
-    saved: (names) => `已保存 ${names}。请在各个 Bot 的详情中启用。`,
+    saved: (names) => `已保存 ${names}。请在各个 Bot 的设置中启用。`,
     ignored: (fields) => `以下字段在这里不起作用：${fields}。`,
     test: "测试",
     testing: "连接中…",

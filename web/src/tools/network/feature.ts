@@ -14,9 +14,9 @@ on("servers/changed", ({ slug }) => refresh("servers", { slug }));
 
 export const feature: Feature = {
   cards: { "secret-request": SecretRequestCard },
-  sidebar: [
-    { order: 44, Entry: ServersEntry },
-    { order: 50.1, folded: defineText("Sites", "网站"), Entry: lazy(() => import("./SitesEntry")) },
-    { order: 50.2, folded: defineText("Secrets", "密钥"), Entry: lazy(() => import("./SecretsEntry")) },
+  sidebar: [{ order: 44, Entry: ServersEntry }],
+  botSettings: [
+    { order: 50.1, tab: "access", title: defineText("Sites", "网站"), Entry: lazy(() => import("./SitesEntry")) },
+    { order: 50.2, tab: "access", title: defineText("Secrets", "密钥"), Entry: lazy(() => import("./SecretsEntry")) },
   ],
 };

@@ -10,7 +10,7 @@ on("web/changed", () => Promise.all([refresh("webSettings"), refresh("webAccess"
 const TITLE = defineText("Web", "网络");
 
 export const feature: Feature = {
-  sidebar: [{ order: 50, folded: TITLE, Entry: lazy(() => import("./WebEntry")) }],
+  botSettings: [{ order: 50, tab: "access", title: TITLE, Entry: lazy(() => import("./WebEntry")) }],
   settings: [
     {
       order: 50,

@@ -1,6 +1,6 @@
 import "./composer.css";
 import { ArrowUp, CircleAlert, Reply, Upload, X } from "lucide-react";
-import { type KeyboardEvent, useCallback, useEffect, useRef } from "react";
+import { type KeyboardEvent, type Ref, useCallback, useEffect, useImperativeHandle, useRef } from "react";
 import { Unreachable } from "../../../core/api/client";
 import { useText } from "../../../core/i18n/language";
 import { IconButton } from "../../../core/ui/Button";
@@ -23,7 +23,13 @@ import { isTooLong, type Sender, type Unsent } from "./sender";
 /** More text than this overflows the field's greatest height anyway. */
 const MIRRORED_LENGTH = 4000;
 
+export interface ComposerHandle {
+  /** Adds words to the draft, for the Human to change or send. */
+  add(words: string): void;
+}
+
 interface ComposerProps {
+  ref?: Ref<ComposerHandle>;
   sender: Sender;
   name: string;
   group?: Audience;
@@ -32,7 +38,7 @@ interface ComposerProps {
   onSend(): void;
 }
 
-export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
+export function Composer({ ref, sender, name, group, slug, onSend }: ComposerProps) {
   const t = useText(text);
   const { body, mentions = [], reply } = useStore(sender.unsent);
   const error = useStore(sender.error);
@@ -55,6 +61,14 @@ export function Composer({ sender, name, group, slug, onSend }: ComposerProps) {
     // On a phone, focus raises a keyboard over the conversation that the person came to read.
     if (reply || !touchOnly.get()) field.current?.focus();
   }, [reply]);
+
+  useImperativeHandle(ref, () => ({
+    add(words) {
+      const draft = body.trim() ? `${body.trimEnd()}\n${words}` : words;
+      sender.type(draft, draft.length);
+      focus();
+    },
+  }));
 
   function send() {
     if (!ready) return;
