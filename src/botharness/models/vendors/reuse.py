@@ -72,6 +72,6 @@ class Reuse:
         if b'"cache_control":' not in bytes(items[-1]):  # Such a mark moves on with each step.
             self._memo[self._memo_key] = _Sent(self._messages, items)
         if tools:
-            self._tool_sets[self._tools_key] = self._tool_sets.pop(self._tools_key, None) or tools.copy()
+            self._tool_sets[self._tools_key] = self._tool_sets.pop(self._tools_key, tools).copy()
             if len(self._tool_sets) > _MOST_TOOL_SETS:
                 del self._tool_sets[next(iter(self._tool_sets))]
