@@ -11,10 +11,11 @@ BRIEF = course.Plan(
 
 
 def test_the_host_runs_the_whole_course_and_answers_after_a_kill(tmp_path, capsys):
-    figures = asyncio.run(course.race([us := BotHarness()], BRIEF, tmp_path))
+    figures = asyncio.run(course.race({(us := BotHarness()): BRIEF}, tmp_path))
 
     assert figures[us].after_kill == "answered"
     assert 0 < figures[us].ready < figures[us].first_reply
     assert 0 < figures[us].long.until_text < figures[us].long.until_over
-    results.show(figures, is_short=True)
+    assert figures[us].five_calls > 0
+    results.show(figures, us.route, is_short=True)
     assert f"| First request | {figures[us].first_request:,} bytes |" in capsys.readouterr().out

@@ -11,27 +11,25 @@ from benchmarks.race.contestant import KEY, Contestant
 
 
 class BotHarness(Contestant):
-    title = "BotHarness"
-
-    def __init__(self, route="compatible"):
-        self.route = route
-        self.name = self.title if route == "compatible" else f"{self.title} (Anthropic)"
+    name = "BotHarness"
 
     def install(self):
         compileall.compile_dir(Path(botharness.__file__).parent, quiet=1)
 
     def configure(self, model_url):
-        url = f"{model_url}/text"
-        variables = {
-            "compatible": {
-                "BOTHARNESS_MODEL": f"compatible:{self.model_name}",
-                "BOTHARNESS_BASE_URL": f"{url}/v1",
-                "BOTHARNESS_API_KEY": KEY,
-            },
-            "anthropic": {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY},
+        provider, address, key, path = {
+            "compatible": ("compatible", "BOTHARNESS_BASE_URL", "BOTHARNESS_API_KEY", "/v1"),
+            "anthropic": ("anthropic", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", ""),
+            "openai": ("openai", "OPENAI_BASE_URL", "OPENAI_API_KEY", "/v1"),
+            "gemini": ("google", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY", ""),
         }[self.route]
-        variables["BOTHARNESS_RECALL"] = "words"
-        variables["BOTHARNESS_KEYLESS_SEARCH"] = "off"
+        variables = {
+            "BOTHARNESS_MODEL": f"{provider}:{self.model_name}",
+            address: f"{model_url}/text{path}",
+            key: KEY,
+            "BOTHARNESS_RECALL": "words",
+            "BOTHARNESS_KEYLESS_SEARCH": "off",
+        }
         command = [Path(sys.executable).with_name("botharness"), "serve", "--port", str(self.port)]
         return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": self.context_tokens}
 
@@ -61,6 +59,12 @@ class BotHarness(Contestant):
                 yield message["body"]
                 break
         await self._until_idle(slug)
+
+    async def grant(self, conversation, folder):
+        await self._call("grantCreate", slug=conversation[0], path=str(folder))
+
+    async def changes_to_undo(self, conversation):
+        return len((await self._call("folderChanges", slug=conversation[0]))["changes"])
 
     async def _until_idle(self, slug):
         """By asking, since the stream holds changes of Activity back for 20 ms."""

@@ -16,6 +16,7 @@ import psutil
 
 from benchmarks.kit import process_tree
 from benchmarks.race import isolation
+from benchmarks.race.wires import WIRES
 
 #: Guards a server that only this race can reach. Some peers refuse a shorter one.
 KEY = "race-0123456789abcdef0123456789abcdef"
@@ -25,10 +26,16 @@ PATIENCE_SECONDS, STOP_SECONDS = 180, 15
 class Contestant(ABC):
     name: str
     is_peer = False
-    model_name = "mock"
+    #: The routes that it can speak, and the one that it is raced on.
+    routes = tuple(WIRES)
+    route = "compatible"
+    model_name = WIRES[route].model_name
     context_tokens = 200_000
     #: Set by `open`, if the contestant tells its client that a crash cut a turn short.
     reports_interruption = False
+
+    def take_route(self, route):
+        self.route, self.model_name = route, WIRES[route].model_name
 
     @abstractmethod
     def install(self): ...

@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
 
@@ -31,50 +31,56 @@ class Plan:
     rounds: int = 3
     #: From a reply until memory is read, so that a collector has had its chance.
     idle_seconds: float = 5
-    #: The kill cannot be shortened, only left out: a slow recovery would pass for none.
-    has_kill: bool = True
+    #: Of `PARTS`. The kill cannot be shortened, only left out: a slow recovery would pass for none.
+    skipped: frozenset[str] = frozenset()
 
 
+PARTS = ("fresh", "long", "at-once", "five-calls", "restarts", "kill")
 FULL = Plan()
-SHORT = Plan(restarts=1, samples=3, history=10, turns_each=1, rounds=1, idle_seconds=1, has_kill=False)
+SHORT = Plan(restarts=1, samples=3, history=10, turns_each=1, rounds=1, idle_seconds=1, skipped=frozenset({"kill"}))
 
 
 class Reply(NamedTuple):
     """Seconds from the start of the send."""
 
-    until_text: float
-    until_over: float
+    until_text: float | None = None
+    until_over: float | None = None
 
 
 @dataclass
 class Figures:
-    ready: float
-    first_reply: float
-    memory_restarted: float
+    """None is for what was skipped."""
+
     memory_first_run: float
-    fresh: Reply
-    long: Reply
-    turns_a_second: float
     first_request: int
-    after_kill: str = "not tried"
+    ready: float | None = None
+    first_reply: float | None = None
+    memory_restarted: float | None = None
+    fresh: Reply = field(default_factory=Reply)
+    long: Reply = field(default_factory=Reply)
+    turns_a_second: float | None = None
+    #: Only ours is timed, since the peers' tools have no sandbox and no undo by default.
+    five_calls: float | None = None
+    after_kill: str | None = None
 
 
-async def race(contestants, plan, folder):
-    """Returns each contestant's `Figures`."""
-    courses = [Course(contestant, plan, folder / str(lane)) for lane, contestant in enumerate(contestants)]
+async def race(plans, folder):
+    """Takes each contestant's `Plan`, and returns its `Figures`."""
+    courses = [Course(contestant, plan, folder / str(lane)) for lane, (contestant, plan) in enumerate(plans.items())]
     figures = {}
     for course in courses:
-        print(f"Timing {course.contestant.name}", file=sys.stderr)
+        started = time.perf_counter()
         figures[course.contestant] = await course.measure()
-    if plan.has_kill:
+        print(f"Timed {course.contestant.name} in {time.perf_counter() - started:.0f} s", file=sys.stderr)
+    if courses := [course for course in courses if "kill" not in course.plan.skipped]:
         # Together, since it is mostly waiting and nothing in it is timed.
         print("Killing each in the middle of a turn", file=sys.stderr)
         fates = await asyncio.gather(*(course.after_kill() for course in courses), return_exceptions=True)
-        for contestant, fate in zip(contestants, fates, strict=True):
+        for course, fate in zip(courses, fates, strict=True):
             if isinstance(fate, BaseException):  # It must not cost the minutes of timing before it.
                 traceback.print_exception(fate)
                 fate = "unknown: the trial failed"
-            figures[contestant].after_kill = fate
+            figures[course.contestant].after_kill = fate
     return figures
 
 
@@ -84,8 +90,8 @@ class Course:
         self._numbers = itertools.count(1)
 
     async def measure(self):
-        contestant = self.contestant
-        async with scripted.serving() as model:
+        contestant, skipped = self.contestant, self.plan.skipped
+        async with scripted.serving(contestant.route) as model:
             # Fills the page cache, and compiles any bytecode that the install did not.
             contestant.move_in(self.folder / "warm", model.url)
             async with contestant.running():
@@ -95,20 +101,25 @@ class Course:
             async with contestant.running():
                 first, number = await contestant.new_conversation(), next(self._numbers)
                 await self._reply(first, number)
-                figures = {
-                    "memory_first_run": await self._idle_memory(),
-                    "first_request": (await model.sizes(number))[0],
-                    "fresh": await self._fresh(),
-                    "long": await self._long(),
-                    "turns_a_second": median([await self._at_once() for _ in range(self.plan.rounds)]),
-                }
-            ready, first_reply, memory = _medians([await self._restart(first) for _ in range(self.plan.restarts)])
-        return Figures(ready, first_reply, memory, **figures)
+                figures = Figures(await self._idle_memory(), (await model.sizes(number))[0])
+                if "fresh" not in skipped:
+                    figures.fresh = await self._fresh()
+                if "long" not in skipped:
+                    figures.long = await self._long()
+                if "at-once" not in skipped:
+                    figures.turns_a_second = median([await self._at_once() for _ in range(self.plan.rounds)])
+                if "five-calls" not in skipped and not contestant.is_peer:
+                    figures.five_calls = await self._five_calls(model)
+            if "restarts" not in skipped:
+                runs = [await self._restart(first, is_last=left == 1) for left in range(self.plan.restarts, 0, -1)]
+                figures.ready, figures.first_reply = _medians([run[:2] for run in runs])
+                figures.memory_restarted = runs[-1][2]
+        return figures
 
     async def after_kill(self):
         """What became of a message whose model request was open, as the history of the next request shows it."""
         contestant, number = self.contestant, 2
-        async with scripted.serving() as model:
+        async with scripted.serving(contestant.route) as model:
 
             async def until_asked(question, times=1):
                 while len(await model.sizes(question)) < times:  # noqa: ASYNC110 (the model is another process)
@@ -184,17 +195,37 @@ class Course:
         await asyncio.gather(*(self._turns(conversation, self.plan.turns_each) for conversation in conversations))
         return len(conversations) * self.plan.turns_each / (time.perf_counter() - started)
 
+    async def _five_calls(self, model):
+        """In a granted folder, with a request for each call. It counts only if the work is done and can be undone."""
+        conversation, folder, times = await self.contestant.new_conversation(), self.folder / "granted", []
+        folder.mkdir()
+        await self.contestant.grant(conversation, folder)
+        for sample in range(self.plan.samples):
+            draft, final = folder / f"draft-{sample}.md", folder / f"final-{sample}.md"
+            calls = {
+                "write": {"path": str(draft), "content": "reviews: one\nnotes: due\n"},
+                "edit": {"path": str(draft), "old": "one", "new": "two"},
+                "bash": {"command": f"sort {draft.name} > {final.name}", "workdir": str(folder)},
+                "grep": {"pattern": "reviews", "path": str(folder)},
+                "read": {"path": str(final)},
+            }
+            await model.plan_calls([(f"call_{sample}_{name}", name, arguments) for name, arguments in calls.items()])
+            times.append((await self._paced(conversation)).until_over)
+            assert final.read_text() == "notes: due\nreviews: two\n"
+        assert await self.contestant.changes_to_undo(conversation) == self.plan.samples
+        return median(times)
+
     async def _turns(self, conversation, count):
         for _ in range(count):
             await self._reply(conversation)
 
-    async def _restart(self, conversation):
+    async def _restart(self, conversation, *, is_last):
         started = time.perf_counter()
         async with self.contestant.running():
             ready = time.perf_counter() - started
             await self.contestant.open(conversation)
             await self._reply(conversation)
-            return ready, time.perf_counter() - started, await self._idle_memory()
+            return ready, time.perf_counter() - started, await self._idle_memory() if is_last else None
 
     async def _idle_memory(self):
         await asyncio.sleep(self.plan.idle_seconds)

@@ -12,13 +12,17 @@ class DeepSeek(Peer):
     packages = ("--prerelease=allow", "deepseek-harness-sdk==0.2.1rc2")
 
     def configure(self, model_url):
+        # It speaks Gemini's protocol only through the provider of its own catalog.
+        self._provider = "google" if self.route == "gemini" else "mock"
         provider = {
-            "apiKeyEnv": "MOCK_API_KEY",
-            "api": "openai-completions",
-            "baseURL": f"{model_url}/text/v1",
-            "models": [{"id": "mock", "contextWindow": self.context_tokens, "maxTokens": 8192}],
-        }
-        patch = write_json(self.home / "patch.yml", [{"id": "llm-pi-ai", "config": {"providers": {"mock": provider}}}])
+            "compatible": {"api": "openai-completions", "baseURL": f"{model_url}/text/v1"},
+            "anthropic": {"api": "anthropic-messages", "baseURL": f"{model_url}/text"},
+            "openai": {"api": "openai-responses", "baseURL": f"{model_url}/text/v1"},
+            "gemini": {"baseURL": f"{model_url}/text/v1beta"},
+        }[self.route]
+        models = [{"id": self.model_name, "contextWindow": self.context_tokens, "maxTokens": 8192}]
+        providers = {self._provider: provider | {"apiKeyEnv": "MOCK_API_KEY", "models": models}}
+        patch = write_json(self.home / "patch.yml", [{"id": "llm-pi-ai", "config": {"providers": providers}}])
         (self.home / "work").mkdir()
         # The runtime itself, so that its SDK's Python process counts in neither its time nor its memory.
         runtime = min(self.folder.glob("venv/lib/*/site-packages/deepseek_harness_runtime/runtime/deepseek-harness-*"))
@@ -31,7 +35,7 @@ class DeepSeek(Peer):
 
     async def connect(self):
         self.listen(self.process.stdout, lambda event: event.get("id") or event["params"].get("sessionId"))
-        await self._call("initialize", cwd=str(self.home / "work"), provider="mock", model="mock")
+        await self._call("initialize", cwd=str(self.home / "work"), provider=self._provider, model=self.model_name)
 
     async def new_conversation(self):
         # Asking for its folder creates the session, which would otherwise count in its first reply.

@@ -11,10 +11,24 @@ class Hermes(Peer):
     #: Its API server needs aiohttp, which the base install leaves out.
     packages = ("hermes-agent==0.19.0", "aiohttp==3.14.1")
 
+    def take_route(self, route):
+        super().take_route(route)
+        if route == "anthropic":  # Its SDK is an extra, which gets an install of its own.
+            self.packages = ("hermes-agent[anthropic]==0.19.0", *self.packages[1:])
+            self.folder = self.folder.with_name(f"{self.folder.name}-anthropic")
+
     def settings(self, model_url):
-        model = {"provider": "custom", "default": self.model_name, "base_url": f"{model_url}/text/v1", "api_key": KEY}
-        return {
-            "model": model | {"context_length": self.context_tokens},
+        provider, path = {
+            "compatible": ("custom", "/v1"),
+            "anthropic": ("race", ""),
+            "openai": ("race", "/v1"),
+            # It speaks Gemini's own protocol only to an address that has these words in it.
+            "gemini": ("gemini", "/generativelanguage.googleapis.com/v1beta"),
+        }[self.route]
+        self._server = server = {"base_url": f"{model_url}/text{path}", "api_key": KEY}
+        transport = {"anthropic": "anthropic_messages", "openai": "codex_responses"}.get(self.route)
+        return ({"providers": {provider: server | {"transport": transport}}} if transport else {}) | {
+            "model": server | {"provider": provider, "default": self.model_name, "context_length": self.context_tokens},
             # Each of these would download something while it runs.
             "model_catalog": {"enabled": False},
             "security": {"allow_lazy_installs": False, "tirith_enabled": False},
@@ -25,6 +39,8 @@ class Hermes(Peer):
     def configure(self, model_url):
         file = write_json(self.home / ".hermes/config.yaml", self.settings(model_url))
         server = {"API_SERVER_ENABLED": "true", "API_SERVER_KEY": KEY, "API_SERVER_PORT": self.port}
+        if self.route == "gemini":
+            server |= {"GEMINI_API_KEY": KEY, "GEMINI_BASE_URL": self._server["base_url"]}
         return [self.folder / "venv/bin/hermes", "gateway", "run"], server | {"HERMES_HOME": file.parent}
 
     async def connect(self):

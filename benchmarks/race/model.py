@@ -9,11 +9,14 @@ import re
 import socket
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import aiohttp
 import msgspec
 import uvloop
 from aiohttp import web
+
+from benchmarks.race.wires import WIRES, Call
 
 
 def question(number):
@@ -30,7 +33,12 @@ class Request(msgspec.Struct):
 
 
 class Model:
-    def __init__(self):
+    """It speaks one route alone, so a contestant that falls back to another fails."""
+
+    def __init__(self, route="compatible"):
+        self._wire = WIRES[route]
+        #: The tool calls that it makes, one for each request, before it answers again.
+        self._calls = []
         #: By question, the sizes of the requests with tools. Those without are chores, such as naming a conversation.
         self._sizes = {}
         self._latest = b""
@@ -38,18 +46,22 @@ class Model:
 
     def app(self):
         app = web.Application(client_max_size=2**28)
-        app.router.add_post("/text/v1/chat/completions", self._chat_completions)
-        app.router.add_post("/text/v1/messages", self._anthropic)
+        app.router.add_post(self._wire.path, self._respond)
         app.router.add_get("/text/v1/models", _fixed({"object": "list", "data": [{"id": "mock"}]}))
         # Without this, Hermes repeats five probes for the kind of server on every turn.
         app.router.add_get("/text/version", _fixed({"version": "1.0.0"}))
         app.router.add_post("/race/hold", self._hold)
+        app.router.add_post("/race/calls", self._plan_calls)
         app.router.add_get("/race/sizes/{number}", self._report_sizes)
         app.router.add_get("/race/latest", self._report_latest)
         return app
 
     async def _hold(self, request):
         self._holding = await request.json()
+        return web.json_response(None)
+
+    async def _plan_calls(self, request):
+        self._calls = [Call(*each) for each in await request.json()]
         return web.json_response(None)
 
     async def _report_sizes(self, request):
@@ -68,41 +80,11 @@ class Model:
             self._latest = body
         if number == self._holding:
             await asyncio.Future()
-        return request, len(body) // 4, answer(number)
+        return request, len(body) // 4, self._calls.pop(0) if request.tools and self._calls else answer(number)
 
-    async def _chat_completions(self, http):
+    async def _respond(self, http):
         request, tokens, said = await self._decide(http)
-        message, finish = {"role": "assistant", "content": said}, "stop"
-        head = {"id": "chatcmpl", "object": "chat.completion", "created": 0, "model": "mock"}
-        usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
-        if not request.stream:
-            choice = {"index": 0, "message": message, "finish_reason": finish}
-            return web.json_response(head | {"choices": [choice], "usage": usage})
-        head["object"] = "chat.completion.chunk"
-        chunks = (
-            {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
-            {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]},
-            {"choices": [], "usage": usage},
-        )
-        return _events([*(f"data: {json.dumps(head | chunk)}" for chunk in chunks), "data: [DONE]"])
-
-    async def _anthropic(self, http):
-        _, tokens, said = await self._decide(http)
-        usage = {"input_tokens": tokens, "output_tokens": 10}
-        message = {"id": "msg", "type": "message", "role": "assistant", "model": "claude", "content": []}
-        events = {
-            "message_start": {"message": message | {"usage": usage}},
-            "content_block_start": {"index": 0, "content_block": {"type": "text", "text": ""}},
-            "content_block_delta": {"index": 0, "delta": {"type": "text_delta", "text": said}},
-            "content_block_stop": {"index": 0},
-            "message_delta": {"delta": {"stop_reason": "end_turn"}, "usage": usage},
-            "message_stop": {},
-        }
-        return _events(f"event: {kind}\ndata: {json.dumps({'type': kind, **rest})}" for kind, rest in events.items())
-
-
-def _events(events):
-    return web.Response(text="".join(f"{event}\n\n" for event in events), content_type="text/event-stream")
+        return self._wire.respond(said, tokens, request.stream or http.path.endswith(":streamGenerateContent"))
 
 
 def _fixed(value):
@@ -122,6 +104,9 @@ class Remote:
         """From now on a request for this question gets no answer. `None` ends that for the requests to come."""
         await self._ask("POST", "hold", data=json.dumps(number))
 
+    async def plan_calls(self, calls):
+        await self._ask("POST", "calls", json=calls)
+
     async def sizes(self, number):
         return json.loads(await self._ask("GET", f"sizes/{number}"))
 
@@ -134,11 +119,11 @@ class Remote:
 
 
 @asynccontextmanager
-async def serving():
+async def serving(route):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url, descriptor = f"http://127.0.0.1:{listener.getsockname()[1]}", listener.fileno()
-        command = [sys.executable, "-P", __file__, str(descriptor)]
-        process = await asyncio.create_subprocess_exec(*command, pass_fds=[descriptor])
+        command = [sys.executable, "-m", __name__, str(descriptor), route]
+        process = await asyncio.create_subprocess_exec(*command, pass_fds=[descriptor], cwd=Path(__file__).parents[2])
     try:
         async with aiohttp.ClientSession() as http:
             model = Remote(url, http)
@@ -152,4 +137,4 @@ async def serving():
 if __name__ == "__main__":
     listener = socket.socket(fileno=int(sys.argv[1]))
     options = {"access_log": None, "print": None, "handler_cancellation": True}
-    web.run_app(Model().app(), sock=listener, loop=uvloop.new_event_loop(), **options)
+    web.run_app(Model(sys.argv[2]).app(), sock=listener, loop=uvloop.new_event_loop(), **options)

@@ -12,6 +12,8 @@ VOCABULARY = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
 class Nanobot(Peer):
     name = "nanobot 0.5.0"
     packages = ("nanobot-ai==0.5.0",)
+    #: It reaches Gemini only through Google's Chat Completions endpoint.
+    routes = ("compatible", "anthropic", "openai")
 
     def fetch(self):
         super().fetch()
@@ -21,10 +23,15 @@ class Nanobot(Peer):
         shutil.rmtree(self.folder / "litellm")
 
     def settings(self, model_url):
-        model = {"provider": "custom", "model": self.model_name, "contextWindowTokens": self.context_tokens}
+        provider, server = {
+            "compatible": ("custom", {"apiBase": f"{model_url}/text/v1"}),
+            "anthropic": ("anthropic", {"apiBase": f"{model_url}/text"}),
+            "openai": ("openai", {"apiBase": f"{model_url}/text/v1", "api": {"supportedApis": ["responses"]}}),
+        }[self.route]
+        model = {"provider": provider, "model": self.model_name, "contextWindowTokens": self.context_tokens}
         return {
             "agents": {"defaults": model | {"langfuseEnabled": False}},
-            "providers": {"custom": {"apiKey": KEY, "apiBase": f"{model_url}/text/v1"}},
+            "providers": {provider: server | {"apiKey": KEY}},
             "channels": {"websocket": {"enabled": True, "port": self.port, "tokenIssueSecret": KEY}},
         }
 

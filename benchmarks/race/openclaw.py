@@ -43,12 +43,14 @@ class OpenClaw(Peer):
         return QUIET | {"PATH": f"{self.folder / 'node/bin'}:{os.environ['PATH']}"}
 
     def configure(self, model_url):
-        provider = {
-            "baseUrl": f"{model_url}/text/v1",
-            "apiKey": KEY,
-            "api": "openai-completions",
-            "models": [{"id": "mock", "name": "mock", "contextWindow": self.context_tokens, "maxTokens": 8192}],
-        }
+        api, path = {
+            "compatible": ("openai-completions", "/v1"),
+            "anthropic": ("anthropic-messages", ""),
+            "openai": ("openai-responses", "/v1"),
+            "gemini": ("google-generative-ai", "/v1beta"),
+        }[self.route]
+        model = {"id": self.model_name, "name": "mock", "contextWindow": self.context_tokens, "maxTokens": 8192}
+        provider = {"baseUrl": f"{model_url}/text{path}", "apiKey": KEY, "api": api, "models": [model]}
         settings = {
             "gateway": {
                 "mode": "local",
@@ -60,7 +62,7 @@ class OpenClaw(Peer):
             "telemetry": {"enabled": False},
             "discovery": {"mdns": {"mode": "off"}},
             "logging": {"file": str(self.home / "openclaw.log")},
-            "agents": {"defaults": {"model": {"primary": "mock/mock"}}},
+            "agents": {"defaults": {"model": {"primary": f"mock/{self.model_name}"}}},
             "models": {"catalogRefresh": {"enabled": False}, "providers": {"mock": provider}},
         }
         write_json(self.home / ".openclaw/openclaw.json", settings)
