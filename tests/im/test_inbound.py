@@ -165,6 +165,7 @@ def test_a_guests_file_is_read_without_asking_and_others_are_fetched_on_demand(o
 
     assert '"name":"notes.txt"' in model.requests[1].results[1]
     assert "利润翻倍" in model.requests[2].results[0]
+    assert len(office.host.call("search", query="fyi notes.txt")["messages"]) == 1
 
 
 def test_a_group_shares_the_chat_and_lends_nobody_an_identity(office, slack, model, host):

@@ -22,6 +22,7 @@ from botharness.bots.identity.lifecycle import BotClosed, BotReopened
 from botharness.chat.causes import store as causes
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import admissions
+from botharness.chat.messaging.attached import FileAppended
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
 from botharness.core import timer
 from botharness.core.events import E, Event
@@ -52,6 +53,7 @@ def _on(
 REACTIONS: Reactions = {
     # Messages
     **_on(MessagePlaced, index.add_message),
+    **_on(FileAppended, index.add_file),
     **_on(
         MessagePosted,
         rooms.note_if_missed,

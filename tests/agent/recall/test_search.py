@@ -1,11 +1,14 @@
 import json
 import random
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from botharness.agent.recall import words
 from botharness.testing import Chat, call, send
 from tests.agent.assignments.scripts import delegate, play, report
+from tests.chat.attachments.support import upload
 
 
 @pytest.fixture
@@ -57,6 +60,48 @@ def test_hits_are_newest_first_name_their_channel_and_can_be_narrowed(host, quie
     assert older["excerpt"].endswith("needle one")
     assert len(older["excerpt"]) < 250
     assert found(host, "needle", channelId=other.channel_id) == ["needle two"]
+
+
+def test_pages_hold_every_hit_once(host, quiet):
+    bodies = [f"{word} {number}" for number, word in enumerate(["meet", "meeting", "meetup"] * 3)]
+    for body in bodies:
+        quiet.say(body)
+    for limit in (1, 2, 4, 9):
+        paged, offset = [], 0
+        while offset is not None:
+            page = host.call("search", query="meet", offset=offset, limit=limit)
+            assert page["messages"]
+            paged, offset = paged + [message["body"] for message in page["messages"]], page.get("nextOffset")
+        assert paged == found(host, "meet")
+        assert sorted(paged) == sorted(bodies)
+
+
+def test_a_bot_and_days_in_the_humans_zone_narrow_a_search(host, quiet, clock):
+    host.call("timeZoneSet", timeZone="Pacific/Kiritimati")
+    other = Chat(host, "Other")
+    host.call("pause", slug=other.slug)
+    first = datetime.fromisoformat(quiet.say("needle one")["at"]).astimezone(ZoneInfo("Pacific/Kiritimati"))
+    midnight = (first + timedelta(days=1)).replace(hour=0, minute=0, second=1)
+    clock.advance((midnight - first).total_seconds())
+    other.say("needle two")
+    assert found(host, "needle", slug=quiet.slug) == found(host, "needle", until=str(first.date())) == ["needle one"]
+    assert found(host, "needle", since=str(midnight.date())) == ["needle two"]
+    assert found(host, "needle", since=str(midnight.date()), slug=quiet.slug) == []
+
+
+def test_a_file_is_found_by_its_name_and_hits_give_their_words_as_written(host, quiet, model):
+    quiet.say("", attachments=[upload(host, "Q3_budget 预算表.xlsx", b"1")])
+    quiet.say("A notebook. We Booked the Café (twice)")
+
+    def words_for(query):
+        (hit,) = host.call("search", query=query)["messages"]
+        return hit["words"]
+
+    assert words_for("budg") == ["budget"]
+    assert words_for("预算 q3_budget") == ["预算", "Q3_budget"]
+    assert words_for('booking "cafe" (twi') == ["Booked", "Café", "twice"]
+    heard(host, quiet)
+    assert "Q3_budget" in recall(quiet, model, "budget")["messages"][0]
 
 
 def test_recall_covers_a_bots_own_memory_channels_and_sessions_and_no_other_bots(host, chat, model):

@@ -117,3 +117,14 @@ def test_a_folder_request_that_waited_can_still_be_answered(home, model, clock, 
         cedar.grant(tmp_path / "blog")
         cedar.wait_until_idle()
         assert "The Human granted" in model.requests[0].input
+
+
+def test_a_file_that_was_sent_before_the_upgrade_is_found_by_its_name(home, model, clock):
+    unpack(home)
+    with closing(apsw.Connection(str(home / "botharness.db"))) as db:
+        db.execute("INSERT INTO attachments VALUES ('f', 'zebra.txt', 'text/plain', 1, '', NULL, NULL, '')")
+        db.execute("INSERT INTO event_files SELECT min(rowid), 0, 'f' FROM message_index")
+    with HostThread(home, model.environment, clock) as host:
+        (hit,) = host.call("search", query="zebra")["messages"]
+        (again,) = host.call("search", query=f"{hit['body'].split()[0]} zebra")["messages"]
+        assert (again["id"], hit["words"]) == (hit["id"], ["zebra"])

@@ -43,7 +43,7 @@ class Filter(NamedTuple):
             raise InvalidInput("`text` needs at least one word.")
         if slug and kind not in (None, "bot"):
             raise InvalidInput("author_bot_id goes with the author_kind bot, or with none.")
-        first, last = _moment(since, time.min, zone), _moment(until, time.max, zone)
+        first, last = moment(since, time.min, zone), moment(until, time.max, zone)
         if first and last and first > last:
             raise InvalidInput("`since` is after `until`.")
         return cls(text.strip(), kind, slug or None, first, last)
@@ -71,12 +71,12 @@ def newest(db: Reader, channel_ids: list[ChannelId], wanted: Filter, before: int
     return sorted(found, reverse=True)[:limit]
 
 
-def _moment(typed: str, of_day: time, zone: tzinfo) -> Timestamp | None:
+def moment(typed: str, of_day: time, zone: tzinfo) -> Timestamp | None:
     if not (typed := typed.strip()):
         return None
     try:
         is_day = len(typed) <= len("YYYY-MM-DD")
-        moment = datetime.combine(date.fromisoformat(typed), of_day) if is_day else datetime.fromisoformat(typed)
-        return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=zone))
+        at = datetime.combine(date.fromisoformat(typed), of_day) if is_day else datetime.fromisoformat(typed)
+        return timestamp(at if at.tzinfo else at.replace(tzinfo=zone))
     except (ValueError, OverflowError) as error:
         raise InvalidInput(f"{typed!r} is not a date. Write YYYY-MM-DD, or an ISO 8601 time.") from error

@@ -4,6 +4,7 @@ import re
 
 from botharness.agent.recall.words import scope_word, spaced
 from botharness.chat.messaging import admissions
+from botharness.chat.messaging.attached import FileAppended
 from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import log
@@ -12,6 +13,7 @@ from botharness.engine.sessions.log import Input, LogErasing, LogEvent, Logged, 
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 
+REFRESH_MESSAGE = "UPDATE message_index SET scope = ?, words = ? WHERE rowid = ?"
 #: Of one Session event. Messages are indexed whole.
 _INDEXED_CHARACTERS = 8000
 #: What these say is in a Channel already, or is the search itself.
@@ -36,8 +38,12 @@ def searchable_text(session: Session, event: LogEvent) -> str:
 
 
 def message_text(db: Reader, seq: int) -> tuple[str, str] | None:
-    """Its Channel and its text, if it is still in one."""
-    sql = "SELECT channel_id, body FROM placements JOIN source_events ON seq = event_seq WHERE seq = ? LIMIT 1"
+    """Its Channel, and its text with the names of its files, if it is still in one."""
+    sql = """
+        SELECT channel_id, concat_ws(char(10), nullif(body, ''), (
+            SELECT group_concat(a.name, char(10) ORDER BY f.position)
+            FROM event_files f JOIN attachments a ON a.id = f.file_id WHERE f.event_seq = seq
+        )) FROM placements JOIN source_events ON seq = event_seq WHERE seq = ? LIMIT 1"""
     row: tuple[str, str] | None = db.row(sql, (seq,))
     return row
 
@@ -56,7 +62,19 @@ def add_message(tx: Transaction, event: MessagePlaced) -> None:
     sql = """
         INSERT INTO message_index (rowid, scope, words)
         SELECT event_seq, ?, ? FROM placements WHERE channel_id = ? AND revision = ?"""
-    tx.execute(sql, (scope_word(event.channel_id), spaced(event.message.body), event.channel_id, event.revision))
+    text = "\n".join([event.message.body, *(file.name for file in event.message.attachments)])
+    tx.execute(sql, (scope_word(event.channel_id), spaced(text), event.channel_id, event.revision))
+
+
+def add_file(tx: Transaction, event: FileAppended) -> None:
+    refresh_message(tx, event.seq)
+
+
+def refresh_message(tx: Transaction, seq: int) -> None:
+    """A vector says much of its text, so it goes, and is made again later."""
+    if found := message_text(tx, seq):
+        tx.execute(REFRESH_MESSAGE, (scope_word(found[0]), spaced(found[1]), seq))
+        tx.execute("DELETE FROM message_vectors WHERE event_seq = ?", (seq,))
 
 
 def add_session_event(tx: Transaction, logged: Logged) -> None:

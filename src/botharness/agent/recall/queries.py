@@ -4,39 +4,55 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from botharness.agent.recall import words
-from botharness.chat.messaging import timeline
+from botharness.agent.recall import index, words
+from botharness.bots.identity.store import Slug
+from botharness.chat.messaging import channels, timeline
 from botharness.chat.messaging.records import ChannelId, Message
+from botharness.core.clock import Timestamp
 from botharness.core.transaction import Reader
+
+_NARROWED = """
+    AND EXISTS (
+        SELECT 1 FROM source_events e CROSS JOIN placements p ON p.event_seq = e.seq WHERE e.seq = i.rowid
+        AND e.at BETWEEN coalesce(:since, '') AND coalesce(:until, 'z')
+        AND (:slug IS NULL OR p.channel_id = :dm OR e.author ->> 'slug' = :slug)
+    )"""
 
 
 class MessageHit(NamedTuple):
     channel_id: ChannelId
     message: Message
     excerpt: str
+    words: list[str]
 
 
-def messages_as_typed(db: Reader, query: str, channel_ids: list[str] | None, limit: int) -> list[MessageHit]:
-    """For a person, whose last word may be unfinished. `channel_ids` of None is every Channel."""
+class Among(NamedTuple):
+    channel_id: ChannelId | None
+    #: The Bot's DM, and what it wrote elsewhere.
+    slug: Slug | None
+    since: Timestamp | None
+    until: Timestamp | None
 
-    def body(seq: int) -> str:
-        return str(db.value("SELECT body FROM source_events WHERE seq = ?", (seq,)))
+
+def messages_as_typed(db: Reader, query: str, among: Among, offset: int, limit: int) -> list[MessageHit]:
+    """For a person, whose last word may be unfinished. Messages that have it whole come first."""
+    end = offset + limit
 
     def found() -> Iterator[int]:
-        newest = partial(_newest, db, channel_ids)
-        yield from newest(words.whole(query), limit)
+        newest = partial(_newest, db, among)
+        yield from newest(words.whole(query), end)
         if not words.begun(query):
             return
         # To look up a beginning, SQLite reads every place of every word that has it. Few messages are quicker to read.
         *before, last = words.terms(query)
         if before and len(few := newest(words.whole(" ".join(before)), words.SAMPLE)) < words.SAMPLE:
-            yield from (seq for seq in few if words.begins_a_word(last, body(seq)))
+            yield from (seq for seq in few if words.begins_a_word(last, _text(db, seq)))
         else:
-            yield from newest(words.begun(query), limit)
+            yield from newest(words.begun(query), end)
             past_stem = newest(words.begun_past_stem(query), words.SAMPLE)
-            yield from (seq for seq in past_stem if words.has_begun(body(seq), query))
+            yield from (seq for seq in past_stem if words.has_begun(_text(db, seq), query))
 
-    return [_message(db, seq, query) for seq in _first(found(), limit)] if words.terms(query) else []
+    return [_message(db, seq, query) for seq in _first(found(), end)[offset:]] if words.terms(query) else []
 
 
 def _first(found: Iterator[int], limit: int) -> list[int]:
@@ -49,14 +65,25 @@ def _first(found: Iterator[int], limit: int) -> list[int]:
     return list(distinct)
 
 
-def _newest(db: Reader, scopes: list[str] | None, expression: str | None, limit: int) -> list[int]:
-    if expression is None or scopes == []:
+def _newest(db: Reader, among: Among, expression: str | None, limit: int) -> list[int]:
+    if expression is None:
         return []
-    sql = "SELECT rowid FROM message_index WHERE message_index MATCH ? ORDER BY rowid DESC LIMIT ?"
-    return db.column(sql, (words.within(expression, scopes), limit))
+    narrowed = _NARROWED if among.slug or among.since or among.until else ""
+    sql = f"""
+        SELECT rowid FROM message_index i WHERE message_index MATCH :match {narrowed}
+        ORDER BY rowid DESC LIMIT :limit"""
+    match = words.within(expression, [among.channel_id] if among.channel_id else None)
+    dm = among.slug and channels.dm_id(among.slug)
+    return db.column(sql, {**among._asdict(), "dm": dm, "match": match, "limit": limit})
+
+
+def _text(db: Reader, seq: int) -> str:
+    _, text = index.message_text(db, seq) or ("", "")
+    return text
 
 
 def _message(db: Reader, seq: int, query: str) -> MessageHit:
     channel_id, revision = db.row("SELECT channel_id, revision FROM placements WHERE event_seq = ?", (seq,))
     (message,) = timeline.between(db, channel_id, revision, revision)
-    return MessageHit(channel_id, message, words.excerpt(message.body, query))
+    text = _text(db, seq)
+    return MessageHit(channel_id, message, words.excerpt(text, query), words.as_written(text, query))

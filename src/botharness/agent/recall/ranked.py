@@ -168,7 +168,8 @@ def _shared_with_neighbours(
 
 
 def _message(db: Reader, seq: int, near: Near) -> MessageHit:
-    sql = "SELECT channel_id, id, at, author, body FROM source_events JOIN placements ON event_seq = seq WHERE seq = ?"
-    channel_id, event_id, at, stored, body = db.row(sql, (seq,))
+    sql = "SELECT channel_id, id, at, author FROM source_events JOIN placements ON event_seq = seq WHERE seq = ?"
+    channel_id, event_id, at, stored = db.row(sql, (seq,))
+    _, text = index.message_text(db, seq) or ("", "")
     author = source_events.decode_author(stored)
-    return MessageHit(channel_id, event_id, at, author, names.of_author(db, author, channel_id), body, near)
+    return MessageHit(channel_id, event_id, at, author, names.of_author(db, author, channel_id), text, near)

@@ -1,7 +1,20 @@
+import apsw
+
+from botharness.agent.recall import index
+from botharness.agent.recall.words import scope_word, spaced
 from botharness.core.migrations import Migration
+from botharness.core.transaction import Reader
 
 TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 _OPTIONS = f"content = '', contentless_delete = 1, {TOKENIZER}"
+
+
+def _index_file_names(connection: apsw.Connection) -> None:
+    db = Reader(connection)
+    for seq in db.column("SELECT DISTINCT event_seq FROM event_files"):
+        if found := index.message_text(db, seq):
+            connection.execute(index.REFRESH_MESSAGE, (scope_word(found[0]), spaced(found[1]), seq))
+
 
 MIGRATIONS = [
     Migration(
@@ -41,4 +54,5 @@ MIGRATIONS = [
         ) STRICT;
         """,
     ),
+    Migration(15, _index_file_names),
 ]

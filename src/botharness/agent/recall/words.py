@@ -11,7 +11,10 @@ from botharness.core.ids import derived_id
 from botharness.core.regex import lazy_regex
 from botharness.core.text import normalized, one_line
 
-UNSPACED = lazy_regex(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]+")
+_UNSPACED_RANGES = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+UNSPACED = lazy_regex(f"[{_UNSPACED_RANGES}]+")
+_SPACED_LETTER = rf"[^\W_{_UNSPACED_RANGES}]"
+_PUNCTUATED = lazy_regex(r"^[\W_]+|[\W_]+$")
 _WORD = lazy_regex(r"[^\W_]")
 _BETWEEN_WORDS = lazy_regex(r"[\W_]+")
 _ACCENT = lazy_regex(r"[\u0300-\u036f]")
@@ -99,6 +102,23 @@ def excerpt(text: str, query: str, size: int = 198) -> str:
         places = map(_folded(text).find, sorted(pieces, key=len, reverse=True))
         start = max(0, next((place for place in places if place >= 0), 0) - size // 4)
     return "…" * (start > 0) + one_line(text[start : start + size]) + "…" * (start + size < len(text))
+
+
+def as_written(text: str, query: str) -> list[str]:
+    """The word of `text` that each term found, such as "Café" for "cafe", or "booked" for "booking"."""
+    text = normalized(text)
+    folded, written = _folded(text), []
+    for term in terms(_folded(normalized(query, "NFKC"))):
+        bare = _PUNCTUATED.sub("", term)
+        patterns = (_word_from(piece) for piece in (bare, *_stems(bare)) if piece in folded)
+        if found := next(filter(None, (re.search(pattern, folded) for pattern in patterns)), None):
+            written.append(text[found.start() : found.end()])
+    return list(dict.fromkeys(written))
+
+
+def _word_from(start: str) -> str:
+    before = "" if UNSPACED.match(start[0]) else f"(?<!{_SPACED_LETTER})"
+    return before + re.escape(start) + ("" if UNSPACED.match(start[-1]) else f"{_SPACED_LETTER}{{0,40}}")
 
 
 def _phrase(term: str) -> str:

@@ -9,6 +9,7 @@ from botharness.chat.attachments import store
 from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging.records import Author, BotAuthor, ChannelId, EventId, Message
 from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.events import Event
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 
@@ -19,6 +20,10 @@ _SEEN_BY_BOT = """
     JOIN placements p ON p.event_seq = f.event_seq JOIN channel_members m ON m.channel_id = p.channel_id
     WHERE f.file_id = :file AND m.bot_slug = :slug
     AND e.id = coalesce(:message, e.id) AND p.channel_id = coalesce(:channel, p.channel_id) LIMIT 1"""
+
+
+class FileAppended(Event, frozen=True):
+    seq: int
 
 
 def usable(db: Reader, author: Author, file_ids: Sequence[FileId]) -> list[Attachment]:
@@ -86,8 +91,9 @@ def append(tx: Transaction, event_id: EventId, file_id: FileId) -> None:
     """For a file that was fetched after its message was stored."""
     sql = """
         INSERT INTO event_files SELECT seq, (SELECT count(*) FROM event_files WHERE event_seq = seq), ?
-        FROM source_events WHERE id = ?"""
-    tx.execute(sql, (file_id, event_id))
+        FROM source_events WHERE id = ? RETURNING event_seq"""
+    for seq in tx.column(sql, (file_id, event_id)):
+        tx.emit(FileAppended(seq))
 
 
 def labels(attachments: Sequence[Attachment]) -> dict[str, str]:

@@ -16,7 +16,7 @@ import { StatusLine } from "../../views/activity/StatusLine";
 import { WorkingRow } from "../../views/activity/WorkingRow";
 import { ChannelBar } from "./ChannelBar";
 import { closedBotView, sidebarEntries } from "./features";
-import { route } from "./route";
+import { route, type Target } from "./route";
 import { text } from "./text";
 import { useDetails } from "./useDetails";
 
@@ -76,7 +76,7 @@ export function DmPage({ bot, menu }: { bot: Bot; menu: ReactNode }) {
   );
 }
 
-function Dm({ bot, channelId, target }: { bot: Bot; channelId: string; target?: { messageId: string } }) {
+function Dm({ bot, channelId, target }: { bot: Bot; channelId: string; target?: Target }) {
   const t = useText(text);
   const Closed = (bot.standing === "archived" || bot.standing === "cold") && closedBotView();
   const isEmpty = !useChannel(channelId).channel?.revision;

@@ -4,6 +4,12 @@ import { watch } from "../../core/ui/browser";
 export const BOT_SETTINGS_TABS = ["general", "access", "tools", "connections"] as const;
 export type BotSettingsTab = (typeof BOT_SETTINGS_TABS)[number];
 
+/** A message to go to, and the words to mark in it. Each visit is a new object. */
+export interface Target {
+  messageId: string;
+  words?: string[];
+}
+
 export interface Route {
   /** The Bot whose DM is open. */
   slug?: string;
@@ -13,8 +19,7 @@ export interface Route {
   settings?: BotSettingsTab;
   /** The open Channel, when the address names it by its id. */
   channelId?: string;
-  /** A message to go to. Each visit is a new object. */
-  target?: { messageId: string };
+  target?: Target;
   /** The name of a feature's page. */
   page?: string;
   query: URLSearchParams;
@@ -38,7 +43,7 @@ function read(): Route {
   const [, name, id, rest] = /^#\/([^/?]+)(?:\/([^/?]+))?(\?.*)?/.exec(location.hash) ?? [];
   const query = new URLSearchParams(rest);
   const messageId = query.get("message");
-  const target = messageId ? { messageId } : undefined;
+  const target = messageId ? { messageId, words: query.get("words")?.split(" ") } : undefined;
   const settings = BOT_SETTINGS_TABS.find((tab) => tab === query.get("settings"));
   if (name === "dm") return { slug: id, sessionId: query.get("session") || undefined, settings, target, query };
   if (name === "channel") return { channelId: id, target, query };
@@ -74,8 +79,8 @@ document.addEventListener("click", ({ target, defaultPrevented }) => {
 });
 
 /** Opens any Channel at a message. */
-export function jumpToMessage(channelId: string, messageId: string): void {
-  const wanted = channelAddress(channelId, messageId);
+export function jumpToMessage(channelId: string, message: string, words: string[]): void {
+  const wanted = address(`channel/${channelId}`, { message, words: words.join(" ") });
   if (wanted === location.hash) route.set(read());
   else location.assign(wanted);
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import type { Target } from "../../app/layout/route";
 import { Loading } from "../../core/ui/Feedback";
 import { useStore } from "../../core/ui/store";
 import { type Sender, senderFor } from "./composer/sender";
@@ -8,7 +9,7 @@ import { Timeline } from "./timeline/Timeline";
 interface ConversationProps {
   channelId: string;
   /** Each new object jumps to that message once. */
-  target?: { messageId: string };
+  target?: Target;
   /** The Human can neither write here, nor has a read position. */
   readOnly?: boolean;
   /** Drawn above the Channel's first message. */
@@ -28,7 +29,7 @@ export function Conversation({ channelId, target, readOnly = false, beginning, e
   useEffect(() => sender.confirm(window?.entries ?? []), [sender, window]);
   const loaded = window !== undefined;
   useEffect(() => {
-    if (loaded && target) feed.jump(target.messageId);
+    if (loaded && target) feed.jump(target.messageId, target.words);
   }, [feed, loaded, target]);
   return (
     <>

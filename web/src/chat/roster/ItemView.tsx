@@ -6,7 +6,7 @@ import { IconButton } from "../../core/ui/Button";
 import { type Entry, unreadIn } from "./arrange";
 import { addressOf } from "./entries";
 import { Counts, EntryAvatar, Summary, Unread } from "./faces";
-import { ARCHIVED, type Item } from "./layout";
+import { ARCHIVED, HIDDEN, type Item } from "./layout";
 import { setFolded } from "./preferences";
 import { text } from "./text";
 
@@ -60,7 +60,7 @@ export function ItemView(props: ItemViewProps) {
 }
 
 function EntryLink({
-  item: { kind },
+  item: { kind, scope },
   entry,
   open,
   selected,
@@ -97,7 +97,7 @@ function EntryLink({
       >
         <EntryAvatar bot={bot} channel={channel} size={kind === "pin" ? 42 : 36} />
         {kind === "row" ? (
-          <Summary name={name} bot={bot} channel={channel} />
+          <Summary name={name} bot={bot} channel={channel} hidden={scope === HIDDEN} />
         ) : (
           <>
             <strong className={kind === "pin" ? "truncate" : "visually-hidden"}>{name}</strong>

@@ -19,7 +19,12 @@ export const EntryAvatar = memo(function EntryAvatar({ bot, channel, size }: Row
   return bot ? <LiveAvatar bot={bot} size={size} /> : channel && <GroupAvatar channel={channel} size={size} />;
 });
 
-export const Summary = memo(function Summary({ name, bot, channel }: RowTarget & { name: string }) {
+export const Summary = memo(function Summary({
+  name,
+  bot,
+  channel,
+  hidden,
+}: RowTarget & { name: string; hidden?: boolean }) {
   const t = useText(text);
   const format = useText(formats);
   const latest = channel?.latestMessage;
@@ -27,6 +32,7 @@ export const Summary = memo(function Summary({ name, bot, channel }: RowTarget &
     <div className="grow roster-summary">
       <div className="inline">
         <strong className="grow truncate">{name}</strong>
+        {hidden && <span className="tag">{t.hidden}</span>}
         <span className="visually-hidden">{bot ? <StatusLine bot={bot} /> : t.group}</span>
         {latest && <time dateTime={latest.at}>{format.recent(latest.at)}</time>}
       </div>

@@ -3,6 +3,7 @@ import { type Arranged, type Drop, type Entry, isSection, LOOSE, PINNED, type Se
 
 export const ARCHIVED = "archived";
 export const FOUND = "found";
+export const HIDDEN = "hidden";
 export const PIN_COLUMNS = 3;
 
 const HEIGHTS = { pin: 80, row: 56, icon: 48, heading: 32, line: 13 };
@@ -70,15 +71,16 @@ export function railLayout({ pinned, top }: Arranged): Item[] {
   return column.items;
 }
 
-export function foundLayout({ shown, archived }: Arranged, sought: string): Item[] {
+export function foundLayout({ shown, archived, hidden }: Arranged, sought: string): Item[] {
   const column = new Column();
   const matches = ({ name, bot }: Entry) =>
     [name, ...(bot?.roles ?? [])].some((it) => it.toLowerCase().includes(sought));
   column.entries("row", FOUND, [...shown, ...archived].filter(matches));
+  column.entries("row", HIDDEN, hidden.filter(matches));
   return column.items;
 }
 
-export const isMovable = ({ scope }: Item) => scope !== ARCHIVED && scope !== FOUND;
+export const isMovable = ({ scope }: Item) => ![ARCHIVED, FOUND, HIDDEN].includes(scope);
 
 /** Where letting go would put what is dragged. `along` runs from 0 to 1 down the item, or across a pin. */
 export function dropOn(item: Item, along: number, dragged: Item): Drop | undefined {

@@ -90,9 +90,10 @@ export function itemMenu(roster: Arranged, item: Item, selection: Selection): Me
 export function placeMenu({ arrangement }: Arranged, entries: Entry[], done: () => void): MenuGroups {
   const t = words();
   const channelIds = entries.map(({ id }) => id);
-  const change = (action: "pin" | "unpin" | "hide" | "move", sectionId?: string) => () =>
+  const change = (action: "pin" | "unpin" | "hide" | "unhide" | "move", sectionId?: string) => () =>
     batch({ action, channelIds, sectionId }).then(done);
   const anyIn = (ids: string[]) => channelIds.some((id) => ids.includes(id));
+  if (anyIn(arrangement.hidden)) return [[{ icon: Eye, label: t.show, run: change("unhide") }]];
   const destinations = [
     arrangement.sections.map(({ id, name }) => ({ label: name, run: change("move", id) })),
     [

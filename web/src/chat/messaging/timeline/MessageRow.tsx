@@ -11,6 +11,7 @@ import type { Sender } from "../composer/sender";
 import { AuthorAvatar, MessageBody } from "../MessageBody";
 import { text } from "../text";
 import type { Feed } from "./feed";
+import { markWords } from "./marks";
 import { NoticeText } from "./NoticeText";
 import { Quote } from "./Quote";
 import { Receipts } from "./Receipts";
@@ -41,8 +42,8 @@ interface MessageRowProps extends Omit<MessageRowData, "key" | "kind"> {
   startsUnread: boolean;
   newest: boolean;
   readOnly: boolean;
-  /** Each new object flashes the row once. */
-  highlight?: object;
+  /** Each new object flashes the row once, and its words stay marked. */
+  highlight?: { words?: string[] };
 }
 
 export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
@@ -60,6 +61,8 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
   useEffect(() => {
     if (!highlight) return;
     article.current?.animate({ backgroundColor: ["#eda32340", "#eda32340", "transparent"] }, 2400);
+    const body = article.current?.querySelector(".message-body");
+    if (body && highlight.words) return markWords(body, highlight.words);
   }, [highlight]);
 
   const time = (

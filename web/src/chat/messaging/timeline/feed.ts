@@ -1,3 +1,4 @@
+import type { Target } from "../../../app/layout/route";
 import { call } from "../../../core/api/client";
 import { follow, on } from "../../../core/api/stream";
 import type { Draft, Events, Message } from "../../../core/api/types";
@@ -23,7 +24,7 @@ export interface FeedState {
   /** The first message that was unread when the Channel was opened. */
   firstUnread?: string;
   /** Where the view should go, a message or else the end. Each jump is a new object. */
-  target: { messageId?: string };
+  target: Partial<Target>;
   /** The latest live message from someone else, for screen readers. */
   arrived?: Message;
   loading: boolean;
@@ -87,10 +88,10 @@ export class Feed {
   }
 
   /** Goes to a message, or to the end. */
-  jump(messageId?: string): void {
+  jump(messageId?: string, words?: string[]): void {
     const { window } = this.state.get();
     if (!window) return;
-    const target = { messageId };
+    const target = { messageId, words };
     // The oldest message held is not always drawn; see `toRows`.
     const held = messageId ? window.entries.findIndex(({ id }) => id === messageId) > 0 : !hasNewer(window);
     if (held) {

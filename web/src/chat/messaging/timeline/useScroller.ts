@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Feed, FeedState } from "./feed";
+import { revealWords } from "./marks";
 import type { Row } from "./rows";
 import { hasNewer, hasOlder, type MessageWindow } from "./window";
 
@@ -83,6 +84,11 @@ export function useScroller(feed: Feed, rows: Row[], window: MessageWindow, targ
     if (hasNewer(window) && range.endIndex >= rows.length - LOAD_AHEAD_ROWS) feed.loadMore("newer");
     else if (hasOlder(window) && range.startIndex <= LOAD_AHEAD_ROWS) feed.loadMore("older");
   });
+
+  useEffect(() => {
+    const message = ref.current?.querySelector("[aria-current] .message-body");
+    if (message && reached.words) revealWords(message, reached.words);
+  }, [reached]);
 
   return { ref, virtualizer, onScroll, atEnd: atEnd && !hasNewer(window) };
 }
