@@ -80,14 +80,6 @@ def test_the_text_is_in_no_byte_of_the_profile_and_the_bot_goes_on(home, model, 
         assert files_with(home, TAIL) == []
 
 
-def test_a_purged_word_in_another_files_name_is_no_longer_found(host, chat):
-    host.call("pause", slug=chat.slug)
-    secret = chat.say(f"It is {MARKER}")
-    chat.say("Here", attachments=[upload(host, f"plan {MARKER}.txt", b"")])
-    purge(host, chat.channel_id, secret, erase=[MARKER])
-    assert [len(host.call("search", query=query)["messages"]) for query in (MARKER, "plan")] == [0, 1]
-
-
 def test_copies_that_stay_are_named_and_other_peoples_words_are_left(host, chat, model, clock):
     shared = upload(host, "shared.txt", b"for both")
     earlier = chat.say("We run build 4711abc", attachments=[shared])

@@ -1,7 +1,5 @@
 """Keeps the search index true to rows that were masked, purged or deleted."""
 
-from typing import Any
-
 from botharness.agent.recall import index
 from botharness.agent.recall.words import scope_word, spaced
 from botharness.core.owner import Owner
@@ -9,16 +7,13 @@ from botharness.core.records import to_json
 from botharness.core.transaction import AMONG, Transaction
 
 
-def _refresh(tx: Transaction, table: str, key: Any) -> None:
+def _refresh(tx: Transaction, table: str, seq: int) -> None:
     if table == "source_events":
-        index.refresh_message(tx, key)
-    elif table == "attachments":
-        for seq in tx.column("SELECT event_seq FROM event_files WHERE file_id = ?", (key,)):
-            index.refresh_message(tx, seq)
-    elif table == "session_events" and (found := index.session_text(tx, key)):
+        index.refresh_message(tx, seq)
+    elif table == "session_events" and (found := index.session_text(tx, seq)):
         sql = "UPDATE session_index SET scope = ?, words = ? WHERE rowid = ?"
-        tx.execute(sql, (scope_word(found[0]), spaced(found[1]), key))
-        tx.execute("DELETE FROM session_vectors WHERE log_seq = ?", (key,))
+        tx.execute(sql, (scope_word(found[0]), spaced(found[1]), seq))
+        tx.execute("DELETE FROM session_vectors WHERE log_seq = ?", (seq,))
 
 
 def _forget_deleted(tx: Transaction) -> None:
