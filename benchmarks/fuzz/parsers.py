@@ -36,6 +36,7 @@ from botharness.data.marketplace import store as listings
 from botharness.data.sharing import secret_scan
 from botharness.engine.files import changes, patterns
 from botharness.engine.sessions import markup
+from botharness.im.discord import rendering as discord
 from botharness.im.lark import incoming
 from botharness.im.lark import rendering as lark
 from botharness.im.markdown import parsing
@@ -150,6 +151,7 @@ PARSERS = {
     "cursors": Parser(_cursors, paging, (_CURSORS.at(12), "r12", "WzEsImEiXQ==")),
     "Slack out": Parser(slack.render, parsing, _MARKDOWN),
     "Lark out": Parser(lark.render, lark, _MARKDOWN),
+    "Discord out": Parser(discord.render, parsing, _MARKDOWN),
     "Telegram out": Parser(telegram.render, parsing, _MARKDOWN),
     "Slack in": Parser(mrkdwn.to_markdown, mrkdwn, ("<@U1|a>", "```a```", "*a* ~b~")),
     "Lark in": Parser(lambda text: incoming._content("m", "text", json.dumps({"text": text})), incoming),

@@ -17,6 +17,7 @@ class Sink:
 
     def __init__(self, last_seen):
         self.offered, self.events = [], []
+        self.backlogs = {}
         self.connections = 0
         self.gate = None
         self.broken = False
@@ -29,6 +30,10 @@ class Sink:
         if self.broken:
             raise StorageUnavailable("The disk is full.")
         self.events.append(event)
+
+    async def commit_backlog(self, chat_id, backlog):
+        await asyncio.gather(*map(self.commit, backlog.messages))
+        self.backlogs[chat_id] = backlog
 
     def connected(self):
         self.connections += 1

@@ -75,7 +75,7 @@ class FakePlatform:
     bot_id: str
     group: str
     other_group: str
-    #: Which of "buttons", "edit", "history", "quote" and "recall" the real service offers a bot.
+    #: Which of "acknowledgement", "buttons", "edit", "history", "quote" and "recall" the real service offers a bot.
     offers: frozenset[str]
     #: The wait, in seconds, that a "throttle" asks for.
     RETRY_AFTER = 7

@@ -12,12 +12,13 @@ from botharness.im.adapter import Accepted, BadCredentials, Button, Deferred, Fa
 from botharness.im.events import Destination, Edited, Posted, Pressed, Recalled
 from botharness.testing import wait_for
 from tests.im.contract import Connector, answering, key
+from tests.im.discord.fake import FakeDiscord
 from tests.im.fake import ADA, BOB
 from tests.im.lark.fake import FakeLark
 from tests.im.slack.fake import FakeSlack
 from tests.im.telegram.fake import FakeTelegram
 
-FAKES = [FakeSlack, FakeLark, FakeTelegram]
+FAKES = [FakeSlack, FakeLark, FakeTelegram, FakeDiscord]
 REPORT = "季度报告（终）.pdf"
 
 
@@ -83,6 +84,7 @@ def test_a_message_says_who_wrote_what_where(fake, bot):
     assert (direct.chat.kind, direct.text, direct.thread_id, direct.opens_thread) == ("direct", "hello", None, None)
 
 
+@those_that_offer("acknowledgement")
 def test_an_event_is_acknowledged_only_once_it_is_stored(fake, bot):
     bot.sink.gate = Future()
     said = fake.say("hello")
@@ -93,6 +95,7 @@ def test_an_event_is_acknowledged_only_once_it_is_stored(fake, bot):
     wait_for(lambda: said.acked)
 
 
+@those_that_offer("acknowledgement")
 def test_an_event_that_was_not_stored_comes_again(fake, bot):
     bot.sink.broken = True
     said = fake.say("hello")

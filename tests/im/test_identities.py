@@ -154,7 +154,7 @@ def test_an_installed_package_can_add_a_platform(tmp_path, monkeypatch):
         "im_platforms = hookimpl(lambda: [replace(slack.im_platforms()[0], id='pigeon')])\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    assert list(platforms.every.__wrapped__()) == ["slack", "lark", "feishu", "telegram", "pigeon"]
+    assert list(platforms.every.__wrapped__()) == ["slack", "lark", "feishu", "telegram", "discord", "pigeon"]
 
 
 def test_a_bot_hears_of_the_chat_app_tools_once_it_has_an_identity_and_keeps_its_prompt(host, slack, model):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from botharness.im.discord import rendering as discord
 from botharness.im.markdown import Code, Rule, Span, Table, Text, grid, parse, plain, split
 from botharness.im.slack import rendering as slack
 from botharness.im.telegram import rendering as telegram
@@ -154,7 +155,7 @@ def test_any_text_splits_into_parts_that_fit_and_lose_nothing(seed):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_any_text_makes_messages_that_slack_and_telegram_take_whole_and_that_ping_nobody(seed):
+def test_any_text_makes_messages_that_the_platforms_take_whole_and_that_ping_nobody(seed):
     markdown = document(seed)
     posts = [{"blocks": message.blocks, "text": message.summary} for message in slack.render(markdown)]
     for post in posts:
@@ -167,3 +168,7 @@ def test_any_text_makes_messages_that_slack_and_telegram_take_whole_and_that_pin
         telegram_rules.check(message.text, message.entities)
         assert telegram_rules.pings(message.text, message.entities) == []
     assert words_in("".join(message.text for message in messages)) == words_in(markdown)
+
+    parts = discord.render(markdown)
+    assert all(0 < len(part) <= 2000 for part in parts)
+    assert words_in("".join(parts)) == words_in(markdown)

@@ -4,6 +4,7 @@ import pytest
 
 from botharness.im.presence import BEATS_AN_UPDATE, SECONDS_A_BEAT
 from botharness.testing import Gate, text, wait_for
+from tests.im.discord.fake import FakeDiscord
 from tests.im.fake import ADA
 from tests.im.lark.fake import FakeLark
 from tests.im.office import Office
@@ -17,7 +18,7 @@ def beat(clock, times):
         clock.advance(SECONDS_A_BEAT)
 
 
-@pytest.mark.parametrize("platform", [FakeSlack, FakeLark, FakeTelegram])
+@pytest.mark.parametrize("platform", [FakeSlack, FakeLark, FakeTelegram, FakeDiscord])
 def test_long_work_keeps_one_message_up_to_date(platform, host, model):
     with platform() as fake:
         office, gate = Office(host, fake, authorise=False), Gate()

@@ -12,7 +12,7 @@ _platform_argument = click.argument("platform", type=str.lower)
 
 @click.group("chat-app")
 def chat_app() -> None:
-    """Connect a Bot to Telegram, Slack, Lark or Feishu."""
+    """Connect a Bot to Telegram, Discord, Slack, Lark or Feishu."""
 
 
 @chat_app.command()

@@ -1,1 +1,1 @@
-"""Bots in Slack, Lark and Telegram."""
+"""Bots in Slack, Lark, Telegram and Discord."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from botharness.chat.commands import Command
+from botharness.core.clock import Timestamp
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
 from botharness.im.events import Chat, ChatEvent, Destination, Posted, RemoteFile
@@ -86,6 +87,17 @@ class HistoryPage(Record, frozen=True):
     next_cursor: str | None = None
 
 
+class Backlog(Record, frozen=True):
+    """What was said in a chat after `Sink.last_seen`."""
+
+    #: Oldest first.
+    messages: list[Posted]
+    #: If there was too much, the time before which the rest was left unread.
+    cut_off_at: Timestamp | None = None
+    #: Why the platform does not let the chat be read.
+    refusal: str | None = None
+
+
 class Sink(Protocol):
     """The Host's side of `Adapter.listen`. Call it on the Host's event loop."""
 
@@ -95,6 +107,9 @@ class Sink(Protocol):
         Calls may overlap and share one write to the disk, so do not hold an event back until the last one is in.
         They are recorded in the order in which they began.
         """
+
+    async def commit_backlog(self, chat_id: str, backlog: Backlog) -> None:
+        """Until then the chat's `last_seen` stays as it is, whatever else is committed."""
 
     def connected(self) -> None: ...
 

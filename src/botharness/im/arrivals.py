@@ -5,6 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from botharness.core.clock import Timestamp, timestamp
 from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import answers, grants, identities, notices, outbox, pairing, seen, sources, threads
@@ -107,10 +108,13 @@ def _is_heard(db: Reader, grant: ServiceGrant, message: Posted) -> bool:
     return grant.access != "owner" or grants.is_owner(db, grant.identity, message.sender.id)
 
 
-def _is_collected(tx: Transaction, grant: ServiceGrant, message: Posted) -> bool:
+def heard_since(tx: Transaction, grant: ServiceGrant) -> Timestamp:
     # A chat that was authorised while the clock ran ahead must not stay deaf until that time comes.
-    since = datetime.fromisoformat(min(max(grant.since, grant.identity.since), tx.now))
-    if datetime.fromisoformat(message.at) < since - _CLOCK_SKEW:
+    return timestamp(datetime.fromisoformat(min(max(grant.since, grant.identity.since), tx.now)) - _CLOCK_SKEW)
+
+
+def _is_collected(tx: Transaction, grant: ServiceGrant, message: Posted) -> bool:
+    if message.at < heard_since(tx, grant):
         return False
     collect = "all" if grant.person_id else grants.policy_of(tx, grant).collect
     if collect == "mentions":

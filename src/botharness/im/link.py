@@ -15,12 +15,12 @@ from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.services import Services
 from botharness.core.tasks import Tasks
-from botharness.core.transaction import Reader, Transaction
-from botharness.im import arrivals, grants, identities, outbox, platforms, seen, sources
-from botharness.im.adapter import Account, Adapter, BadCredentials, PlatformError
+from botharness.core.transaction import Transaction
+from botharness.im import arrivals, grants, identities, outbox, platforms, positions, seen
+from botharness.im.adapter import Account, Adapter, Backlog, BadCredentials, PlatformError
 from botharness.im.arrivals import Arrived, ChatUnnamed
 from botharness.im.dispatch import Dispatcher
-from botharness.im.events import Chat, ChatEvent
+from botharness.im.events import Chat, ChatEvent, Posted
 from botharness.im.identities import ChatAppsChanged, Health, Identity
 from botharness.im.inbound import Inbound
 from botharness.im.outbox import IntentWaiting
@@ -82,6 +82,8 @@ class Link:
         self._online = asyncio.Event()
         self._background = Tasks()
         self._named: set[str] = set()
+        #: The chats that this connection has yet to catch up on. None where the platform keeps events itself.
+        self._behind: set[str] | None = None
         self.health = Health("connecting")
         self.adapter: Adapter | None = None
         self._inbound: Inbound | None = None
@@ -110,7 +112,16 @@ class Link:
             backoff = min(2 * backoff, _LONGEST_BACKOFF)
 
     async def commit(self, event: ChatEvent) -> None:
-        await self._db.write(arrivals.commit, self._identity.id, self._secrets.redact_in(event))
+        event = self._secrets.redact_in(event)
+        if isinstance(event, Posted) and self._behind is not None and event.chat.id not in self._behind:
+            await self._db.write(positions.commit_next, self._identity.id, event)
+        else:
+            await self._db.write(arrivals.commit, self._identity.id, event)
+
+    async def commit_backlog(self, chat_id: str, backlog: Backlog) -> None:
+        await self._db.write(positions.commit_backlog, self._identity.id, chat_id, self._secrets.redact_in(backlog))
+        if self._behind:
+            self._behind.discard(chat_id)
 
     def connected(self) -> None:
         self._report(Health("connected"))
@@ -119,7 +130,7 @@ class Link:
         self._report(Health("reconnecting", self._secrets.redact(reason)))
 
     def last_seen(self) -> dict[str, str]:
-        return self._db.read(_last_seen, self._identity)
+        return self._db.read(positions.last_seen, self._identity)
 
     def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Something that is nice to have. It is not waited for, and its failure changes nothing."""
@@ -169,6 +180,8 @@ class Link:
             if account.fingerprint != self._identity.account.fingerprint:
                 raise BadCredentials("These credentials now belong to another account, {name}.", name=account.name)
             await self._db.write(identities.record_account, self._identity, account)
+            if platform.capabilities.history:
+                self._behind = await self._db.write(positions.hold, self._identity)
 
             self.adapter, self._background = adapter, Tasks()
             self._inbound = Inbound(self._services, platform, adapter, self._in_background)
@@ -193,13 +206,6 @@ class Link:
         if health != self.health:
             self.health = health
             self._services[Events].publish(ChatAppsChanged(self._identity.slug))
-
-
-def _last_seen(db: Reader, identity: Identity) -> dict[str, str]:
-    return {
-        grant.chat.id: sources.newest_id(db, grant) or seen.last_unheard(db, identity, grant.chat.id)
-        for grant in grants.of(db, identity)
-    }
 
 
 def _note_chats(tx: Transaction, identity: Identity, chats: list[Chat]) -> None:

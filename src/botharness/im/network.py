@@ -14,6 +14,8 @@ _UNSENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp
 
 FAULTS = (aiohttp.ClientError, OSError)
 SILENCE_SECONDS = 60
+#: No limit on a request's whole time, which a large file would exceed.
+TIMEOUT = aiohttp.ClientTimeout(connect=15, sock_read=SILENCE_SECONDS)
 
 
 class CallFailed(PlatformError):
@@ -26,8 +28,7 @@ class CallFailed(PlatformError):
 
 
 def new_session() -> aiohttp.ClientSession:
-    """No limit on a request's whole time, which a large file would exceed."""
-    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(connect=15, sock_read=SILENCE_SECONDS))
+    return aiohttp.ClientSession(timeout=TIMEOUT)
 
 
 def proxy_for(url: str) -> str | None:

@@ -6,7 +6,7 @@ from botharness.core import plugins
 from botharness.core.errors import NotFound
 from botharness.im.platform import Platform
 
-_BUILT_IN = ("botharness.im.slack", "botharness.im.lark", "botharness.im.telegram")
+_BUILT_IN = ("botharness.im.slack", "botharness.im.lark", "botharness.im.telegram", "botharness.im.discord")
 
 
 @cache

@@ -138,5 +138,17 @@ MIGRATIONS = [
         ) STRICT, WITHOUT ROWID;
         CREATE INDEX im_receipts_by_intent ON im_receipts (intent_id);
         """,
-    )
+    ),
+    Migration(
+        16,
+        """
+        -- The latest message of a chat that has none missing before it, whether or not it was collected.
+        CREATE TABLE im_positions (
+            grant_id TEXT PRIMARY KEY REFERENCES im_grants,
+            message_id TEXT NOT NULL,
+            at TEXT NOT NULL DEFAULT '',
+            is_unreadable INTEGER NOT NULL DEFAULT 0
+        ) STRICT, WITHOUT ROWID;
+        """,
+    ),
 ]

@@ -134,7 +134,7 @@ def bridge_share(tx: Transaction, call: ToolCall, /, source_event_id: EventId, c
 
 @tool(family="bridge", listed=False)
 def bridge_targets(db: Reader, call: ToolCall, connections: Connections, /) -> list[Target]:
-    """List the chats in Slack, Lark or Telegram that the Human has authorised for you, with each one's policy."""
+    """List the chats in Slack, Lark, Telegram or Discord that the Human has authorised for you, with their policies."""
     return [_target(db, connections, grant) for grant in grants.of_bot(db, Slug(call.session.owner))]
 
 

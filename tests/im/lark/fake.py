@@ -31,7 +31,7 @@ def refusal(code, message, status=400, headers=None):
 
 class FakeLark(FakePlatform):
     platform = "lark"
-    offers = frozenset({"buttons", "edit", "history", "quote", "recall"})
+    offers = frozenset({"acknowledgement", "buttons", "edit", "history", "quote", "recall"})
     group, other_group = "oc_general", "oc_random"
 
     def __init__(self, platform="lark"):

@@ -21,7 +21,7 @@ class FakeSlack(WebApi, FakePlatform):
     """Slack retries an event after one minute and after five. This retries it on the next connection."""
 
     platform = "slack"
-    offers = frozenset({"buttons", "edit", "history", "recall"})
+    offers = frozenset({"acknowledgement", "buttons", "edit", "history", "recall"})
     group, other_group = "C0GENERAL", "C0RANDOM"
 
     def __init__(self):

@@ -64,7 +64,7 @@ class FakeTelegram(FakePlatform):
     """`group` is a forum: an earlier message given as `thread` stands for the topic that it opened."""
 
     platform = "telegram"
-    offers = frozenset({"buttons", "edit", "quote"})
+    offers = frozenset({"acknowledgement", "buttons", "edit", "quote"})
     group, other_group = "-1001000000001", "-1001000000002"
 
     def __init__(self):

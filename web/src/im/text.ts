@@ -2,7 +2,7 @@ import { defineText } from "../core/i18n/language";
 
 export const text = defineText(
   {
-    none: (name: string) => `Talk to ${name} in Slack, Lark, Feishu or Telegram.`,
+    none: (name: string) => `Talk to ${name} in Slack, Lark, Feishu, Telegram or Discord.`,
     connectApp: "Connect a chat app",
     connectBot: (name: string) => `Connect ${name} to a chat app`,
     botIn: (name: string, platform: string) => `${name} in ${platform}`,
@@ -140,12 +140,12 @@ export const text = defineText(
     superseded: "It was later edited or deleted.",
     bridges: "Linked chats",
     noBridges:
-      "To bring a Slack, Lark or Telegram chat here, choose this Group under Chat apps in a member’s settings.",
+      "To bring a Slack, Lark, Telegram or Discord chat here, choose this Group under Chat apps in a member’s settings.",
     through: (name: string) => `through ${name}`,
     defaultsHint: "Group chats use these unless they have their own. Connect a Bot under Chat apps in its settings.",
   },
   {
-    none: (name) => `在 Slack、Lark、飞书或 Telegram 中与 ${name} 对话。`,
+    none: (name) => `在 Slack、Lark、飞书、Telegram 或 Discord 中与 ${name} 对话。`,
     connectApp: "连接聊天应用",
     connectBot: (name) => `把 ${name} 连接到聊天应用`,
     botIn: (name, platform) => `${platform} 中的 ${name}`,
@@ -265,7 +265,7 @@ export const text = defineText(
     },
     superseded: "这条消息后来被编辑或撤回。",
     bridges: "关联的聊天",
-    noBridges: "要把 Slack、飞书或 Telegram 的群聊接入这里，请在某个成员设置的“聊天应用”中选择本群聊。",
+    noBridges: "要把 Slack、飞书、Telegram 或 Discord 的群聊接入这里，请在某个成员设置的“聊天应用”中选择本群聊。",
     through: (name) => `经由 ${name}`,
     defaultsHint: "没有单独设置的群聊会使用这些默认值。请在 Bot 设置的“聊天应用”中建立连接。",
   },

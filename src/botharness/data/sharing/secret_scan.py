@@ -29,6 +29,7 @@ _TOKENS = (
     r"AIza[\w-]{35}",
     r"(?:hf|gsk|npm|ntn)_[A-Za-z0-9]{30,}|(?:xai|tvly|pplx|pypi)-[\w-]{30,}",
     r"(?:bot)?\d{8,10}:AA[\w-]{30,}",  # Telegram
+    r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",  # Discord
     r"eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}",
 )
 _HOOKS = r"hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook|/hooks"

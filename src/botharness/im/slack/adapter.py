@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,13 +16,14 @@ from botharness.im.adapter import (
     Accepted,
     Account,
     Adapter,
+    Backlog,
     BadCredentials,
     Button,
     HistoryPage,
     Outcome,
-    PlatformError,
     Sink,
 )
+from botharness.im.catching_up import catch_up
 from botharness.im.events import Chat, Destination, Posted, RemoteFile
 from botharness.im.network import CallFailed
 from botharness.im.slack import files, history, inbound, rendering
@@ -78,23 +80,14 @@ class SlackAdapter(Adapter):
 
         async def once_connected() -> None:
             sink.connected()
-            for channel, ts in last_seen.items():
-                await self._catch_up(sink, channel, ts)
+            await catch_up(sink, {channel: partial(self._missed, channel, ts) for channel, ts in last_seen.items()})
 
         await Socket(self._api, commit).receive(once_connected)
 
-    async def _catch_up(self, sink: Sink, channel: str, ts: str) -> None:
+    async def _missed(self, channel: str, ts: str) -> Backlog:
         """Slack tries an event again after one minute and after five, and then gives it up."""
-        while True:
-            try:
-                missed = await history.since(self._api, channel, ts)
-                break
-            except PlatformError as error:
-                if not error.retry_after:
-                    log.warning("Could not catch up on Slack channel %s: %s", channel, error.message)
-                    return
-                await asyncio.sleep(error.retry_after)
-        await asyncio.gather(*map(sink.commit, self._posted(channel, missed)))
+        missed, cursor = await history.since(self._api, channel, ts)
+        return Backlog(self._posted(channel, missed), inbound.time_of(cursor) if cursor else None)
 
     async def close(self) -> None:
         await self._api.session.close()

@@ -38,17 +38,24 @@ async def thread(api: Api, channel: str, limit: int, before: str | None, root: s
     return first + kept, kept[0]["ts"] if len(kept) < len(replies) else None
 
 
-async def since(api: Api, channel: str, ts: str) -> list[Json]:
-    """A channel's history leaves out replies, but says when each thread was last answered."""
+async def since(api: Api, channel: str, ts: str) -> Page:
+    """Has a cursor if there was too much. A channel's history lacks replies, but says when each thread last had one."""
     recent, cursor = await latest(api, channel, _PAGE_SIZE, None)
     while cursor and cursor > ts and len(recent) < _MOST_MISSED:
         older, cursor = await latest(api, channel, _PAGE_SIZE, cursor)
         recent += older
     for root in [message["ts"] for message in recent if message.get("latest_reply", "") > ts]:
-        recent += await every_page(
-            api.web.conversations_replies, "messages", channel=channel, ts=root, oldest=ts or None
-        )
-    return [message for message in _in_order(recent) if message["ts"] > ts]
+        after = ts
+        while replies := await _replies_after(api, channel, root, after):
+            recent, after = recent + replies, replies[-1]["ts"]
+            if len(replies) < _PAGE_SIZE:
+                break
+    return [message for message in _in_order(recent) if message["ts"] > ts], cursor if cursor and cursor > ts else None
+
+
+async def _replies_after(api: Api, channel: str, root: str, ts: str) -> list[Json]:
+    found = await every_page(api.web.conversations_replies, "messages", channel=channel, ts=root, oldest=ts or None)
+    return [message for message in _in_order(found) if message["ts"] > ts]
 
 
 async def every_page(method: Callable[..., Awaitable[AsyncSlackResponse]], key: str, **arguments: Any) -> list[Json]:

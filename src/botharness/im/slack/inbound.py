@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from botharness.core.clock import timestamp
+from botharness.core.clock import Timestamp, timestamp
 from botharness.im.events import (
     Chat,
     ChatEvent,
@@ -72,7 +72,7 @@ def posted(channel: str, message: Json, me: str) -> Posted | None:
         chat=chat,
         message_id=ts,
         sender=Person(id=sender, name=name, is_bot=is_bot),
-        at=timestamp(datetime.fromtimestamp(float(ts), UTC)),
+        at=time_of(ts),
         text=text,
         mentions_me=any(f"<@{me}{end}" in message.get("text", "") for end in ">|")
         or message.get("parent_user_id") == me,
@@ -81,6 +81,10 @@ def posted(channel: str, message: Json, me: str) -> Posted | None:
         quoted=quoted,
         files=files,
     )
+
+
+def time_of(ts: str) -> Timestamp:
+    return timestamp(datetime.fromtimestamp(float(ts), UTC))
 
 
 def _chat(channel: str) -> Chat:

@@ -1,0 +1,89 @@
+"""How far each chat has been read. Catching up starts there, and the Human is told of what it cannot reach."""
+
+from botharness.chat.messaging import channels, sending
+from botharness.chat.messaging.records import SYSTEM
+from botharness.core.sentences import Sentence
+from botharness.core.transaction import Reader, Transaction
+from botharness.im import arrivals, grants, identities, notices, seen, sources
+from botharness.im.adapter import Backlog
+from botharness.im.events import Destination, Posted
+from botharness.im.grants import ServiceGrant
+from botharness.im.identities import Identity, IdentityId
+
+
+def last_seen(db: Reader, identity: Identity) -> dict[str, str]:
+    return {grant.chat.id: _last_seen(db, grant) for grant in grants.of(db, identity)}
+
+
+def hold(tx: Transaction, identity: Identity) -> set[str]:
+    """Stores a position for each chat, so that no newer message is taken for it. Returns the chats."""
+    every = grants.of(tx, identity)
+    for grant in every:
+        sql = "INSERT OR IGNORE INTO im_positions (grant_id, message_id) VALUES (?, ?)"
+        tx.execute(sql, (grant.id, _last_seen(tx, grant)))
+    return {grant.chat.id for grant in every}
+
+
+def commit_next(tx: Transaction, identity_id: IdentityId, message: Posted) -> None:
+    """A message with none missing before it."""
+    arrivals.commit(tx, identity_id, message)
+    if grant := grants.for_chat(tx, identities.get(tx, identity_id), message.chat.id):
+        _advance(tx, grant, message)
+
+
+def commit_backlog(tx: Transaction, identity_id: IdentityId, chat_id: str, backlog: Backlog) -> None:
+    identity = identities.get(tx, identity_id)
+    if identity.state != "active" or not (grant := grants.for_chat(tx, identity, chat_id)):
+        return
+    _report_any_gap(tx, grant, backlog)
+    for message in backlog.messages:
+        arrivals.commit(tx, identity_id, message)
+    if backlog.messages:
+        _advance(tx, grant, backlog.messages[-1])
+
+
+def _last_seen(db: Reader, grant: ServiceGrant) -> str:
+    stored: str | None = db.value("SELECT message_id FROM im_positions WHERE grant_id = ?", (grant.id,))
+    if stored is not None:
+        return stored
+    return sources.newest_id(db, grant) or seen.last_unheard(db, grant.identity, grant.chat.id)
+
+
+def _advance(tx: Transaction, grant: ServiceGrant, message: Posted) -> None:
+    sql = """
+        INSERT INTO im_positions (grant_id, message_id, at) VALUES (?1, ?2, ?3)
+        ON CONFLICT DO UPDATE SET message_id = ?2, at = ?3 WHERE ?3 >= at AND ?2 != message_id"""
+    tx.execute(sql, (grant.id, message.message_id, message.at))
+
+
+def _report_any_gap(tx: Transaction, grant: ServiceGrant, backlog: Backlog) -> None:
+    """A chat that cannot be read is reported once, and not at each connection."""
+    sql = "SELECT at, is_unreadable FROM im_positions WHERE grant_id = ?"
+    read_to, was_unreadable = tx.row(sql, (grant.id,)) or ("", False)
+    if (is_unreadable := bool(backlog.refusal)) != was_unreadable:
+        sql = "INSERT INTO im_positions VALUES (?1, ?2, '', ?3) ON CONFLICT DO UPDATE SET is_unreadable = ?3"
+        tx.execute(sql, (grant.id, _last_seen(tx, grant), is_unreadable))
+    if is_unreadable and not was_unreadable:
+        words = Sentence(
+            "What is said in {title} while the Bot is offline does not reach it, since it cannot read earlier "
+            "messages there. {reason}",
+            title=grant.title,
+            reason=backlog.refusal,
+        )
+        _tell_human(tx, grant, words)
+    elif backlog.cut_off_at and backlog.cut_off_at >= max(read_to, arrivals.heard_since(tx, grant)):
+        words = Sentence(
+            "More was said in {title} while the Bot was offline than it can catch up on. Messages from before "
+            "{time} UTC may not have reached it.",
+            title=grant.title,
+            time=backlog.cut_off_at[:16].replace("T", " "),
+        )
+        _tell_human(tx, grant, words)
+
+
+def _tell_human(tx: Transaction, grant: ServiceGrant, words: str) -> None:
+    if not grant.person_id and grants.policy_of(tx, grant).collect == "nothing":
+        return
+    sending.send(tx, SYSTEM, channels.ensure_dm(tx, grant.slug), words)
+    if own := grants.owners_own(tx, grant.identity):
+        notices.say(tx, own, Destination(own.chat.id), words)
