@@ -31,11 +31,33 @@ def test_text_is_read_and_written_back_as_it_was_saved(encoding, text):
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
 def test_every_tool_keeps_a_files_encoding(chat, use, encoding):
     (file := chat.memory / "a.csv").write_bytes("摘要,金额\r\n房租,3200\r\n".encode(encoding))
-    assert (use("read", path="a.csv"), use("grep", pattern="房租")) == ("摘要,金额\n房租,3200\n", "a.csv:2:房租,3200")
+    assert use("read", path="a.csv").startswith("摘要,金额\n房租,3200\n")
+    assert use("grep", pattern="房租") == "a.csv:2:房租,3200"
     use("edit", path="a.csv", old="房租", new="水电费")
     assert file.read_bytes() == "摘要,金额\r\n水电费,3200\r\n".encode(encoding)
     use("write", path="a.csv", content="日期\n")
     assert file.read_bytes() == "日期\r\n".encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("gbk", "茶"), ("big5", "文件"), ("cp1252", "naïve"), ("cp1254", "betiği"), ("cp949", "칠레")],
+)
+def test_a_word_that_fits_several_encodings_is_read_with_a_note_and_still_found(chat, use, encoding, word):
+    (file := chat.memory / "a.csv").write_bytes(f"{word},3\r\n".encode(encoding))
+    shown = use("read", path="a.csv")
+    assert (word in shown, "too little text to be sure of the encoding" in shown) == (True, True)
+    assert use("grep", pattern=word) == f"a.csv:1:{word},3"
+    use("edit", path="a.csv", old=word, new=word * 2)
+    assert file.read_bytes() == f"{word * 2},3\r\n".encode(encoding)
+
+
+def test_a_guess_is_mentioned_only_where_it_matters(chat, use):
+    (chat.memory / "long.txt").write_bytes((plenty := "今天下午三点在会议室讨论下个季度的预算安排\n").encode("gbk"))
+    assert use("read", path="long.txt") == plenty
+    (chat.memory / "a.csv").write_bytes("name,3\r\nCafé,4\r\n".encode("cp1252"))
+    assert "encoding" not in use("read", path="a.csv", limit=1) + use("edit", path="a.csv", old="3", new="5")
+    assert "taken to be cp1252" in use("edit", path="a.csv", old="name", new="Thé")
 
 
 def test_a_file_that_cannot_hold_the_new_text_becomes_utf8_and_says_so(chat, use):

@@ -103,6 +103,45 @@ def test_a_pdf_gives_its_answers_and_comments(has_list_of_fields):
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "is_struck"),
+    [(b"53 103 14 .6", True), (b"20 98 47 .6", False), (b"5 103 190 .6", False)],
+    ids=["through", "underline", "rule"],
+)
+def test_a_line_drawn_through_the_words_of_a_pdf_is_marked(line, is_struck):
+    said = re.findall(r"Struck out above: (.*)]", text_of("a.pdf", pdf(drawing=line + b" re f")))
+    assert said == ["42"] * is_struck
+
+
+def test_formatting_that_changes_the_meaning_is_marked():
+    paragraph = (document := docx.Document()).add_paragraph("10")
+    paragraph.add_run("6").font.superscript = paragraph.add_run(" old").font.strike = True
+    (row,) = document.add_table(1, 1).rows
+    row.cells[0].text = "Fee"
+    row._tr.get_or_add_trPr().append(parse_xml(f'<w:del {nsdecls("w")} w:author="A"/>'))
+    assert text_of("a.docx", saved(document)).splitlines()[1:] == ["10^(6)[Struck out: old]", "[Deleted by A: Fee]"]
+
+    content = """<document><style name="a"><text text-position="super 58%"/></style>
+        <style name="b"><text text-line-through-style="solid"/></style>
+        <style name="c"><page visibility="hidden"/></style>
+        <body><presentation><page style-name="c"><p>10<span style-name="a">6</span><span style-name="b">old</span></p>
+        </page></presentation></body></document>"""
+    file = zipped({"mimetype": "application/vnd.oasis.opendocument.presentation", "content.xml": content})
+    assert text_of("a.odp", file) == "[Slide 1, hidden]\n10^(6)[Struck out: old]\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "is_told"),
+    [("0%", True), ("00000", True), ('0.0" kg"', True), ("#,##0.00", False), ("[$-409]d-mmm", False)],
+)
+def test_a_workbook_says_when_its_number_formats_mean_something(code, is_told):
+    sheet = openpyxl.Workbook().active
+    sheet["A1"], sheet.oddHeader.center.text = 15, "In thousands"
+    sheet["A1"].number_format = code
+    text = text_of("a.xlsx", saved(sheet.parent))
+    assert ("Number formats are left out" in text, "[Header: In thousands]" in text) == (is_told, True)
+
+
 def test_a_word_file_keeps_its_order_numbers_and_margins():
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "Draft"
@@ -157,8 +196,8 @@ def test_a_sheet_says_what_its_values_do_not():
 
 
 def test_slides_come_in_their_shown_order_with_their_notes():
-    def slide(text, more=""):
-        return f"<sld {more}><sp><p><r><t>{text}</t></r></p></sp></sld>"
+    def slide(text, more="", style=""):
+        return f'<sld {more} xmlns:r="x/relationships"><sp><p><r>{style}<t>{text}</t></r></p></sp></sld>'
 
     order = '<sldId id="9" r:id="1"/><sldId id="8" r:id="0"/>'
     deck = {
@@ -166,12 +205,16 @@ def test_slides_come_in_their_shown_order_with_their_notes():
         "_rels/.rels": links(("officeDocument", "ppt/p.xml")),
         "ppt/p.xml": f'<p xmlns:r="x/relationships"><sldIdLst>{order}</sldIdLst></p>',
         "ppt/_rels/p.xml.rels": links(("slide", "a.xml"), ("slide", "/ppt/b.xml")),
-        "ppt/_rels/b.xml.rels": links(("notesSlide", "n.xml")),
-        "ppt/a.xml": slide("Costs", 'show="0"'),
-        "ppt/b.xml": slide("Plan"),
+        "ppt/_rels/b.xml.rels": links(
+            ("notesSlide", "n.xml"), ("hyperlink", 'https://example.com" TargetMode="External')
+        ),
+        "ppt/a.xml": slide("Costs", 'show="0"', '<rPr strike="sngStrike"/>'),
+        "ppt/b.xml": slide("Plan", style='<rPr><hlinkClick r:id="1"/></rPr>'),
         "ppt/n.xml": slide("Slowly"),
     }
-    assert text_of("a.pptx", zipped(deck)) == "[Slide 1]\nPlan\n[Notes]\nSlowly\n[Slide 2, hidden]\nCosts\n"
+    assert text_of("a.pptx", zipped(deck)) == (
+        "[Slide 1]\n[Plan](https://example.com)\n[Notes]\nSlowly\n[Slide 2, hidden]\n[Struck out: Costs]\n"
+    )
 
 
 def test_an_open_document_text_keeps_its_changes_and_notes():

@@ -35,7 +35,7 @@ async def shown(sites: Sites, session: Session, paths: Sequence[str], budget: Bu
             text = _caption(found, first=len(images) + 1)
             images += found.pictures
         elif found and len(found.content) <= min(room, _LONGEST_TEXT):
-            room, text = room - len(found.content), found.content
+            room, text = room - len(found.content), found.with_doubt(found.content)
         items.append(tagged("inbox-item", text, {"kind": "attachment", "name": PurePath(path).name, "path": path}))
     return Input("\n".join(items), tuple(images))
 

@@ -26,6 +26,8 @@ class Document(msgspec.Struct, frozen=True):
     pictures: tuple[Image, ...] = ()
     #: How many lines to show, if the window ends early at a picture that did not fit.
     lines: int | None = None
+    #: As in `Decoded`.
+    doubt: str = ""
 
 
 def window_for(room: int, first_line: int = 1, lines: int | None = None) -> Window:

@@ -32,10 +32,10 @@ def read_text(place: Place) -> str:
 async def read_any(place: Place, window: Window) -> Document:
     """Also a document or a picture. Any other file is refused with what it is."""
     found = await asyncio.to_thread(_text_or_bytes, place)
-    return Document(found) if isinstance(found, str) else await documents.read(place.path.name, found, window)
+    return found if isinstance(found, Document) else await documents.read(place.path.name, found, window)
 
 
-def _text_or_bytes(place: Place) -> str | bytes:
+def _text_or_bytes(place: Place) -> Document | bytes:
     if kinds.is_converted(name := place.path.name):
         return load(place, documents.MAX_DOCUMENT_BYTES)
     try:
@@ -48,7 +48,8 @@ def _text_or_bytes(place: Place) -> str | bytes:
         raise
     with suppress(NotText):
         if not content.startswith(kinds.SIGNATURES):
-            return as_shown(decode(content, name).text)
+            decoded = decode(content, name)
+            return Document(as_shown(decoded.text), doubt=decoded.doubt)
     return content
 
 
@@ -73,10 +74,10 @@ def page(text: str, first_line: int, first_column: int, limit: int | None, room:
     return shown + "\n" * text.endswith("\n")
 
 
-def stored_text(place: Place, *, replacing: bool) -> Decoded:
+def stored_text(place: Place, *, replacing: bool, sought: str = "") -> Decoded:
     """As it is on disk. What is about to be replaced may be missing, or not text."""
     try:
-        return decode(load(place), place.path.name)
+        return decode(load(place), place.path.name, sought=sought)
     except Refusal as refusal:
         if replacing and refusal.code in ("not-found", "not-text", "too-large"):
             return Decoded("")

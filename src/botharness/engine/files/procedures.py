@@ -28,9 +28,13 @@ class Contents(msgspec.Struct, frozen=True):
     content: str
     #: The full path, if the file was not where the given one led.
     found_at: str | None = None
-    #: These two are as in `Document`.
+    #: These three are as in `Document`.
     pictures: tuple[Image, ...] = ()
     lines: int | None = None
+    doubt: str = ""
+
+    def with_doubt(self, page: str) -> str:
+        return page.removesuffix("\n") + f"\n{self.doubt}" if self.doubt and not page.isascii() else page
 
 
 class Read(Procedure[Contents], frozen=True):
@@ -45,7 +49,8 @@ class Read(Procedure[Contents], frozen=True):
             if await asyncio.to_thread(os.path.isdir, place.path):
                 return Contents(await asyncio.to_thread(_listing, place))
             document = await files.read_any(place, self.window)
-            return Contents(document.text, path if path != self.path else None, document.pictures, document.lines)
+            found_at = path if path != self.path else None
+            return Contents(document.text, found_at, document.pictures, document.lines, document.doubt)
         except Refusal as refusal:
             raise await asyncio.to_thread(naming.with_suggestions, roots, self.path, refusal) from None
 
@@ -56,10 +61,14 @@ class Changed(msgspec.Struct, frozen=True, tag=True):
     places: int
     #: The encoding that the file had, if it could not hold the new text.
     lost_encoding: str | None = None
+    #: The encoding that it was taken to have, if that is in doubt and mattered.
+    guessed_encoding: str | None = None
 
     def note(self) -> str:
-        lost = self.lost_encoding
-        return f" It is now UTF-8, because {lost} lacks some of the new characters." if lost else ""
+        lost, guessed = self.lost_encoding, self.guessed_encoding
+        return (f" It is now UTF-8, because {lost} lacks some of the new characters." if lost else "") + (
+            f" It had too little text to be sure of its encoding, which was taken to be {guessed}." if guessed else ""
+        )
 
 
 class Proposal(msgspec.Struct, frozen=True, tag=True):
@@ -102,7 +111,7 @@ class Change(Procedure[Changed | Proposal], frozen=True):
         path, place = self._locate(roots)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
-            stored = files.stored_text(place, replacing=self.old is None)
+            stored = files.stored_text(place, replacing=self.old is None, sought=self.old or "")
             before = stored.text
             if self.old is None:
                 after, count = changes.rewritten(before, self.new), 1
@@ -114,7 +123,8 @@ class Change(Procedure[Changed | Proposal], frozen=True):
                 return proposal
             saved = stored.holding(after, place.path.name)
             files.write(place, saved.encoded())
-        return Changed(path, count, stored.encoding if saved.encoding != stored.encoding else None)
+        lost = stored.encoding if saved.encoding != stored.encoding else None
+        return Changed(path, count, lost, stored.encoding if stored.doubt and not self.new.isascii() else None)
 
 
 class Glob(Procedure[str], frozen=True):

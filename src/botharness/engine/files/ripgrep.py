@@ -26,7 +26,8 @@ _OPTIONS = (
     *("--no-ignore-dot", "--no-ignore-exclude", "--no-ignore-global", "--no-ignore-parent"),
 )
 _NOT_UTF8 = (
-    r"(?-u:[\xC0\xC1\xF5-\xFF]|(?:^|[\x00-\x7F])[\x80-\xBF]|(?:[\xC2-\xF4]|[\xE0-\xF4][\x80-\xBF])(?:[^\x80-\xBF]|$))"
+    r"(?-u:[\xC0\xC1\xF5-\xFF]|(?:^|[\x00-\x7F])[\x80-\xBF]|(?:[\xC2-\xF4]|[\xE0-\xF4][\x80-\xBF])(?:[^\x80-\xBF]|$)"
+    r"|[\xC2-\xDF][\x80-\xBF]{2})"
 )
 #: ASCII is the same bytes in the other encodings that people use. Only a pattern that can match more misses them.
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]|(?<!\\)\.|\[:?\^|\\[DSWPpx]")

@@ -66,7 +66,7 @@ def grep(place: Place, pattern: str, only: str | None, shown_as: Path, profile: 
                 continue
             try:
                 with open_regular(entry.name, entry.parent) as file:
-                    blocks = _blocks(file, deadline, composed=not pattern.isascii(), was_named=not entry.path)
+                    blocks = _blocks(file, pattern, deadline, was_named=not entry.path)
                     for number, line, column in _matching_lines(regex, blocks):
                         yield Match.at(f"{shown_as / entry.path}:{number}:", line, column)
             except (OSError, _Binary) as error:
@@ -82,13 +82,13 @@ def _why_not_searched(place: Place, error: Exception) -> Refusal:
     return Refusal("not-text", f"{place.path.name} is a binary file. If it is a document, use read.")
 
 
-def _blocks(file: BinaryIO, deadline: float, *, composed: bool, was_named: bool) -> Iterator[bytes]:
+def _blocks(file: BinaryIO, pattern: str, deadline: float, *, was_named: bool) -> Iterator[bytes]:
     """Whole lines, in UTF-8. As for ripgrep, UTF-16 in a folder needs its byte order mark."""
     block = file.read(_BLOCK_BYTES)
     if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (was_named and b"\0" in block):
         blocks = _from_wide(file, decoding.encoding_of(block))
     else:
-        blocks = _from_narrow(file, block)
+        blocks = _from_narrow(file, block, pattern)
     ending = None
     for block in blocks:
         _check(deadline)
@@ -96,17 +96,18 @@ def _blocks(file: BinaryIO, deadline: float, *, composed: bool, was_named: bool)
             raise _Binary
         if not (block := block.removeprefix(b"" if ending else codecs.BOM_UTF8)):
             continue
-        if composed:  # A Mac may keep a letter and its accent apart.
+        if not pattern.isascii():  # A Mac may keep a letter and its accent apart.
             block = normalized(block.decode()).encode()
         ending = ending or (b"\r\n" if b"\n" in block else b"\r")
         yield block.replace(ending, b"\n")
 
 
-def _from_narrow(file: BinaryIO, block: bytes) -> Iterator[bytes]:
+def _from_narrow(file: BinaryIO, block: bytes, pattern: str) -> Iterator[bytes]:
     while block:
         block += file.readline(_LONGEST_LINE_BYTES)
         try:
-            yield block if block.isascii() or b"\0" in block else decoding.decode(block, "It").text.encode()
+            is_plain = block.isascii() or b"\0" in block
+            yield block if is_plain else decoding.decode(block, "It", sought=pattern).text.encode()
         except decoding.NotText as error:
             raise _Binary from error
         block = file.read(_BLOCK_BYTES)

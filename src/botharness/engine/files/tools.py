@@ -45,7 +45,7 @@ async def read(
     page = await asyncio.to_thread(files.page, whole, offset, column or 1, opened.lines or limit, call.room)
     if len(whole) > call.room or opened.lines or documents.has_unseen_pictures(page):
         call.declare_in_full()
-    page = f"[{opened.found_at}]\n{page}" if opened.found_at else page
+    page = opened.with_doubt(f"[{opened.found_at}]\n{page}" if opened.found_at else page)
     return WithImages(page, opened.pictures) if opened.pictures else page
 
 

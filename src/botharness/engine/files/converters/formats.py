@@ -81,12 +81,13 @@ def _text(suffix: str, content: bytes) -> Parts:
     from botharness.engine.files.converters import html
 
     try:
-        text = decoding.decode(content, "It").text.removeprefix(decoding.BOM)
+        decoded = decoding.decode(content, "It")
     except decoding.NotText:
         if suffix in kinds.CONVERTED and not kinds.media_type_of(content):
             raise Unreadable("is damaged, or not what its name says.") from None
         raise Unreadable(kinds.described(suffix, content)) from None
+    text = decoded.text.removeprefix(decoding.BOM)
     is_html = bool(re.search(r"(?i)<(!doctype html|html|table)\b", text[:2000]))
     if suffix in kinds.CONVERTED and suffix not in _OFTEN_TEXT:
         raise Unreadable(f"is not what its name says, but {'a web page' if is_html else 'text'}: {text[:200]!r}.")
-    yield (html.markdown(text) if is_html else text).removesuffix("\n") + "\n"
+    yield (html.markdown(text) if is_html else text).removesuffix("\n") + "\n" + decoded.doubt

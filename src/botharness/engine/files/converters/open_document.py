@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from botharness.engine.files.converters.packages import Node, Package
-from botharness.engine.files.converters.parts import ENCRYPTED, Parts, Unreadable, remark, row
+from botharness.engine.files.converters.parts import ENCRYPTED, Parts, Unreadable, link, remark, row, styled
 
 _CHARACTERS = {"tab": "\t", "line-break": "\n", "change-end": "]"}
 _NOT_CONTENT = ("tracked-changes", "change-info", "note-citation", "page-number", "image")
@@ -27,7 +27,7 @@ def read(content: bytes) -> Parts:
     if not (slides := root.findall("body/presentation/page")):
         yield from document.blocks(root.findall("body")[0])
     for number, slide in enumerate(slides, 1):
-        yield f"[Slide {number}]\n"
+        yield f"[Slide {number}{', hidden' * (document.style(slide).get('visibility') == 'hidden')}]\n"
         yield from document.blocks(slide)
     yield from document.margins("footer")
 
@@ -41,6 +41,11 @@ class _Document:
     def __init__(self, package: Package, root: Node) -> None:
         self._package = package
         self.changes = {region.get("id"): region[0] for region in root.iter("changed-region") if len(region)}
+        styles = (*package.xml("styles.xml").iter("style"), *root.iter("style"))
+        self._styles = {style.get("name"): dict(item for part in style for item in part.items()) for style in styles}
+
+    def style(self, node: Node) -> dict[str, str]:
+        return self._styles.get(node.get("style-name"), {})
 
     def margins(self, kind: str) -> Iterator[str]:
         places = self._package.xml("styles.xml").iterfind("master-styles/master-page/*")
@@ -59,7 +64,9 @@ class _Document:
     def _text(self, node: Node) -> str:
         match node.tag:
             case "p" | "h":
-                return f"{self._mixed(node)}\n"
+                return f"{self._styled(node)}\n"
+            case "span":
+                return self._styled(node)
             case "s":
                 return " " * min(int(node.get("c", 1)), _MOST_REPEATS)
             case "list-item":
@@ -69,7 +76,7 @@ class _Document:
                 return row(self._inside(cell) for cell, times in repeats for _ in range(times))
             case "a":
                 text, address = self._mixed(node), node.get("href", "")
-                return text if text == address or address.startswith("#") else f"[{text}]({address})"
+                return text if address.startswith("#") else link(text, address)
             case "annotation":
                 return remark("Comment", node.findtext("creator"), "".join(map(self._text, node.iter("p"))))
             case "note":
@@ -89,6 +96,15 @@ class _Document:
                 return ""
             case tag:
                 return _CHARACTERS.get(tag) or self._mixed(node)
+
+    def _styled(self, node: Node) -> str:
+        style = self.style(node)
+        return styled(
+            self._mixed(node),
+            is_raised=not style.get("text-position", "0").startswith(("0", "-", "sub")),
+            is_struck=style.get("text-line-through-style", "none") != "none",
+            is_hidden=style.get("display") == "none",
+        )
 
     def _inside(self, node: Node) -> str:
         return "".join(map(self._text, node))

@@ -35,6 +35,18 @@ def remark(kind: str, author: str | None, text: str) -> str:
     return f"[{kind}{f' by {author}' if author and author.strip() else ''}: {' '.join(text.split())}]"
 
 
+def styled(text: str, *, is_raised: bool = False, is_struck: bool = False, is_hidden: bool = False) -> str:
+    """With the formatting that changes what words mean. Unmarked, a million written as a power would read as 106."""
+    if not text.strip():
+        return text
+    text = f"^({text})" if is_raised and any(map(str.isdigit, text)) else text
+    return remark("Struck out" if is_struck else "Hidden", None, text) if is_struck or is_hidden else text
+
+
+def link(text: str, address: str) -> str:
+    return text if text == address.removeprefix("mailto:") else f"[{text}]({address})"
+
+
 def some(names: Iterable[str], most: int = 40) -> str:
     rest = iter(names)
     first, more = ", ".join(islice(rest, most)), sum(1 for _ in rest)

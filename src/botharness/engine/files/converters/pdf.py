@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2
@@ -24,6 +25,8 @@ _WRITTEN = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_POPUP, 
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 #: In points. Anything thinner is a rule or an underline.
 _THINNEST_SHAPE = 4
+#: A page with more lines and shapes is a drawing or a large table.
+_MOST_LINES = 200
 #: Of a page's area. Less is a logo.
 _SMALLEST_FIGURE = 0.03
 #: A scan may carry a page number or a scanner's watermark as text.
@@ -54,6 +57,7 @@ def _page(document: Any, index: int, page: Any) -> Parts:
     # PDFium puts U+0002 for a hyphen at the end of a line.
     if text := letters.get_text_bounded().replace("\x02", "-").strip():
         yield f"{text}\n"
+        yield from _struck_out(page, letters)
     is_marked = False
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, number)
@@ -78,6 +82,27 @@ def _page(document: Any, index: int, page: Any) -> Parts:
         yield Figure(f"Page {index + 1} has graphics", draw, shown)
     elif not text:
         yield Figure(f"Page {index + 1} has no text", draw, "if asked for")
+
+
+def _struck_out(page: Any, letters: Any) -> Iterator[str]:
+    """A word processor exports deleted text as any other, and draws a line through it."""
+    left, bottom, right, top = corners = [ctypes.c_float() for _ in range(4)]
+    items = (raw.FPDFPage_GetObject(page.raw, number) for number in range(raw.FPDFPage_CountObjects(page.raw)))
+    for item in islice((each for each in items if raw.FPDFPageObj_GetType(each) == raw.FPDF_PAGEOBJ_PATH), _MOST_LINES):
+        raw.FPDFPageObj_GetBounds(item, *corners)
+        start, end, height = left.value + 2, right.value - 2, (top.value + bottom.value) / 2
+        is_line = top.value - bottom.value < _THINNEST_SHAPE and start < end
+        if is_line and _crosses(letters, start, height) and _crosses(letters, end, height):
+            struck = letters.get_text_bounded(start, height, end, height + 0.1).strip()
+            yield f"{remark('Struck out above', None, struck)}\n" * bool(struck)
+
+
+def _crosses(letters: Any, x: float, y: float) -> bool:
+    """Whether the point is in a character, and higher than an underline would be."""
+    if (index := raw.FPDFText_GetCharIndexAtPos(letters, x, y, 8, 0)) < 0:
+        return False
+    raw.FPDFText_GetCharOrigin(letters, index, ctypes.c_double(), baseline := ctypes.c_double())
+    return y > baseline.value + 1
 
 
 def _scan(draw: Callable[..., "Image"], index: int, width: float, height: float) -> Parts:

@@ -20,6 +20,8 @@ def read(content: bytes) -> Parts:
     if left_out := [what for word, what in _LEFT_OUT.items() if word in content]:
         yield f"[Its {some(left_out)} are not read. If they matter, ask for it as .docx.]\n"
     source = content.decode("cp1252", "replace")
+    if re.search(r"\\(strike|striked1|v|super)\b", source):
+        yield "[It has struck-out, hidden or raised text, which is not marked. If it matters, ask for it as .docx.]\n"
     if re.search(r"\\(deleted|revised)\b", source):
         yield "[It has tracked changes that nobody has accepted yet. Some may not be marked.]\n"
         source = re.sub(r"\{[^{}]*\}", _marked, source)

@@ -13,7 +13,14 @@ from botharness.engine.files.converters.packages import Node, Package, words
 from botharness.engine.files.converters.parts import Parts, remark, some
 
 _UNCALCULATED = "[Cells that start with = are formulas that have not been calculated. Work out their values.]\n"
+_FORMATS = "[Number formats are left out, such as currency signs and leading zeros. 15% is given as 0.15.]\n"
+_STRUCK = "[Some cells may be struck out, which is not marked.]\n"
+#: Excel's own formats for money and for percentages, and what marks any other that adds to a number's meaning.
+_TELLING_FORMATS = frozenset(map(str, (5, 6, 7, 8, 9, 10, 42, 44)))
+_TELLING_CODE = re.compile(r'[%$€£¥￥]|^00+|[0#?][ _\\]*"|"[ _\\]*[0#?]|0,+(?![0#])')
 _HIDDEN = rb' hidden="(?:1|true)"'
+#: A font, colour, size, position or field in a header, with the word that comes before a page number.
+_MARGIN_CODE = re.compile(r'(?:Page )?&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 #: What an OpenDocument sheet must mention to be worth parsing.
 _NOTABLE = re.compile(rb"table:formula=|office:annotation|table:visibility=|-spanned=|draw:frame")
 
@@ -25,6 +32,20 @@ class ExcelNotes:
         self._parts = {sheet.get("name"): links.get(sheet.get("rid", "")) for sheet in book.iter("sheet")}
         # Libraries that cannot calculate save 0 for each formula, and ask Excel to calculate when it opens the file.
         self._may_be_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iter("calcPr"))
+
+    def left_out(self) -> Iterator[str]:
+        """Of all the sheets."""
+        styles = self._package.first(self._package.main(), "styles")
+        codes = {
+            each.get("numFmtId"): re.sub(r"\[\$-.*?]", "", each.get("formatCode", "")) for each in styles.iter("numFmt")
+        }
+        used = {each.get("numFmtId") for each in styles.iterfind("cellXfs/xf")}
+        if used & _TELLING_FORMATS or any(_TELLING_CODE.search(codes.get(each, "")) for each in used):
+            yield _FORMATS
+        if any(each.get("val") not in ("0", "false") for each in styles.iterfind("fonts/font/strike")):
+            yield _STRUCK
+        if "xl/richData/richValueRel.xml" in self._package.names:
+            yield "[Pictures inside cells are not read. Each is given as #VALUE!.]\n"
 
     def of(self, name: str, rows: list[list[Any]]) -> Parts:
         if not (part := self._parts.get(name)):
@@ -46,6 +67,9 @@ class ExcelNotes:
             ),
         )
         yield from _merged([found.decode() for found in re.findall(rb'<mergeCell ref="([^"]+)"', after_rows)])
+        for kind, text in re.findall(rb"<odd(Header|Footer)>([^<]+)", after_rows):
+            if said := _MARGIN_CODE.sub(" ", unescape(text.decode())).strip():
+                yield remark(kind.decode(), None, said) + "\n"
         comments = package.first(part.target, "comments")
         authors = [author.text for author in comments.iter("author")]
         for comment in comments.iter("comment"):
@@ -84,8 +108,15 @@ class ExcelNotes:
 class OpenDocumentNotes:
     def __init__(self, package: Package) -> None:
         self._package = package
-        root = package.xml("content.xml" if _NOTABLE.search(package.zip.read("content.xml")) else None)
+        self._source = package.zip.read("content.xml")
+        root = package.xml("content.xml" if _NOTABLE.search(self._source) else None)
         self._tables = {table.get("name"): table for table in root.iterfind("body/spreadsheet/table")}
+
+    def left_out(self) -> Iterator[str]:
+        if re.search(rb'value-type="(?:percentage|currency)"', self._source):
+            yield _FORMATS
+        if b'text-line-through-style="solid"' in self._source:
+            yield _STRUCK
 
     def of(self, name: str, rows: list[list[Any]]) -> Parts:
         if (table := self._tables.get(name)) is None:

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from botharness.engine.files.converters.numbering import Numbering
 from botharness.engine.files.converters.packages import Node, Package, value
-from botharness.engine.files.converters.parts import Parts, remark, row
+from botharness.engine.files.converters.parts import Parts, link, remark, row, styled
 
 _CHANGES = {"ins": "Inserted", "moveTo": "Moved here", "del": "Deleted", "moveFrom": "Moved away"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = {"commentReference": "Comment", "footnoteReference": "Footnote", "endnoteReference": "Endnote"}
-#: Formatting that changes what the words mean.
-_EFFECTS = {"strike": "Struck out", "dstrike": "Struck out", "vanish": "Hidden"}
 #: Boxes and ticks in the Wingdings fonts.
 _SYMBOLS = {"F0FE": "☑", "F052": "☑", "F0FD": "☒", "F078": "☒", "F0A8": "☐", "F06F": "☐", "F0A3": "☐", "F0FC": "✓"}
 _EQUATIONS = {"f": "({})/({})", "sSup": "{}^({})", "sSub": "{}_({})"}
@@ -64,16 +62,20 @@ class _Story:
             case "p":
                 return f"{self._numbering.label(node)}{self._inside(node)}\n"
             case "tr":
-                return row(self._cells(node))
+                text = row(self._cells(node))
+                change = next((each for each in node.iterfind("trPr/*") if each.tag in _CHANGES), None)
+                return text if change is None else remark(_CHANGES[change.tag], change.get("author"), text) + "\n"
             case "r":
-                text = self._inside(node)
-                effect = next((name for tag, name in _EFFECTS.items() if value(node, f"rPr/{tag}") not in _OFF), None)
-                return remark(effect, None, text) if effect and text.strip() else text
+                return styled(
+                    self._inside(node),
+                    is_raised=value(node, "rPr/vertAlign") == "superscript",
+                    is_struck=any(value(node, f"rPr/{tag}") not in _OFF for tag in ("strike", "dstrike")),
+                    is_hidden=value(node, "rPr/vanish") not in _OFF,
+                )
             case "txbxContent":
                 return remark("Text box", None, self._inside(node))
-            case "hyperlink" if link := self._links.get(node.get("rid", "")):
-                text = self._inside(node)
-                return text if text == link.target.removeprefix("mailto:") else f"[{text}]({link.target})"
+            case "hyperlink" if found := self._links.get(node.get("rid", "")):
+                return link(self._inside(node), found.target)
             case "checkBox":
                 return "☐" if (value(node, "checked") or value(node, "default")) in _OFF else "☒"
             case "ddList":

@@ -24,8 +24,10 @@ def read(content: bytes) -> Parts:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError as error:
         raise Unreadable(ENCRYPTED) from error
-    if not notes:
-        yield "[Not read from this format: comments, charts, and which rows are hidden. Cells give saved values.]\n"
+    if notes:
+        yield from notes.left_out()
+    else:
+        yield "[Not read from this format: comments, charts, formulas, number formats, and which rows are hidden.]\n"
     for index, about in enumerate(workbook.sheets_metadata):
         yield f"[Sheet {about.name}{', hidden' * (about.visible != SheetVisibleEnum.Visible)}]\n"
         rows: list[list[Any]] = []
