@@ -263,3 +263,26 @@ def test_a_name_brings_no_control_characters(host, home, tmp_path):
     files = {"openclaw.json": r"{agents: {entries: {main: {identity: {name: 'Fern\u0000\u001b'}}}}}"}
     run(home, "import", "openclaw", lay_out(tmp_path / "claw", files | {"workspace/SOUL.md": "You garden."}), "--yes")
     assert [bot["displayName"] for bot in host.call("list")["bots"]] == ["Fern"]
+
+
+def test_an_unpacked_backup_of_a_newly_onboarded_openclaw(host, tmp_path):
+    job = {"name": "News", "schedule": {"kind": "every", "everyMs": 60_000}}
+    files = {
+        "openclaw.json": json.dumps({"agents": {"entries": {"main": {"name": "main", "identity": {"name": "main"}}}}}),
+        "workspace/IDENTITY.md": "- **Name:** Pip\n",
+        "workspace/SOUL.md": "茶".encode("gbk"),
+        "cron/jobs.json": json.dumps([job | {"payload": {"kind": "agentTurn", "message": "Go", "model": "tiny"}}]),
+    }
+    backup = lay_out(tmp_path / "out/2026-openclaw-backup", {"manifest.json": "{}", "all.tar.gz": ""})
+    lay_out(backup / "payload/posix/home/me/.openclaw", files)
+    (agent,) = host.call("importPreview", peer="openclaw", folder=str(tmp_path / "out"))["agents"]
+    assert agent["name"] == "Pip"
+    assert ["SOUL.md has too little text" in agent["notes"][0], "ran on tiny" in agent["notes"][1]] == [True, True]
+    with pytest.raises(Refusal, match="Unpack it"):
+        host.call("importPreview", peer="openclaw", folder=str(backup / "all.tar.gz"))
+
+
+def test_a_hermes_profile_keeps_its_description(host, home, tmp_path):
+    files = {"config.yaml": "", "SOUL.md": "Be exact.", "profile.yaml": "description: Writes Python"}
+    run(home, "import", "hermes", lay_out(tmp_path / "profiles/coder", files), "--yes")
+    assert [bot["description"] for bot in host.call("list")["bots"]] == ["Writes Python"]

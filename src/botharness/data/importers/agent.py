@@ -64,7 +64,16 @@ class Agent:
 
     def text(self, file: Path) -> str:
         """Of a file that becomes part of another."""
-        return self.without_secrets(file.name, settings.text(file)).strip()
+        if (found := settings.decoded(file)).doubt:
+            self.notes.append(
+                Sentence(
+                    "{name} has too little text to be sure of its encoding, and is read as {encoding}. If it arrives "
+                    "garbled, save it as UTF-8 and import again.",
+                    name=file.name,
+                    encoding=found.encoding,
+                )
+            )
+        return self.without_secrets(file.name, found.text).strip()
 
     def write(self, path: str, text: str) -> None:
         self.files[path] = File(f"{text}\n".encode() if text else b"")

@@ -15,7 +15,7 @@ from botharness.data.importers.source import Source
 
 CONFIGS = ("config.yaml",)
 
-_READ = ("SOUL.md", "memories", "skills", "cron", "profiles")
+_READ = ("SOUL.md", "memories", "skills", "cron", "profiles", "profile.yaml")
 
 
 class _Skills(msgspec.Struct, frozen=True):
@@ -26,6 +26,10 @@ class _Skills(msgspec.Struct, frozen=True):
 class _Config(msgspec.Struct, frozen=True):
     timezone: str = ""
     skills: _Skills = msgspec.field(default_factory=_Skills)
+
+
+class _About(msgspec.Struct, frozen=True):
+    description: str = ""
 
 
 class _Schedule(msgspec.Struct, frozen=True):
@@ -46,6 +50,7 @@ class _Job(msgspec.Struct, frozen=True):
     prompt: str = ""
     skills: list[str] | str = []
     skill: str = ""
+    model: str = ""
     script: str = ""
     workdir: str = ""
     context_from: list[str] | str = []
@@ -70,6 +75,8 @@ def _read_home(source: Source, name: str, home: Path) -> Agent:
     source.learn_secrets(stored, variables)
     agent = source.agent(name, home)
     agent.name = "Hermes" if name == "default" else name.replace("-", " ").title()
+    about = settings.shaped(settings.load(home / "profile.yaml", settings.as_yaml), _About, home / "profile.yaml")
+    agent.description = agent.without_secrets("profile.yaml", about.description)
 
     for entry in sorted((home / "memories").glob("*")):
         if entry.name not in ("USER.md", "MEMORY.md") and entry.suffix != ".lock":
@@ -105,7 +112,7 @@ def _add(agent: Agent, job: _Job, zone: str) -> None:
     else:
         cadence = jobs.every(schedule.minutes)
     skills = [f"Use the skill {name}." for name in _listed(job.skills or job.skill)]
-    jobs.add(agent, job.name or job.prompt, "\n".join([*skills, job.prompt]), cadence)
+    jobs.add(agent, job.name or job.prompt, "\n".join([*skills, job.prompt]), cadence, model=job.model)
     title = agent.schedules[-1].title
     if job.repeat.times and not cadence.at:
         agent.notes.append(
@@ -124,9 +131,7 @@ def _add(agent: Agent, job: _Job, zone: str) -> None:
             )
         )
     if job.context_from:
-        agent.notes.append(
-            Sentence("“{title}” was given other jobs' output. Here it has the conversation instead.", title=title)
-        )
+        agent.notes.append(Sentence("“{title}” was given other jobs' output. Here it is not.", title=title))
 
 
 def _as_list(entries: str) -> str:

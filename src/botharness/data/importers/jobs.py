@@ -56,13 +56,17 @@ def gather(agent: Agent, records: Iterable[Any], shape: type[Job], add_job: Call
             agent.skip(f"Schedule “{agent.without_secrets('a title', str(name or number))}”", refusal.sentence)
 
 
-def add(agent: Agent, title: str, prompt: str, cadence: Cadence) -> None:
+def add(agent: Agent, title: str, prompt: str, cadence: Cadence, *, model: str = "") -> None:
     title = shorten(one_line(agent.without_secrets("a title", title.strip() or prompt)), _LONGEST_TITLE)
     prompt = agent.without_secrets(f"the schedule “{title}”", prompt.replace("\r\n", "\n").strip())
     if len(prompt) > _LONGEST_PROMPT:
         agent.write(path := f"schedules/{len(agent.schedules) + 1}-{file_name(title, 'md')}", prompt)
         prompt = f"Read {path} in your Memory, and do as it says."
     agent.schedules.append(SharedSchedule(title, prompt, cadence))
+    if model:
+        agent.notes.append(
+            Sentence("“{title}” ran on {model}. Here it follows the Bot's Model Plan.", title=title, model=model)
+        )
 
 
 def add_heartbeat(agent: Agent, checklist: str, minutes: float, *, is_on: bool = True) -> None:

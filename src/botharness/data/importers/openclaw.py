@@ -138,9 +138,9 @@ def _read_workspace(agent: Agent, entry: _Entry) -> None:
     facts = {
         label.title(): value.strip("*_ ") for label, value in found if not re.fullmatch(r"[*_ ]*\(.*\)[*_ ]*", value)
     }
-    agent.name = (
-        entry.identity.name or facts.get("Name") or entry.name or ("OpenClaw" if agent.id == "main" else agent.id)
-    )
+    # Onboarding gives the first agent its id as its name.
+    names = (entry.identity.name, facts.get("Name"), entry.name, agent.id)
+    agent.name = next((name for name in names if name and name != "main"), "OpenClaw")
     agent.description = entry.identity.theme or facts.get("Theme") or facts.get("Creature", "")
     identity = "\n".join(f"- {label}: {value}" for label, value in facts.items() if value)
     workspace.gather(

@@ -40,6 +40,7 @@ class _Payload(Record, frozen=True):
     kind: str
     message: str = ""
     text: str = ""
+    model: str = ""
 
 
 class _Job(Record, frozen=True):
@@ -90,7 +91,7 @@ def _add(agent: Agent, job: _Job) -> None:
     if job.trigger or job.payload.kind not in ("agentTurn", "systemEvent") or schedule.kind in ("on-exit", "stream"):
         raise jobs.runs_a_program()
     once = Cadence(at=schedule.at, time_zone="UTC") if schedule.kind == "at" and schedule.at else None
-    jobs.add(agent, job.name, prompt, once or schedule.cadence(seconds_at=0))
+    jobs.add(agent, job.name, prompt, once or schedule.cadence(seconds_at=0), model=job.payload.model)
 
 
 def _from_database(database: Path) -> list[Stored]:

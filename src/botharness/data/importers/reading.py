@@ -8,6 +8,7 @@ from botharness.data.importers import hermes, nanobot, openclaw, peers
 from botharness.data.importers.agent import Agent
 from botharness.data.importers.peers import Peer
 from botharness.data.importers.source import Source
+from botharness.engine.files import kinds
 
 _READERS = {"openclaw": openclaw, "hermes": hermes, "nanobot": nanobot}
 
@@ -17,7 +18,10 @@ def read(peer: Peer, folder: Path, environment: Mapping[str, str]) -> Source:
     try:
         folder = folder.resolve(strict=True)
         if folder.is_file():
+            if kinds.suffix_of(folder.name) in (".zip", *kinds.TARS):
+                raise Refusal("bad-source", "{file} is an archive. Unpack it, and give the folder.", file=folder)
             folder = folder.parent
+        folder = _within_backup(peer, folder) or folder
         if _is_of(peer, folder):
             source = _read(peer, folder, environment)
         elif other := next((each for each in peers.NAMES if _is_of(each, folder)), None):
@@ -57,6 +61,15 @@ def write(agent: Agent, folder: Path) -> None:
         (target := folder / path).parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(file.content)
         target.chmod(0o755 if file.is_executable else 0o644)
+
+
+def _within_backup(peer: Peer, folder: Path) -> Path | None:
+    """OpenClaw's backup keeps each folder's whole path, under `payload`."""
+    manifests = (*folder.glob("manifest.json"), *folder.glob("*-backup/manifest.json"))
+    found = (
+        each for file in manifests for name in peers.FOLDERS[peer] for each in file.parent.glob(f"payload/**/{name}")
+    )
+    return next(found, None) if len(manifests) == 1 else None
 
 
 def _workspace(peer: Peer, folder: Path, environment: Mapping[str, str]) -> Source:

@@ -13,7 +13,7 @@ from botharness.core import credentials
 from botharness.core.errors import Refusal
 from botharness.core.secrets import SHORTEST_SECRET
 from botharness.engine.files import files
-from botharness.engine.files.decoding import decode
+from botharness.engine.files.decoding import Decoded, decode
 from botharness.engine.files.roots import Place, Root
 
 T = TypeVar("T")
@@ -29,14 +29,17 @@ def read(file: Path) -> bytes:
         raise Refusal("file-error", "It cannot be read: {cause}.", cause=error.strerror) from error
 
 
-def text(file: Path) -> str:
+def decoded(file: Path) -> Decoded:
     """A missing file is an empty one."""
-    if not os.path.lexists(file):
-        return ""
     try:
-        return re.sub(r"\r\n?", "\n", decode(read(file), "It").text.removeprefix("\ufeff"))
+        found = decode(read(file), "It") if os.path.lexists(file) else Decoded("")
     except Refusal as refusal:
         raise Refusal(refusal.code, "{file}: {reason}", file=file, reason=refusal.sentence) from refusal
+    return found._replace(text=re.sub(r"\r\n?", "\n", found.text.removeprefix("\ufeff")))
+
+
+def text(file: Path) -> str:
+    return decoded(file).text
 
 
 def as_json(source: str) -> Any:
