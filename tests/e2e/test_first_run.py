@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from botharness.testing import Gate, call, fail, send, sleep
+from botharness.testing import Gate, call, fail, send, sleep, wait_for
 from tests.models import subscriptions
 from tests.models.local.fake_hub import MIB, FakeHub
+from tests.models.vendor_fakes import KEY, Responses
+from tests.models.wire import Wire
 
 
 def fill_in_local_server(app, model):
@@ -122,3 +124,17 @@ def test_a_subscription_is_signed_in_to_with_a_code(app, host_without_model, mon
         expect(app.page.get_by_text("TEA-42")).to_be_visible()
         subscriptions.approve(site)
         expect(app.page.get_by_text("You are signed in.")).to_be_visible()
+
+
+def test_a_cloud_account_takes_an_endpoint_and_a_key(app, host_without_model):
+    app.sign_in(host_without_model)
+    app.page.get_by_role("radio", name="Cloud account").click()
+    app.page.get_by_label("Provider", exact=True).select_option("azure")
+    with Wire() as wire:
+        wire.play(Responses.answer("OK"))
+        app.page.get_by_label("Endpoint", exact=True).fill(wire.url)
+        app.page.get_by_label("API key", exact=True).fill(KEY)
+        app.page.get_by_label("Model", exact=True).fill("gpt-6.2-sol")
+        app.button("Test and continue").click()
+        route = wait_for(lambda: host_without_model.call("modelSettings").get("route"), seconds=60)
+    assert (route["provider"], route["baseUrl"]) == ("azure", f"{wire.url}/openai/v1")

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
 
 from aiohttp import web
 
@@ -86,7 +87,9 @@ class Wire:
 
     async def _handle(self, http):
         content = await http.content.read()
-        request = Received(str(http.url), {k.lower(): v for k, v in http.headers.items()}, json.loads(content or "{}"))
+        is_form = http.content_type == "application/x-www-form-urlencoded" and not content.startswith(b"{")
+        body = dict(parse_qsl(content.decode())) if is_form else json.loads(content or "{}")
+        request = Received(str(http.url), {k.lower(): v for k, v in http.headers.items()}, body)
         answer = self.pages.get(http.path, Refuse(404, "No such page"))
         if http.method == "POST" and http.path not in self.pages:
             self.requests.append(request)

@@ -42,8 +42,8 @@ class Window(msgspec.Struct, frozen=True):
     is_ollama: bool = False
 
 
-async def names(provider: Provider, server: Server) -> list[str]:
-    listed = await _listed(server, provider.protocol.listing)
+async def names(server: Server, path: str) -> list[str]:
+    listed = await _listed(server, path)
     chatting = (model for model in listed if model.methods is None or "generateContent" in model.methods)
     found = {model.id or (model.name or "").removeprefix("models/") for model in chatting}
     return sorted(name for name in found if name and not name.startswith(COPY_PREFIX))

@@ -13,7 +13,9 @@ from botharness.models.providers import PROVIDERS, Provider
 KeySource = Literal["saved", "environment"]
 
 #: Vendors that we never call are here too: a tool may print their keys all the same.
-_SECRET_VARIABLE = re.compile(r"\w+_API_KEY|ANTHROPIC_AUTH_TOKEN|HF_TOKEN|AWS_BEARER_TOKEN_BEDROCK")
+_SECRET_VARIABLE = re.compile(
+    r"\w+_API_KEY|ANTHROPIC_AUTH_TOKEN|HF_TOKEN|AWS_(BEARER_TOKEN_BEDROCK|SECRET_ACCESS_KEY|SESSION_TOKEN)"
+)
 
 
 class Credentials:
@@ -32,7 +34,7 @@ class Credentials:
                 secrets.guard(value.strip())
 
     def address(self, provider: Provider, typed: str | None) -> str | None:
-        return typed if typed and provider.kind == "server" else self._addresses[provider.id]
+        return typed if typed and provider.takes_address else self._addresses[provider.id]
 
     def key(self, provider: Provider, address: str | None) -> str | None:
         name = self.name(provider, address)
@@ -47,11 +49,11 @@ class Credentials:
         return "saved" if self._secrets.get(name) else "environment" if name in self._from_environment else None
 
     def require(self, provider: Provider, address: str | None, given: str | None) -> str | None:
-        """The key to send, which a server may do without."""
+        """The key to send, which a server or a cloud may do without."""
         key = routes.clean_key(given or self.key(provider, address))
         if key:
             self._secrets.guard(key)
-        elif provider.kind == "hosted":
+        elif provider.kind in ("hosted", "cloud") and not self._is_keyless(provider, address):
             advice = Sentence("Enter one in Settings, or set {key_variable}.", key_variable=provider.key_variable)
             raise ModelError(
                 "model-auth", Sentence("{name} needs an API key. {advice}", name=provider.name, advice=advice)
@@ -72,3 +74,10 @@ class Credentials:
     def name(self, provider: Provider, address: str | None) -> str:
         """A key belongs to the address it was given for, so typing another address never sends it there."""
         return f"model:{provider.id}:{self.address(provider, address)}"
+
+    def _is_keyless(self, provider: Provider, typed: str | None) -> bool:
+        """The machine's credentials go only to the cloud itself, or to the address that the environment names."""
+        if not (pattern := provider.keyless_at):
+            return False
+        address = self.address(provider, typed) or ""
+        return address == self._addresses[provider.id] or bool(re.fullmatch(pattern, address))

@@ -98,13 +98,14 @@ def error_in(error: Any, status: int | None = None, retry_after: float | None = 
 def unwrapped(error: Any) -> Any:
     if isinstance(error, list) and error:
         return unwrapped(error[0])
-    return unwrapped(error["error"]) if isinstance(error, dict) and error.get("error") else error
+    inner = isinstance(error, dict) and (error.get("error") or error.get("Error"))  # The second is Amazon's.
+    return unwrapped(inner) if inner else error
 
 
 def detail_of(error: Any) -> str:
     if not isinstance(error, dict):
         return str(error)
-    message = error.get("message")
+    message = error.get("message") or error.get("Message")
     detail = message if message and isinstance(message, str) else to_json(error)
     if isinstance(metadata := error.get("metadata"), dict) and metadata.get("raw"):
         detail += f": {metadata['raw']}"  # OpenRouter's own message is only "Provider returned error".

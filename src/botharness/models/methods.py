@@ -18,6 +18,7 @@ class ProviderView(Record, frozen=True):
     kind: Kind
     has_key: bool
     efforts: list[str]
+    key_is_optional: bool
     base_url: str | None = None
     default_model: str | None = None
     key_variable: str | None = None
@@ -150,7 +151,8 @@ def _settings(models: Models) -> ModelSettings:
                 kind=provider.kind,
                 has_key=source is not None,
                 efforts=list(provider.efforts),
-                base_url=address if provider.kind == "server" else None,
+                base_url=address if provider.takes_address else None,
+                key_is_optional=provider.kind in ("server", "builtin") or bool(provider.keyless_at),
                 default_model=provider.default_model,
                 key_variable=provider.key_variable,
                 key_source=source,

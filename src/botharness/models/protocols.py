@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from botharness.models.server import bearer
-from botharness.models.vendors import clients
+from botharness.models.vendors import clients, clouds
 
 #: `vendor-chat` is Chat Completions with Pydantic AI's profile of the vendor.
-Api = Literal["chat", "anthropic", "responses", "gemini", "vendor-chat", "copilot"]
+Api = Literal["chat", "anthropic", "responses", "gemini", "vendor-chat", "copilot", "bedrock", "vertex"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,8 +16,8 @@ class Protocol:
     #: Sets up the vendor's SDK for Pydantic AI. Without it, our own adapter speaks Chat Completions.
     connect: clients.Connect | None = None
     key_headers: Callable[[str], dict[str, str]] = bearer
-    #: The path that lists the models.
-    listing: str = "models"
+    #: The path that lists the models, if one does.
+    listing: str | None = "models"
     #: What the SDK adds to an address, and people often have too.
     added_path: str = ""
 
@@ -36,4 +36,6 @@ PROTOCOLS: dict[Api, Protocol] = {
     ),
     "vendor-chat": Protocol(connect=clients.vendor_chat),
     "copilot": Protocol(connect=clients.copilot),
+    "bedrock": Protocol(connect=clouds.bedrock, listing=None),
+    "vertex": Protocol(connect=clouds.vertex, listing=None),
 }

@@ -10,9 +10,10 @@ from botharness.models.interface import Model, Route
 from botharness.models.local import DEFAULT_MODEL
 from botharness.models.protocols import PROTOCOLS, Api, Protocol
 from botharness.models.server import Server
+from botharness.models.vendors.clouds import BEDROCK_ADDRESS, VERTEX_ADDRESS
 
-#: `hosted` needs a key, `subscription` a sign-in, `server` an address, and `builtin` nothing.
-Kind = Literal["hosted", "subscription", "server", "builtin"]
+#: `hosted` needs a key, `subscription` a sign-in, `cloud` and `server` an address, and `builtin` nothing.
+Kind = Literal["hosted", "subscription", "cloud", "server", "builtin"]
 
 CHATGPT = "openai-codex"
 
@@ -49,6 +50,8 @@ class Provider:
     base_url_variable: str | None = None
     key_variable: str | None = None
     other_key_variable: str | None = None
+    #: A pattern for the addresses at which the machine's own cloud credentials do in place of a key.
+    keyless_at: str | None = None
     default_model: str | None = None
     #: What `Route.effort` may be, least first.
     efforts: tuple[str, ...] = ()
@@ -61,6 +64,10 @@ class Provider:
     @property
     def protocol(self) -> Protocol:
         return PROTOCOLS[self.api]
+
+    @property
+    def takes_address(self) -> bool:
+        return self.kind in ("cloud", "server")
 
 
 #: Where several vendors' keys are in the environment, the first one here gives the default Route.
@@ -190,6 +197,40 @@ PROVIDERS = {
             key_variable="GITHUB_COPILOT_API_KEY",
             default_model="gpt-5.4",
             efforts=_GRADED,
+        ),
+        Provider(
+            id="bedrock",
+            name="Amazon Bedrock",
+            kind="cloud",
+            api="bedrock",
+            base_url="https://bedrock-runtime.us-east-1.amazonaws.com",
+            base_url_variable="AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
+            key_variable="AWS_BEARER_TOKEN_BEDROCK",
+            keyless_at=BEDROCK_ADDRESS,
+            default_model="global.anthropic.claude-sonnet-5-6",
+            efforts=_USUAL,
+        ),
+        Provider(
+            id="azure",
+            name="Azure OpenAI",
+            kind="cloud",
+            api="responses",
+            base_url_variable="AZURE_OPENAI_ENDPOINT",
+            key_variable="AZURE_OPENAI_API_KEY",
+            efforts=(*_USUAL, "xhigh"),
+        ),
+        Provider(
+            id="vertex",
+            name="Google Vertex AI",
+            kind="cloud",
+            api="vertex",
+            base_url="https://aiplatform.googleapis.com",
+            base_url_variable="GOOGLE_VERTEX_BASE_URL",
+            key_variable="GOOGLE_CLOUD_API_KEY",
+            keyless_at=VERTEX_ADDRESS,
+            default_model="gemini-3.8-flash",
+            efforts=_USUAL,
+            context_tokens=1_000_000,
         ),
         Provider(
             id="ollama",

@@ -1,5 +1,6 @@
 """Turns what a person typed, in a form or in the environment, into a valid Route."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -7,6 +8,7 @@ from botharness.core.errors import InvalidInput
 from botharness.core.sentences import Sentence
 from botharness.models.interface import Route
 from botharness.models.providers import PROVIDERS, Provider, provider_named
+from botharness.models.vendors import clouds
 
 
 def make_route(provider_id: str, model: str, base_url: str | None, effort: str | None = None) -> Route:
@@ -28,9 +30,11 @@ def make_route(provider_id: str, model: str, base_url: str | None, effort: str |
 
 def address_of(provider: Provider, typed: str | None) -> str | None:
     """None for a vendor, whose address is no part of a Route: only the Host's environment can change it."""
-    if provider.kind != "server":
+    if not provider.takes_address:
         return None
-    address = typed_address(typed) or provider.base_url
+    address = _typed_for(provider, typed) or provider.base_url
+    if not address and provider.id == "azure":
+        raise InvalidInput("Give your resource's endpoint (AZURE_OPENAI_ENDPOINT), as the Azure portal shows it.")
     if not address:
         raise InvalidInput("Give the server's address (BOTHARNESS_BASE_URL), such as http://127.0.0.1:8000/v1.")
     return checked_address(address, "The server's address")
@@ -51,6 +55,13 @@ def typed_address(typed: str | None) -> str:
     return (typed or "").strip().rstrip("/").removesuffix("/chat/completions")
 
 
+def _typed_for(provider: Provider, typed: str | None) -> str:
+    address = typed_address(typed)
+    if address and provider.id == "azure":  # Its portal shows the bare endpoint, or a deployment's whole URL.
+        return re.sub(r"(?<!/)/openai(/.*)?$", "", address) + "/openai/v1"
+    return address
+
+
 def clean_key(typed: str | None) -> str | None:
     key = (typed or "").strip()
     if not (key.isascii() and key.isprintable()):
@@ -64,13 +75,13 @@ def key_in(environment: Mapping[str, str], provider: Provider) -> str | None:
 
 
 def address_in(environment: Mapping[str, str], provider: Provider) -> str | None:
-    address = typed_address(environment.get(provider.base_url_variable or ""))
+    address = _typed_for(provider, environment.get(provider.base_url_variable or ""))
     address = address.removesuffix(provider.protocol.added_path)
     if address and provider.id == "ollama" and not address.endswith("/v1"):
         address += "/v1"
     elif address and provider.id == "groq" and not address.endswith("/v1"):
         address += "/openai/v1"  # As its SDK does.
-    return address or None
+    return address or clouds.regional_address(provider.id, environment)
 
 
 def route_in(environment: Mapping[str, str]) -> Route | None:

@@ -149,10 +149,11 @@ class Models(Lifecycle):
         await prefill.read(server, route, dialect, fitted, self._profile.prompt_cache)
 
     async def offered_by(self, provider: Provider, address: str | None, api_key: str | None) -> list[str]:
-        if provider.kind == "builtin" or provider.open or provider.id == CHATGPT:
+        listing = provider.protocol.listing
+        if provider.kind == "builtin" or provider.open or provider.id == CHATGPT or not listing:
             return [provider.default_model] if provider.default_model else []
         try:
-            return await catalogue.names(provider, self._server(provider, address, api_key))
+            return await catalogue.names(self._server(provider, address, api_key), listing)
         except Refusal as refusal:
             raise self._presentable(refusal) from None
 

@@ -75,7 +75,11 @@ def test_a_price_follows_the_seller_the_hour_and_the_size():
 
 
 def test_every_vendor_has_a_price_for_its_default_model():
-    routes = [make_route(each.id, "", None) for each in PROVIDERS.values() if each.kind == "hosted"]
+    routes = [
+        make_route(each.id, "", None)
+        for each in PROVIDERS.values()
+        if each.kind in ("hosted", "cloud") and each.default_model
+    ]
     unpriced = [each.model for each in routes if not dollars(Billable(each, Usage(1000), datetime.now(UTC)))]
     assert unpriced == ["openrouter/auto"]
 

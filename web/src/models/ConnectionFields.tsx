@@ -21,15 +21,18 @@ export function ProviderField({ providers, value, onChange }: TextProps & { prov
   );
 }
 
-export function AddressField({ value, onChange }: TextProps) {
+export const takesAddress = ({ kind }: Provider) => kind === "cloud" || kind === "server";
+
+export function AddressField({ provider, value, onChange }: TextProps & { provider: Provider }) {
   const t = useText(text);
   return (
     <TextField
-      label={t.address}
+      label={provider.kind === "cloud" ? t.endpoint : t.address}
+      hint={t.clouds[provider.id]?.address}
       required
       inputMode="url"
       verbatim
-      placeholder="http://localhost:8080/v1"
+      placeholder={provider.kind === "cloud" ? "https://" : "http://localhost:8080/v1"}
       value={value}
       onChange={onChange}
     />

@@ -8,7 +8,7 @@ import type { Args, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
 import { Loading, Notice, Problem } from "../core/ui/Feedback";
-import { AddressField, KeyField, ProviderField } from "./ConnectionFields";
+import { AddressField, KeyField, ProviderField, takesAddress } from "./ConnectionFields";
 import { text } from "./text";
 
 /** A vendor may list its models for anyone, so only a request shows that a key works and has credit. */
@@ -100,10 +100,9 @@ function KeyForm({ provider }: { provider: Provider }) {
   const t = useText(text);
   const [baseUrl, setBaseUrl] = useState(provider.baseUrl ?? "");
   const [apiKey, setApiKey] = useState("");
-  const isServer = provider.kind === "server";
   const save = useMutation({
     async mutationFn({ test }: { test: boolean }) {
-      const connection = { provider: provider.id, baseUrl: isServer ? baseUrl : undefined, apiKey };
+      const connection = { provider: provider.id, baseUrl: takesAddress(provider) ? baseUrl : undefined, apiKey };
       if (test) await testKey(provider, connection);
       await call("modelKeySet", connection);
       await refresh("modelSettings");
@@ -120,7 +119,7 @@ function KeyForm({ provider }: { provider: Provider }) {
       }}
     >
       <fieldset className="form" disabled={save.isPending}>
-        {isServer && <AddressField value={baseUrl} onChange={setBaseUrl} />}
+        {takesAddress(provider) && <AddressField provider={provider} value={baseUrl} onChange={setBaseUrl} />}
         <KeyField
           label={provider.hasKey ? t.newKey : t.key}
           hint={t.keyHint}

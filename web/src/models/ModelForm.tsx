@@ -1,5 +1,5 @@
 import "./models.css";
-import { Cpu, KeyRound, Server, UserRound } from "lucide-react";
+import { Cloud, Cpu, KeyRound, Server, UserRound } from "lucide-react";
 import { useState } from "react";
 import type { ModelSettings, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
@@ -11,6 +11,7 @@ import { text } from "./text";
 const KINDS = [
   ["hosted", KeyRound],
   ["subscription", UserRound],
+  ["cloud", Cloud],
   ["server", Server],
   ["builtin", Cpu],
 ] as const;
@@ -25,7 +26,7 @@ export function ModelForm({ settings, action }: { settings: ModelSettings; actio
   const ofKind = (kind: Provider["kind"]) => providers.filter((candidate) => candidate.kind === kind);
   const siblings = ofKind(provider.kind);
   return (
-    <div className="form">
+    <div className="form model-form">
       <Choice
         label={t.source}
         value={provider.kind}

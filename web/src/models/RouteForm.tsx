@@ -8,7 +8,7 @@ import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
 import { Notice, Problem } from "../core/ui/Feedback";
 import { SelectField } from "../core/ui/Field";
-import { AddressField, KeyField } from "./ConnectionFields";
+import { AddressField, KeyField, takesAddress } from "./ConnectionFields";
 import { LocalProgress } from "./LocalProgress";
 import { ModelField } from "./ModelField";
 import { SignInField } from "./SignInField";
@@ -37,7 +37,7 @@ export function RouteForm({
   const [effort, setEffort] = useState(current?.effort ?? "");
   const connection = {
     provider: provider.id,
-    baseUrl: kind === "server" ? baseUrl.trim() : undefined,
+    baseUrl: takesAddress(provider) ? baseUrl.trim() : undefined,
     apiKey: apiKey.trim() || undefined,
   };
 
@@ -63,21 +63,21 @@ export function RouteForm({
       }}
     >
       <fieldset className="form" disabled={save.isPending}>
-        {kind === "server" && <AddressField value={baseUrl} onChange={setBaseUrl} />}
+        {takesAddress(provider) && <AddressField provider={provider} value={baseUrl} onChange={setBaseUrl} />}
         {kind === "subscription" && <SignInField provider={provider} />}
-        {(kind === "hosted" || kind === "server") && (
+        {(kind === "hosted" || takesAddress(provider)) && (
           <KeyField
-            label={kind === "hosted" ? t.key : t.optionalKey}
-            hint={provider.hasKey ? t.keySaved : t.keyHint}
-            required={kind === "hosted" && !provider.hasKey}
+            label={provider.keyIsOptional ? t.optionalKey : t.key}
+            hint={provider.hasKey ? t.keySaved : (t.clouds[provider.id]?.key ?? t.keyHint)}
+            required={!provider.keyIsOptional && !provider.hasKey}
             value={apiKey}
             onChange={setApiKey}
           />
         )}
         <ModelField
           value={model}
-          hint={kind === "builtin" ? t.builtinHint : undefined}
-          connection={kind === "builtin" ? undefined : connection}
+          hint={kind === "builtin" ? t.builtinHint : t.clouds[provider.id]?.model}
+          connection={kind === "builtin" || kind === "cloud" ? undefined : connection}
           onChange={setModel}
         />
         {settings.route && provider.efforts.length > 0 && (

@@ -9,6 +9,7 @@ export const text = defineText(
     kinds: {
       hosted: { label: "Provider key", detail: "A hosted model, with your API key." },
       subscription: { label: "Subscription", detail: "Your ChatGPT or Copilot plan." },
+      cloud: { label: "Cloud account", detail: "Bedrock, Azure or Vertex AI." },
       server: { label: "Local server", detail: "A model server that you already run." },
       builtin: { label: "Built-in model", detail: "No key. One download of a few gigabytes." },
     },
@@ -21,6 +22,18 @@ export const text = defineText(
     clientIdHint: "Create an OAuth app in GitHub’s developer settings, and turn on its device flow.",
     provider: "Provider",
     address: "Server address",
+    endpoint: "Endpoint",
+    clouds: {
+      bedrock: { address: "Put your own region in it.", key: "Leave it empty to use the Host’s AWS credentials." },
+      azure: {
+        address: "Your resource’s endpoint, as the Azure portal shows it.",
+        model: "The deployment’s name. Name it after its model, so that its price and features are known.",
+      },
+      vertex: {
+        address: "For one region, write https://REGION-aiplatform.googleapis.com.",
+        key: "Leave it empty to use the Host’s Google Cloud credentials.",
+      },
+    } as Record<string, { address: string; key?: string; model?: string }>,
     key: "API key",
     optionalKey: "API key (optional)",
     keySaved: "A key is already set. Leave this empty to keep it.",
@@ -65,6 +78,7 @@ export const text = defineText(
     kinds: {
       hosted: { label: "服务商密钥", detail: "用你的 API 密钥调用云端模型。" },
       subscription: { label: "订阅", detail: "你的 ChatGPT 或 Copilot 订阅。" },
+      cloud: { label: "云账号", detail: "Bedrock、Azure 或 Vertex AI。" },
       server: { label: "本地服务", detail: "你已经在运行的模型服务。" },
       builtin: { label: "内置模型", detail: "无需密钥，只需下载一次（数 GB）。" },
     },
@@ -77,6 +91,18 @@ export const text = defineText(
     clientIdHint: "请在 GitHub 的开发者设置中创建 OAuth 应用，并启用设备流程。",
     provider: "服务商",
     address: "服务地址",
+    endpoint: "终结点",
+    clouds: {
+      bedrock: { address: "请改成你自己的区域。", key: "留空则使用 Host 上的 AWS 凭据。" },
+      azure: {
+        address: "Azure 门户中显示的资源终结点。",
+        model: "部署的名称。请以模型名命名部署，以便识别价格和功能。",
+      },
+      vertex: {
+        address: "如需指定区域，请填写 https://REGION-aiplatform.googleapis.com。",
+        key: "留空则使用 Host 上的 Google Cloud 凭据。",
+      },
+    },
     key: "API 密钥",
     optionalKey: "API 密钥（可选）",
     keySaved: "已设置密钥，留空即保持不变。",

@@ -7,6 +7,7 @@ from botharness.models.interface import Route
 from botharness.models.server import Server
 
 if TYPE_CHECKING:
+    from google.genai.types import HttpOptions
     from httpx2 import AsyncClient
     from pydantic_ai.models import Model
     from pydantic_ai.settings import ModelSettings
@@ -77,17 +78,22 @@ def _openai_provider(server: Server, route: Route, http: "AsyncClient") -> Any:
 
 def gemini(server: Server, route: Route, http: "AsyncClient") -> Connected:
     from google.genai import Client
-    from google.genai.types import HttpOptions
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
+    options = google_options(server, http, "v1beta")
+    provider = GoogleProvider(client=Client(vertexai=False, api_key=server.api_key, http_options=options))
+    return GoogleModel(route.model, provider=provider), {"max_retries": 0}  # It caches by itself.
+
+
+def google_options(server: Server, http: "AsyncClient", api_version: str) -> "HttpOptions":
+    from google.genai.types import HttpOptions
+
     # The SDK also builds a blocking client, which a SOCKS proxy in the environment would stop.
-    options = HttpOptions(
+    return HttpOptions(
         base_url=server.base_url,
-        api_version="v1beta",
+        api_version=api_version,
         httpx_async_client=http,
         client_args={"trust_env": False},
         timeout=_GEMINI_MILLISECONDS,
     )
-    provider = GoogleProvider(client=Client(vertexai=False, api_key=server.api_key, http_options=options))
-    return GoogleModel(route.model, provider=provider), {"max_retries": 0}  # It caches by itself.

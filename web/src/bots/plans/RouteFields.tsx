@@ -52,7 +52,7 @@ export function RouteFields({ providers, value, withEfforts, onChange }: RouteFi
           </option>
         ))}
       </SelectField>
-      {provider?.kind === "server" && (
+      {(provider?.kind === "server" || provider?.kind === "cloud") && (
         <TextField
           label={t.address}
           required
@@ -105,7 +105,7 @@ export function RouteFields({ providers, value, withEfforts, onChange }: RouteFi
           ))}
         </fieldset>
       )}
-      {(provider?.kind === "hosted" || provider?.kind === "subscription") && !provider.hasKey && (
+      {provider && !provider.keyIsOptional && !provider.hasKey && (
         <p className="route-warning">{t.needsKey(provider.name)}</p>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { LockKeyhole } from "lucide-react";
 import type { Feature } from "../../app/layout/features";
 import { refresh } from "../../core/api/queries";
 import { on } from "../../core/api/stream";
@@ -18,5 +19,15 @@ export const feature: Feature = {
   botSettings: [
     { order: 50.1, tab: "access", title: defineText("Sites", "网站"), Entry: lazy(() => import("./SitesEntry")) },
     { order: 50.2, tab: "access", title: defineText("Secrets", "密钥"), Entry: lazy(() => import("./SecretsEntry")) },
+  ],
+  settings: [
+    {
+      order: 50.2,
+      id: "secrets",
+      group: "tools",
+      icon: LockKeyhole,
+      title: defineText("Secrets", "密钥"),
+      Content: lazy(() => import("./SecretsSection")),
+    },
   ],
 };

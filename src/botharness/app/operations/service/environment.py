@@ -12,6 +12,7 @@ from botharness.core.profile import Profile
 
 _READ = re.compile(
     r"BOTHARNESS_(?!HOME$)\w+|OTEL_\w+|HF_\w+|SSL_CERT_\w+|GITHUB_TOKEN|PATH|LANG|TZ|(?i:(https?|all|no)_proxy)"
+    r"|AWS_(PROFILE|(DEFAULT_)?REGION)|GOOGLE_(APPLICATION_CREDENTIALS|CLOUD_PROJECT|CLOUD_LOCATION)"
 )
 
 
