@@ -167,6 +167,7 @@ def test_an_allowed_command_that_runs_on_is_stopped_on_its_card(app, chat, model
     app.say("Go")
     press(card(app, "Approval"), "Allow once")
     press(card(app, "Approval"), "Still running. Stop it")
+    expect(card(app, "Approval").get_by_role("status")).to_have_text("Allowed, then stopped")
     expect(card(app, "Approval").get_by_role("button")).to_have_count(0)
 
 

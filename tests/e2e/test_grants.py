@@ -14,6 +14,11 @@ def test_write_is_switched_off_for_one_folder_and_a_grant_is_revoked(app, host, 
     switch.press("Space")
     expect(switch).not_to_be_checked()
     assert [each["orchestratorWrite"] for each in host.call("grants", slug=chat.slug)["grants"]] == [False, True]
+    (tmp_path / "code").rmdir()
+    app.back_to_chat()
+    expect(app.log).to_be_visible()
+    rows = app.setting("Access", "Folders").get_by_role("listitem")
+    expect(rows.filter(has_text="This folder is missing.")).to_have_accessible_name("code")
     app.button("Revoke 报告").dblclick(delay=150)
     expect(switch).to_be_hidden()
     assert [each["name"] for each in host.call("grants", slug=chat.slug)["grants"]] == ["code"]

@@ -101,6 +101,11 @@ def test_a_lost_connection_fixes_itself_and_revoked_keys_wait_for_the_human(offi
     slack.revoke()
     office.wait(lambda: office.identity["health"]["status"] == "stopped")
     wait_for(lambda: "chat-app-stopped" in str(host.call("humanAttention")))
+    (first,) = host.call("humanAttention")["items"]
+    host.call("humanAttentionDismiss", itemId=first["id"])
+    host.clock.advance(1)
+    host.call("imResume", identityId=office.identity_id)
+    wait_for(lambda: "chat-app-stopped" in str(host.call("humanAttention")))
     host.stop()
     assert "FAIL  Slack" in run(host.home, model, "doctor").stdout
 

@@ -72,7 +72,14 @@ REACTIONS: Reactions = {
         lambda tx, event: delivery.release(tx, event.session_id, quietly=True),
         lambda tx, event: outages.forget(tx, event.session_id),
     ),
-    **_on(TurnOver, subagents.stop_children, approver.cancel_cards, relay.tell_of_failure, outages.note_ending),
+    **_on(
+        TurnOver,
+        subagents.stop_children,
+        approver.cancel_cards,
+        approver.mark_stopped_call,
+        relay.tell_of_failure,
+        outages.note_ending,
+    ),
     # Models
     **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold, causes.count),
     **_on(FellBack, fallback_notices.tell),

@@ -18,7 +18,7 @@ from botharness.im.adapter import Account
 IdentityId = NewType("IdentityId", str)
 State = Literal["active", "paused", "unbound"]
 
-_SELECT = "SELECT id, bot_slug, platform, account, settings, state, since, problem FROM im_identities"
+_SELECT = "SELECT id, bot_slug, platform, account, settings, state, since, problem, problem_at FROM im_identities"
 _decode_account = msgspec.json.Decoder(Account).decode
 
 
@@ -39,6 +39,8 @@ class Identity(msgspec.Struct, frozen=True):
     since: Timestamp
     #: Why the Host has stopped connecting.
     problem: str | None
+    #: When the latest problem began.
+    problem_at: Timestamp | None
 
 
 class ChatAppsChanged(Broadcast, frozen=True):
@@ -81,7 +83,7 @@ def bind(tx: Transaction, slug: Slug, platform: str, account: Account, settings:
     require_free(tx, slug, platform, account)
     identity_id = id_for(slug, platform, account)
     tx.execute(
-        """INSERT INTO im_identities VALUES (?, ?, ?, ?, ?, ?, 'active', ?, NULL)
+        """INSERT INTO im_identities VALUES (?, ?, ?, ?, ?, ?, 'active', ?, NULL, NULL)
            ON CONFLICT (id) DO UPDATE SET account = excluded.account, settings = excluded.settings""",
         (identity_id, slug, platform, account.fingerprint, to_json(account), to_json(settings), tx.now),
     )
@@ -102,7 +104,10 @@ def record_account(tx: Transaction, identity: Identity, account: Account) -> Non
 
 
 def record_problem(tx: Transaction, identity: Identity, problem: str) -> None:
-    tx.execute("UPDATE im_identities SET problem = ? WHERE id = ? AND state = 'active'", (problem, identity.id))
+    sql = """
+        UPDATE im_identities SET problem = ?, problem_at = iif(problem IS NULL, ?, problem_at)
+        WHERE id = ? AND state = 'active'"""
+    tx.execute(sql, (problem, tx.now, identity.id))
     _announce(tx, identity)
 
 

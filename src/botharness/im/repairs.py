@@ -9,19 +9,22 @@ from botharness.im.outbox import Intent
 
 
 class ChatRepairs(ActionSource):
+    holds_up = False
+
     def waiting(self, db: Reader) -> list[Action]:
         stopped = [_stopped(each) for each in identities.bound(db) if each.problem]
         return stopped + [_miscarried(db, each) for each in outbox.needing_human(db)]
 
 
 def _stopped(identity: Identity) -> Action:
+    at = identity.problem_at or identity.since
     return Action(
-        id=f"chat-app-stopped:{identity.id}:{identity.since}",
+        id=f"chat-app-stopped:{identity.id}:{at}",
         kind="repair",
         code="chat-app-stopped",
         subject=identity.id,
         slug=identity.slug,
-        at=identity.since,
+        at=at,
         summary=Sentence(
             "{name} is not connected to {platform}. {problem}",
             name=identity.account.name,

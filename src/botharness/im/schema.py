@@ -151,4 +151,5 @@ MIGRATIONS = [
         ) STRICT, WITHOUT ROWID;
         """,
     ),
+    Migration(18, "ALTER TABLE im_identities ADD COLUMN problem_at TEXT"),
 ]

@@ -154,3 +154,19 @@ def test_an_allowed_call_can_read_an_attachment_that_came_before_the_turn_ended(
     host.call("toolApprovalDecide", **cards(chat)[0], outcome="allowed-once")
     wait_for(lambda: results_told(model))
     assert "LYON,30" in model.requests[-1].input
+
+
+def test_an_assignments_card_says_stopped_only_of_the_call_that_was_running(host, chat, model):
+    commands = [call("bash", command=each, network=True) for each in ("true", "sleep 60")]
+    play(model, bot=[delegate()], worker=commands)
+    chat.say("Go")
+    cards = []
+    for _ in commands:
+        (card,) = wait_for(lambda: host.call("approvals")["approvals"])
+        cards.append({"channelId": card["channelId"], "messageId": card["messageId"]})
+        host.call("toolApprovalDecide", outcome="allowed-once", **cards[-1])
+    session_id = listed(chat)[0]["sessionId"]
+    latest = "SELECT kind FROM session_events WHERE session_id = ? ORDER BY seq DESC LIMIT 1"
+    wait_for(lambda: host.query(latest, session_id) == [("CallStarted",)])
+    host.call("assignmentStop", slug=chat.slug, sessionId=session_id)
+    assert [host.call("decisionStatus", **card).get("stopped") for card in cards] == [None, True]

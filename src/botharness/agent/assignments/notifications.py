@@ -33,6 +33,7 @@ def report(
     )
     made = Report(event_id, state, summary, tx.now)
     store.set_report(tx, assignment, made)
+    store.set_failure(tx, assignment, event_id if state == "failed" else None)
     if not keeps_earlier and (asks or state != "progress"):
         store.set_open_ask(tx, assignment, made if asks else None)
 
@@ -41,7 +42,7 @@ def notice(
     tx: Transaction, assignment: StoredAssignment, state: str, text: str, *, confirms: Report | None = None
 ) -> None:
     """One that `confirms` a Report rides on that Report's wake."""
-    inbox.post(
+    event_id = inbox.post(
         tx,
         assignment.slug,
         "assignment-lifecycle",
@@ -50,6 +51,8 @@ def notice(
         channel_id=origins.channel_of(tx, assignment.session),
         wakes=confirms is None,
     )
+    if state in ("failed", "interrupted"):
+        store.set_failure(tx, assignment, event_id)
 
 
 def _labels(assignment: StoredAssignment, state: str) -> dict[str, str]:

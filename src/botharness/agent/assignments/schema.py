@@ -40,5 +40,13 @@ MIGRATIONS = [
         ) STRICT;
         CREATE INDEX assignment_dependents ON assignment_dependencies (after_id);
         """,
-    )
+    ),
+    Migration(
+        17,
+        """
+        -- The Report or Notice that told its Bot of a failure, until it is taken up again.
+        ALTER TABLE assignments ADD COLUMN failure_id TEXT REFERENCES source_events (id) ON DELETE SET NULL;
+        CREATE INDEX assignments_failed ON assignments (failure_id) WHERE failure_id IS NOT NULL;
+        """,
+    ),
 ]

@@ -75,6 +75,12 @@ def insert(tx: Transaction, session: Session, purpose: str, key: str | None, aft
 
 def set_activity(tx: Transaction, assignment: StoredAssignment, activity: Activity) -> None:
     _set(tx, assignment, "activity", activity)
+    if activity in ("working", "stopped"):
+        set_failure(tx, assignment, None)
+
+
+def set_failure(tx: Transaction, assignment: StoredAssignment, told_in: EventId | None) -> None:
+    tx.execute("UPDATE assignments SET failure_id = ? WHERE session_id = ?", (told_in, assignment.session_id))
 
 
 def set_report(tx: Transaction, assignment: StoredAssignment, report: Report) -> None:

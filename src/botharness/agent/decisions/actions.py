@@ -36,6 +36,8 @@ class Action(Record, frozen=True):
     outcome: str | None = None
     #: In history, the start of what the Human wrote to an Assignment.
     answer: str | None = None
+    #: For a failed Turn, the code of its failure.
+    failure: str | None = None
 
 
 class ActionsChanged(Event, frozen=True):
@@ -43,6 +45,13 @@ class ActionsChanged(Event, frozen=True):
 
 
 class ActionSource(ABC):
+    #: Whether the Bot's work cannot go on until one of these is settled.
+    holds_up = True
+
     @abstractmethod
     def waiting(self, db: Reader) -> list[Action]:
         """Asked after each `ActionsChanged`, on the event loop, so it must go by an index."""
+
+    def watched(self, db: Reader) -> list[SessionId]:
+        """The Sessions whose next Turn may change what is waiting. A Turn emits no `ActionsChanged`."""
+        return []

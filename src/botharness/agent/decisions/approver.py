@@ -12,6 +12,7 @@ from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.core.transaction import Transaction
 from botharness.engine.sessions.approval import Approver
+from botharness.engine.sessions.calls import OUTCOME_UNKNOWN
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.toolbox import ToolCall
 from botharness.engine.sessions.turn import TurnOver
@@ -48,3 +49,18 @@ def cancel_cards(tx: Transaction, event: TurnOver) -> None:
     if event.session.role != ORCHESTRATOR:
         for decision in store.in_state(tx, "pending", event.session):
             store.close(tx, decision, Outcome("cancelled"))
+
+
+def mark_stopped_call(tx: Transaction, event: TurnOver) -> None:
+    """An Assignment's allowed call runs inside its Turn, and so is stopped with it."""
+    if event.session.role == ORCHESTRATOR or event.ending.outcome != "stopped":
+        return
+    sql = """
+        SELECT kind, event ->> 'error' FROM session_events WHERE session_id = ?1 AND seq > (
+            SELECT max(seq) FROM session_events WHERE session_id = ?1 AND kind = 'Response') ORDER BY seq"""
+    step = [error or kind for kind, error in tx.rows(sql, (event.session.id,))]
+    if ("CallParked", "CallStarted", OUTCOME_UNKNOWN.code) in zip(step, step[1:], step[2:], strict=False):
+        for decision in [each for each in store.in_state(tx, "closed", event.session) if each.call != store.NO_CALL][
+            -1:
+        ]:
+            store.close_as_stopped(tx, decision)

@@ -104,5 +104,5 @@ def _finish(tx: Transaction, decision: Decision, result: Result | Pending) -> No
 
 
 def _finish_stopped(tx: Transaction, decision: Decision) -> None:
-    store.set_state(tx, decision, "closed")
+    store.close_as_stopped(tx, decision)
     store.tell_orchestrator(tx, decision, _STOPPED, wakes=False)

@@ -49,6 +49,8 @@ class Outcome(Record, frozen=True):
     answers: list[str] | None = None
     #: An Orchestrator's allowed call has yet to end. `toolApprovalStop` ends it.
     running: bool = False
+    #: The allowed call was stopped while it ran.
+    stopped: bool = False
 
 
 class Decision(msgspec.Struct, frozen=True):
@@ -170,6 +172,10 @@ def close(tx: Transaction, decision: Decision, outcome: Outcome) -> None:
     sql = "UPDATE decisions SET state = 'closed', outcome = ? WHERE message_id = ?"
     tx.execute(sql, (to_json(outcome), decision.message_id))
     _announce(tx, decision)
+
+
+def close_as_stopped(tx: Transaction, decision: Decision) -> None:
+    close(tx, decision, msgspec.structs.replace(decision.outcome, stopped=True))
 
 
 def set_state(tx: Transaction, decision: Decision, state: State) -> None:

@@ -9,6 +9,7 @@ from botharness.agent.orchestrator import answers, attached_files, outages, prom
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.recall.hints import Hints
 from botharness.agent.skills.suggestions import Suggestions
+from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
 from botharness.chat.attachments import store as attachments
@@ -17,7 +18,7 @@ from botharness.chat.messaging import admissions, attached, channels, destinatio
 from botharness.chat.messaging.audiences import Audience, SideRooms
 from botharness.chat.messaging.cards import FailureCard
 from botharness.chat.messaging.inbox import Item
-from botharness.chat.messaging.records import SYSTEM, ChannelId
+from botharness.chat.messaging.records import SYSTEM, ChannelId, StoppedNotice
 from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.sentences import Sentence, joined
@@ -49,6 +50,12 @@ _WILL_RETRY = Sentence("The Bot will try again by itself.")
 
 def _row_channel(tx: Transaction, slug: Slug) -> ChannelId:
     return destinations.before_human(tx, slug, destinations.beyond_doubt(tx, slug))
+
+
+def _leave_stopped_row(tx: Transaction, slug: Slug) -> None:
+    if not (bot := bots.get(tx, slug)).closed:
+        body = f"{bot.identity.display_name} was stopped before it finished."
+        sending.send(tx, SYSTEM, _row_channel(tx, slug), body, notice=StoppedNotice(slug))
 
 
 class Orchestrator(Role):
@@ -160,6 +167,8 @@ class Orchestrator(Role):
                 sending.send(tx, SYSTEM, channel_id, joined([ending.message, _WILL_RETRY]), card=card)
             admissions.fail(tx, slug)
         else:
+            if ending.outcome == "stopped" and not ending.code:
+                _leave_stopped_row(tx, slug)
             admissions.finish(tx, slug)
             causes.untie(tx, session.id)
             if ending.outcome == "stopped":

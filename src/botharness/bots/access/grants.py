@@ -1,5 +1,6 @@
 """Workspace Grants: a Human's lasting permission for one Bot to use one folder."""
 
+import os
 from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple, NewType
@@ -32,6 +33,10 @@ class Grant(Record, frozen=True):
     @property
     def writable(self) -> bool:
         return self.orchestrator_write
+
+    def is_missing(self) -> bool:
+        """Blocks. A folder on a worker is taken to be there."""
+        return not Address.parse(self.path).site and not os.path.isdir(self.path)  # noqa: PTH112 (never raises)
 
     def contains(self, folder: str) -> bool:
         return Address.parse(self.path).contains(Address.parse(folder))

@@ -20,6 +20,8 @@ class OneGrant(Record, frozen=True):
 
 class Grants(Record, frozen=True):
     grants: list[Grant]
+    #: Those on the Host whose folder is no longer there.
+    missing: tuple[GrantId, ...] = ()
 
 
 class AssignmentAccess(Record, frozen=True):
@@ -27,9 +29,10 @@ class AssignmentAccess(Record, frozen=True):
 
 
 @method_named("grants")
-def list_grants(db: Reader, /, slug: Slug) -> Grants:
+async def list_grants(db: Database, /, slug: Slug) -> Grants:
     """A Bot's active Grants."""
-    return Grants(grants.active(db, bots.get(db, slug).slug))
+    active = db.read(grants.active, db.read(bots.get, slug).slug)
+    return Grants(active, await asyncio.to_thread(lambda: tuple(each.id for each in active if each.is_missing())))
 
 
 @method

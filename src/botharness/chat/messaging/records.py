@@ -118,8 +118,14 @@ class FolderChangeNotice(Record, frozen=True, tag_field="kind", tag="folder-chan
     file_count: int
 
 
+class StoppedNotice(Record, frozen=True, tag_field="kind", tag="stopped"):
+    """The Human stopped a Turn."""
+
+    bot_slug: Slug
+
+
 #: What a system row says, for a client to word. Its body says the same in English.
-Notice = BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice
+Notice = BotDmNotice | FolderChangeNotice | MembershipNotice | HopLimitNotice | StoppedNotice
 
 
 class Message(Record, frozen=True):

@@ -150,4 +150,10 @@ MIGRATIONS = [
     ),
     Migration(2, "ALTER TABLE file_loans ADD COLUMN lent_at TEXT NOT NULL DEFAULT ''"),
     Migration(9, "ALTER TABLE admissions ADD COLUMN task TEXT NOT NULL DEFAULT ''"),
+    Migration(
+        19,
+        """
+        CREATE INDEX failure_rows ON source_events (card ->> 'botSlug') WHERE card ->> 'kind' = 'failure';
+        """,
+    ),
 ]

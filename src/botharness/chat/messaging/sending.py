@@ -27,6 +27,7 @@ from botharness.chat.messaging.records import (
     Mention,
     Message,
     Notice,
+    StoppedNotice,
 )
 from botharness.core.errors import InvalidInput, NotFound, Refusal
 from botharness.core.events import Event
@@ -111,7 +112,8 @@ def send(
         tx,
         channel,
         seq,
-        is_news=author != HUMAN and not isinstance(notice, BotDmNotice | FolderChangeNotice | MembershipNotice),
+        is_news=author != HUMAN
+        and not isinstance(notice, BotDmNotice | FolderChangeNotice | MembershipNotice | StoppedNotice),
     )
     message = timeline.get(tx, channel_id, event_id)
     if isinstance(author, BotAuthor) and channel.type == "group":

@@ -17,6 +17,7 @@ from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import store as sessions
+from botharness.engine.sessions.hooks import Hold
 from botharness.engine.sessions.role_names import ASSIGNMENT, ORCHESTRATOR
 from botharness.engine.sessions.status import IDLE, Status
 from botharness.engine.sessions.store import Session, SessionId
@@ -48,6 +49,8 @@ class SessionSummary(Record, frozen=True):
     #: The code of its last Turn's failure.
     failure: str | None = None
     archived: bool = False
+    #: An Assignment that would be working, but for a paused goal or Bot, or a spend cap.
+    paused: bool = False
 
 
 def assignment_ids(db: Reader, slug: Slug, range: Range, *, limit: int, offset: int) -> list[SessionId]:
@@ -75,7 +78,11 @@ def open_card(db: Reader, session_id: SessionId) -> EventId | None:
 
 
 def summary(
-    db: Reader, profile: Profile, statuses: Mapping[str, Mapping[Session, Status]], session_id: SessionId
+    db: Reader,
+    profile: Profile,
+    statuses: Mapping[str, Mapping[Session, Status]],
+    holds: list[Hold],
+    session_id: SessionId,
 ) -> SessionSummary:
     sql = """
         SELECT title, archived_at, failure, created_at,
@@ -88,13 +95,15 @@ def summary(
     assignment = assignments.of(db, session) if session.role == ASSIGNMENT else None
     report = assignment.latest_report if assignment else None
     title = given_title or (assignment.purpose if assignment else _task(db, session))
+    status = statuses.get(session.owner, {}).get(session, IDLE)
+    is_halted = assignment is not None and assignment.activity == "working" and status == IDLE
     return SessionSummary(
         session_id=session_id,
         slug=Slug(session.owner),
         role=session.role,
         created_at=created_at,
         updated_at=logged_at or created_at,
-        status=statuses.get(session.owner, {}).get(session, IDLE),
+        status=status,
         title=title and shorten(title, _LONGEST_TEXT),
         parent_id=session.parent_id,
         workspace=_workspace(db, profile, session),
@@ -102,6 +111,7 @@ def summary(
         latest_report=report and msgspec.structs.replace(report, summary=shorten(report.summary, _LONGEST_TEXT)),
         failure=failure,
         archived=archived_at is not None,
+        paused=is_halted and any(hold.holds(db, session) for hold in holds),
     )
 
 

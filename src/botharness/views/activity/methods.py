@@ -12,6 +12,7 @@ from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import store
+from botharness.engine.sessions.hooks import Hold
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.store import SessionId
@@ -61,6 +62,7 @@ def sessions(
     db: Reader,
     profile: Profile,
     runner: Runner,
+    holds: list[Hold],
     /,
     slug: Slug,
     range: directory.Range = "all",
@@ -73,15 +75,17 @@ def sessions(
     """
     first = [bots.get(db, slug).orchestrator_id] * (offset == 0)
     ids, statuses = directory.assignment_ids(db, slug, range, limit=limit + 1, offset=offset), runner.statuses()
-    listed = [directory.summary(db, profile, statuses, each) for each in first + ids[:limit]]
+    listed = [directory.summary(db, profile, statuses, holds, each) for each in first + ids[:limit]]
     return SessionList(listed, offset + limit if len(ids) > limit else None)
 
 
 @method
-def session_detail(db: Reader, profile: Profile, runner: Runner, /, session_id: SessionId) -> SessionDetail:
+def session_detail(
+    db: Reader, profile: Profile, runner: Runner, holds: list[Hold], /, session_id: SessionId
+) -> SessionDetail:
     """One Session, and its Subagents."""
     ids, statuses = [session_id, *directory.subagent_ids(db, session_id, limit=_MOST_SUBAGENTS)], runner.statuses()
-    session, *subagents = (directory.summary(db, profile, statuses, each) for each in ids)
+    session, *subagents = (directory.summary(db, profile, statuses, holds, each) for each in ids)
     return SessionDetail(session, subagents, directory.open_card(db, session_id))
 
 

@@ -1,6 +1,6 @@
 """One snapshot of what every Bot is doing and what it needs, published whole whenever it changes.
 
-It holds only counts and words from fixed lists, so no argument, path, title or result can get into it.
+It holds only counts, ids and words from fixed lists, so no argument, path, title or result can get into it.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ from botharness.engine.sessions.role_names import ASSIGNMENT, ORCHESTRATOR, SUBA
 from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.status import ActivityState, AsideChanged, Status, StatusSet, aggregate
 from botharness.engine.sessions.store import Session
-from botharness.views.human_inbox.waiting import AttentionCounts, HumanInboxChanged, Waiting
+from botharness.views.human_inbox.waiting import AttentionCounts, HeldUp, HumanInboxChanged, Waiting
 from botharness.views.settling import Settling
 
 ToolKind = Literal["command", "read", "write", "web", "delegate", "other"]
@@ -59,6 +59,8 @@ class ActivitySnapshot(Broadcast, frozen=True):
     bots: list[BotActivity]
     #: What waits for the Human, by slug and kind. A Bot may be idle meanwhile.
     attention: AttentionCounts
+    #: The Bots that have work which cannot go on without the Human, even if that was dismissed.
+    held_up: dict[Slug, HeldUp]
 
 
 class Tracker(Lifecycle):
@@ -66,7 +68,7 @@ class Tracker(Lifecycle):
         self._events = events
         self._runner = runner
         self._waiting = waiting
-        self._latest = ActivitySnapshot(new_id(), 0, [], {})
+        self._latest = ActivitySnapshot(new_id(), 0, [], {}, {})
         self._settling = Settling(self.snapshot)
         for kind in (StatusSet, AsideChanged, HumanInboxChanged):
             events.subscribe(kind, self._changed)
@@ -77,9 +79,9 @@ class Tracker(Lifecycle):
     def snapshot(self) -> ActivitySnapshot:
         """Brings the snapshot up to date, and publishes it if that changed it."""
         bots = [_activity(Slug(owner), statuses) for owner, statuses in self._runner.statuses().items()]
-        attention, latest = self._waiting.counts(), self._latest
-        if (bots, attention) != (latest.bots, latest.attention):
-            self._latest = ActivitySnapshot(latest.generation, latest.revision + 1, bots, attention)
+        attention, held_up, latest = self._waiting.counts(), self._waiting.held_up(), self._latest
+        if (bots, attention, held_up) != (latest.bots, latest.attention, latest.held_up):
+            self._latest = ActivitySnapshot(latest.generation, latest.revision + 1, bots, attention, held_up)
             self._events.publish(self._latest)
         return self._latest
 

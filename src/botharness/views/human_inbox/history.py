@@ -13,7 +13,7 @@ _LONGEST = 300
 _ANSWERS = (
     f"""SELECT 'card:' || e.id AS item, coalesce(e.card ->> 'kind', 'question'), s.owner AS slug,
             d.decided_at AS handled_at, substr(e.body, 1, {_LONGEST + 1}), d.channel_id AS channel, e.id, s.id, NULL,
-            d.outcome ->> 'status', NULL
+            iif(d.outcome ->> 'stopped', 'stopped', d.outcome ->> 'status'), NULL
         FROM decisions d CROSS JOIN source_events e ON e.id = d.message_id CROSS JOIN sessions s ON s.id = d.session_id
     """,
     f"""SELECT 'ask:' || e.id AS item, iif(r.state = 'blocked', 'blocked', 'waiting'), s.owner AS slug,

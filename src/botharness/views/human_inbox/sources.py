@@ -1,11 +1,10 @@
-"""The actions that come from cards, Assignments, Groups, failed Turns, spend caps and restores."""
+"""The actions that come from cards, Assignments, Groups, spend caps and restores."""
 
 from botharness.agent.assignments import store as assignments
 from botharness.agent.decisions.actions import Action, ActionSource
 from botharness.agent.usage import caps
 from botharness.agent.usage.days import day_of
 from botharness.core.clock import Clock
-from botharness.core.sentence_json import restore_sentences
 from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
@@ -48,6 +47,8 @@ class Asks(ActionSource):
 
 
 class JoinRequests(ActionSource):
+    holds_up = False
+
     def waiting(self, db: Reader) -> list[Action]:
         sql = """
             SELECT r.id, r.bot_slug, r.created_at, c.id, c.name
@@ -64,27 +65,6 @@ class JoinRequests(ActionSource):
                 subject=request,
             )
             for request, slug, at, channel_id, name in db.rows(sql)
-        ]
-
-
-class FailedTurns(ActionSource):
-    def waiting(self, db: Reader) -> list[Action]:
-        sql = """
-            SELECT e.seq, b.slug, e.at, coalesce(e.event ->> 'message', s.failure), s.id, e.event
-            FROM bots b CROSS JOIN sessions s ON s.id = b.orchestrator_id JOIN session_events e ON e.seq = (
-                SELECT seq FROM session_events WHERE session_id = s.id AND kind = 'TurnEnded' ORDER BY seq DESC LIMIT 1
-            ) WHERE s.failure IS NOT NULL"""
-        return [
-            Action(
-                f"turn:{session_id}:{seq}",
-                "repair",
-                slug,
-                at,
-                restore_sentences(message, event),
-                session_id=session_id,
-                code="turn-failed",
-            )
-            for seq, slug, at, message, session_id, event in db.rows(sql)
         ]
 
 

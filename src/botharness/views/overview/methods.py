@@ -16,6 +16,7 @@ from botharness.core.method import method
 from botharness.core.profile import Profile
 from botharness.core.records import Record
 from botharness.core.transaction import Reader
+from botharness.engine.sessions.hooks import Hold
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.runner import Runner
 from botharness.views.activity import directory
@@ -50,13 +51,15 @@ class MemoryOverview(Record, frozen=True):
 
 
 @method
-def activity_overview(db: Reader, profile: Profile, runner: Runner, /, limit: Limit = 24) -> LiveBots:
+def activity_overview(
+    db: Reader, profile: Profile, runner: Runner, holds: list[Hold], /, limit: Limit = 24
+) -> LiveBots:
     """The Bots that are not idle, by slug, each with its live Sessions."""
     statuses = runner.statuses()
 
     def live(slug: str) -> LiveBot:
         sessions = sorted(statuses[slug], key=lambda session: session.role != ORCHESTRATOR)
-        return LiveBot(Slug(slug), [directory.summary(db, profile, statuses, each.id) for each in sessions])
+        return LiveBot(Slug(slug), [directory.summary(db, profile, statuses, holds, each.id) for each in sessions])
 
     return LiveBots([live(slug) for slug in islice(sorted(statuses), limit)], len(statuses))
 

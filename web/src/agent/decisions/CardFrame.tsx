@@ -1,4 +1,4 @@
-import { Ban, CircleCheck, CircleMinus, Hand, type LucideIcon } from "lucide-react";
+import { Ban, CircleCheck, CircleMinus, CircleStop, Hand, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { CardProps } from "../../app/layout/features";
 import { sessionAddress } from "../../app/layout/route";
@@ -10,6 +10,7 @@ import type { Decision } from "./useDecision";
 const LOOKS: Record<string, [LucideIcon, string]> = {
   pending: [Hand, "warning"],
   rejected: [Ban, "danger"],
+  stopped: [CircleStop, "plain"],
   cancelled: [CircleMinus, "plain"],
 };
 
@@ -25,7 +26,7 @@ interface CardFrameProps {
 /** What every card has: its kind, how it stands, and a link to the Session that asked. */
 export function CardFrame({ icon: Icon, title, author, sessionId, decision, children }: CardFrameProps) {
   const t = useText(text);
-  const status = decision.outcome?.status;
+  const status = decision.outcome?.stopped ? "stopped" : decision.outcome?.status;
   const [StatusIcon, tone] = LOOKS[status ?? "cancelled"] ?? [CircleCheck, "good"];
   return (
     <fieldset className="decision" aria-label={title} data-tone={tone} data-open={decision.open}>

@@ -12,7 +12,6 @@ export interface MessageProps {
 
 export interface CardProps<Kind extends Card["kind"] = Card["kind"]> extends MessageProps {
   card: Extract<Card, { kind: Kind }>;
-  newest: boolean;
 }
 
 /** A row of the roster: a Bot with its DM, which may not exist yet, or a Group. */

@@ -1,12 +1,13 @@
 import "./access.css";
-import { Folder, Plus, Server, X } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Folder, FolderX, Plus, Server, X } from "lucide-react";
 import { useState } from "react";
 import { FileMenu } from "../../chat/attachments/FileMenu";
-import { useRead, useWrite } from "../../core/api/queries";
+import { queryFor, useWrite } from "../../core/api/queries";
 import type { Bot, Grant } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
-import { Loading, Problem } from "../../core/ui/Feedback";
+import { Loading, Notice, Problem } from "../../core/ui/Feedback";
 import { lazy } from "../../core/ui/lazy";
 import { SectionAction } from "../../core/ui/Section";
 import { Switch } from "../../core/ui/Switch";
@@ -19,7 +20,8 @@ const FolderPicker = lazy(() => import("./FolderPicker"));
 
 export default function GrantsEntry({ bot }: { bot: Bot }) {
   const t = useText(text);
-  const { data, error, refetch } = useRead("grants", { slug: bot.slug });
+  // No event tells that a folder has gone, so it is read again on opening, and on coming back to the tab.
+  const { data, error, refetch } = useQuery({ ...queryFor("grants", { slug: bot.slug }), staleTime: 0 });
   const [picking, setPicking] = useState(false);
   return (
     <>
@@ -30,7 +32,7 @@ export default function GrantsEntry({ bot }: { bot: Bot }) {
       {data?.grants.length === 0 && <p className="hint">{t.none(bot.displayName)}</p>}
       <ul className="list">
         {data?.grants.map((grant) => (
-          <GrantRow key={grant.id} bot={bot} grant={grant} />
+          <GrantRow key={grant.id} bot={bot} grant={grant} missing={data.missing?.includes(grant.id)} />
         ))}
       </ul>
       <div className="confinement">
@@ -42,7 +44,7 @@ export default function GrantsEntry({ bot }: { bot: Bot }) {
   );
 }
 
-function GrantRow({ bot, grant }: { bot: Bot; grant: Grant }) {
+function GrantRow({ bot, grant, missing }: { bot: Bot; grant: Grant; missing?: boolean }) {
   const t = useText(text);
   const revoke = useWrite("grantRevoke");
   const setWrite = useWrite("grantWriteSet");
@@ -56,9 +58,14 @@ function GrantRow({ bot, grant }: { bot: Bot; grant: Grant }) {
           <div className="truncate">{grant.name}</div>
           <div className="truncate hint">{grant.path}</div>
         </div>
-        {!site && <FileMenu target={{ kind: "grant", ...which }} name={grant.name} />}
+        {!site && !missing && <FileMenu target={{ kind: "grant", ...which }} name={grant.name} />}
         <IconButton icon={X} label={t.revoke(grant.name)} onClick={() => revoke.mutate(which)} />
       </div>
+      {missing && (
+        <Notice tone="warning" icon={FolderX}>
+          {t.missing}
+        </Notice>
+      )}
       <Switch
         label={t.mayWrite}
         checked={grant.orchestratorWrite}

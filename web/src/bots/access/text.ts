@@ -4,6 +4,7 @@ export const text = defineText(
   {
     none: (name: string) => `${name} can reach none of your files. Grant a folder for it to work in.`,
     grant: "Grant a folder",
+    missing: "This folder is missing. If it was moved, grant it in its new place, and revoke this one.",
     grantTo: (name: string) => `Grant ${name} a folder`,
     permission: "Permission",
     writable: "Read and write",
@@ -33,6 +34,7 @@ export const text = defineText(
   {
     none: (name) => `${name} 无法访问你的任何文件。授权一个文件夹，让它在其中工作。`,
     grant: "授权文件夹",
+    missing: "找不到这个文件夹。如果它被移动了，请授权新的位置，并撤销这一项。",
     grantTo: (name) => `为 ${name} 授权文件夹`,
     permission: "权限",
     writable: "可读写",

@@ -11,12 +11,11 @@ import { RichText } from "./markdown/RichText";
 import { MentionChip, MentionedText } from "./mentions/MentionChip";
 
 interface MessageBodyProps extends MessageProps {
-  newest?: boolean;
   committed?: boolean;
 }
 
 /** What a message says: its card or its text, and its files. It needs no timeline around it. */
-export function MessageBody({ message, channelId, newest = false, committed = true }: MessageBodyProps) {
+export function MessageBody({ message, channelId, committed = true }: MessageBodyProps) {
   const { author, body, card, mentions, attachments = [] } = message;
   const insets = mentions?.map((mention) => ({
     start: mention.start,
@@ -27,7 +26,7 @@ export function MessageBody({ message, channelId, newest = false, committed = tr
   return (
     <div className="message-body">
       {card ? (
-        <CardView card={card} message={message} channelId={channelId} newest={newest} />
+        <CardView card={card} message={message} channelId={channelId} />
       ) : writesMarkdown(author) ? (
         <RichText source={body} insets={insets} />
       ) : author.kind === "system" ? (

@@ -11,6 +11,7 @@ function refreshSessions({ slug }: { slug: string }): void {
 
 on("assignments/changed", refreshSessions);
 on("decisions/changed", refreshSessions);
+on("goals/changed", refreshSessions);
 on("session/changed", refreshSessions);
 on("session/changed", ({ sessionId }) => refresh("sessionEvents", { sessionId }));
 

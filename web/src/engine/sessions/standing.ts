@@ -9,6 +9,7 @@ import {
   Hourglass,
   LoaderCircle,
   Moon,
+  Pause,
 } from "lucide-react";
 import type { Session } from "../../core/api/types";
 
@@ -20,6 +21,7 @@ export const LOOKS = {
   stopped: [CircleStop, "plain"],
   asking: [Hand, "warning"],
   waiting: [Hourglass, "plain"],
+  paused: [Pause, "plain"],
   asleep: [Moon, "plain"],
   ended: [CircleStop, "plain"],
   archived: [Archive, "plain"],
@@ -36,6 +38,7 @@ export const LOOKS = {
 export function standingOf(session: Session): keyof typeof LOOKS {
   const { role, status, assignmentActivity, latestReport, failure } = session;
   if (session.archived) return "archived";
+  if (session.paused) return "paused";
   // For an Assignment at rest, its last report says more than "idle" does.
   if (assignmentActivity === "idle") return latestReport?.state ?? "idle";
   if (assignmentActivity && assignmentActivity !== "working") return assignmentActivity;

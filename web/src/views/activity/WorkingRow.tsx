@@ -1,13 +1,14 @@
 import "./activity.css";
-import { ChevronRight, CircleStop, Hand } from "lucide-react";
+import { ChevronRight, CircleStop, Hand, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { channelAddress } from "../../app/layout/route";
+import { ModelButtons } from "../../bots/plans/ModelButtons";
 import { useRead, useWrite } from "../../core/api/queries";
 import type { Bot, BotActivity } from "../../core/api/types";
-import { useHostWords } from "../../core/i18n/host";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
-import { Problem } from "../../core/ui/Feedback";
+import { Notice, Problem } from "../../core/ui/Feedback";
 import { SessionRow } from "../../engine/sessions/SessionRow";
 import { useActivity } from "./activity";
 import { text } from "./text";
@@ -50,14 +51,13 @@ export function Doing({ bot: { slug, displayName }, activity }: { bot: Bot; acti
   const stop = useWrite("turnStop");
   const { orchestrator: turn, assignments, subagents, toolKind } = activity;
   const retrying = turn?.code === "retrying";
-  const host = useHostWords();
   const reason = useTurnMessage(slug, retrying ? turn.code : undefined);
   const inTurn = isInTurn(activity);
   const asks = !inTurn && activity.state === "waiting";
   const doing = turn?.code === "compacting" ? "compacting" : turn?.state === "thinking" ? "thinking" : "working";
   const line = [
     retrying ? t.retrying : t[asks ? "waiting" : doing](displayName),
-    retrying ? reason && host(reason) : doing === "working" && toolKind && t.toolKind[toolKind],
+    !retrying && doing === "working" && toolKind && t.toolKind[toolKind],
     assignments > 0 && t.assignments(assignments),
     subagents && t.subagents(subagents),
   ]
@@ -80,6 +80,7 @@ export function Doing({ bot: { slug, displayName }, activity }: { bot: Bot; acti
         )}
         <Problem error={stop.error} />
       </div>
+      {reason && <RetryReason slug={slug} reason={reason} />}
       {sessions.length > 0 && (
         <ul className="list working-sessions">
           {sessions.map((session) => (
@@ -88,5 +89,26 @@ export function Doing({ bot: { slug, displayName }, activity }: { bot: Bot; acti
         </ul>
       )}
     </>
+  );
+}
+
+function RetryReason({ slug, reason }: { slug: string; reason: string }) {
+  const t = useText(text);
+  const retry = useWrite("turnRetry");
+  const actions = (
+    <span className="inline">
+      <ModelButtons slug={slug} />
+      <Button small busy={retry.isPending} onClick={() => retry.mutate({ slug })}>
+        {t.tryNow}
+      </Button>
+    </span>
+  );
+  return (
+    <div className="working-reason">
+      <Notice tone="warning" icon={TriangleAlert} action={actions}>
+        <HostWords>{reason}</HostWords>
+      </Notice>
+      <Problem error={retry.error} />
+    </div>
   );
 }

@@ -8,16 +8,17 @@ interface Snapshot {
   /** The Bots that are not idle, by slug. */
   busy: Map<string, BotActivity>;
   attention: Map<string, Events["activity/snapshot"]["attention"][string]>;
+  heldUp: Map<string, Events["activity/snapshot"]["heldUp"][string]>;
 }
 
 /** Undefined until the first one. Each is whole and they come in order, so the latest is the truth. */
 export const snapshot = createStore<Snapshot | undefined>(undefined);
 
-on("activity/snapshot", ({ bots, attention }) => {
+on("activity/snapshot", ({ bots, attention, heldUp }) => {
   const before = snapshot.get()?.busy;
   // A Bot that has not changed keeps its object, so that only the others are drawn again.
   const busy = new Map(bots.map((bot) => [bot.slug, replaceEqualDeep(before?.get(bot.slug), bot)]));
-  snapshot.set({ busy, attention: new Map(Object.entries(attention)) });
+  snapshot.set({ busy, attention: new Map(Object.entries(attention)), heldUp: new Map(Object.entries(heldUp)) });
 });
 
 function useSnapshot<T>(select: (latest: Snapshot | undefined) => T): T {
@@ -33,15 +34,19 @@ export function useDecisionCount(slug: string): number {
   return useSnapshot((latest) => Object.values(latest?.attention.get(slug) ?? {}).reduce((sum, n) => sum + n, 0));
 }
 
+/** Whether a failure row is that of the Turn which Retry would run again. */
+export function useStillFailed(slug: string, messageId: string): boolean {
+  return useSnapshot((latest) => latest?.heldUp.get(slug)?.failureId === messageId);
+}
+
 export type Presence = BotState | "paused";
 
 /** What a Bot's avatar and status line show. A paused Bot shows its work until that ends. */
 export function usePresence(bot: Bot): Presence {
   return useSnapshot((latest): Presence => {
     const state = latest ? (latest.busy.get(bot.slug)?.state ?? "idle") : bot.aggregateState;
-    const needs = latest?.attention.get(bot.slug);
     if (state !== "idle") return state;
     if (bot.standing !== "active") return "paused";
-    return needs ? (needs.repair || needs.blocked ? "blocked" : "waiting") : "idle";
+    return latest?.heldUp.get(bot.slug)?.state ?? "idle";
   });
 }

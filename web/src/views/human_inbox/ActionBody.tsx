@@ -1,12 +1,16 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { MessageBody } from "../../chat/messaging/MessageBody";
 import { RichText } from "../../chat/messaging/markdown/RichText";
-import { useRead, useWrite } from "../../core/api/queries";
+import { queryFor, useRead, useWrite } from "../../core/api/queries";
 import { useHostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Revealed } from "../../core/ui/Exact";
 import { Problem } from "../../core/ui/Feedback";
 import { plainLine } from "../../engine/sessions/SessionRow";
+import { standingOf } from "../../engine/sessions/standing";
+import { text as sessionText } from "../../engine/sessions/text";
 import type { Action, Row } from "./items";
 import { ReplyForm } from "./ReplyForm";
 import { repairFor } from "./repair";
@@ -16,7 +20,8 @@ import { text } from "./text";
 export function ActionBody({ row: { item, gone }, action }: { row: Row; action: Action }) {
   const t = useText(text);
   const host = useHostWords();
-  const { kind, code, summary, outcome, answer } = action;
+  const { id, kind, code, summary, outcome, answer } = action;
+  const [firstId] = useState(id);
   if (item.message && item.channelId) return <MessageBody message={item.message} channelId={item.channelId} />;
   if (outcome || gone) {
     return (
@@ -27,7 +32,7 @@ export function ActionBody({ row: { item, gone }, action }: { row: Row; action: 
           </p>
         )}
         <p className="hint clamp" role="status">
-          {answer ? t.youAnswered(answer) : (t.outcomes[outcome ?? ""] ?? t.settled)}
+          {answer ? t.youAnswered(answer) : (t.outcomes[outcome ?? ""] ?? <Gone action={action} />)}
         </p>
       </>
     );
@@ -35,7 +40,32 @@ export function ActionBody({ row: { item, gone }, action }: { row: Row; action: 
   if (kind === "join-request") return <JoinRequest action={action} />;
   if (kind === "waiting" || kind === "blocked") return <Ask action={action} />;
   const Repair = repairFor(code ?? "");
-  return Repair ? <Repair action={action} /> : <p className="plain-text">{host(summary)}</p>;
+  return (
+    <>
+      {Repair ? <Repair action={action} /> : <p className="plain-text">{host(summary)}</p>}
+      {id !== firstId && (
+        <p className="hint" role="status">
+          {t.failedAgain}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** What failed is not settled while it is only being tried again. */
+function Gone({ action: { kind, sessionId } }: { action: Action }) {
+  const t = useText(text);
+  return kind === "repair" && sessionId ? <Retried sessionId={sessionId} /> : t.settled;
+}
+
+function Retried({ sessionId }: { sessionId: string }) {
+  const t = useText(text);
+  const { standing } = useText(sessionText);
+  const { data, error, isFetchedAfterMount } = useQuery({ ...queryFor("sessionDetail", { sessionId }), staleTime: 0 });
+  if (error) return t.settled;
+  const now = data && isFetchedAfterMount ? standingOf(data.session) : "working";
+  if (now === "error" || now === "failed") return t.failedAgain;
+  return now === "working" ? t.tryingAgain : now === "asleep" ? t.settled : standing[now];
 }
 
 function JoinRequest({ action: { channelId, subject } }: { action: Action }) {

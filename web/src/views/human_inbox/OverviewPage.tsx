@@ -9,7 +9,9 @@ import type { Bot, Session } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Loading } from "../../core/ui/Feedback";
+import { useStore } from "../../core/ui/store";
 import { SessionRow } from "../../engine/sessions/SessionRow";
+import { snapshot } from "../activity/activity";
 import { StatusLine } from "../activity/StatusLine";
 import { ItemList } from "./ItemList";
 import { MarkAllRead } from "./MarkAllRead";
@@ -60,32 +62,49 @@ function Team() {
   const bots = new Map(useRead("list", {}).data?.bots.map((bot) => [bot.slug, bot]));
   const live = new Set(data?.bots.map(({ slug }) => slug));
   const cut = data && data.total > live.size;
-  const idle = [...bots.values()].filter(({ slug, standing }) => !live.has(slug) && standing !== "archived");
+  const heldUp = useStore(snapshot)?.heldUp;
+  const resting = [...bots.values()].filter(({ slug, standing }) => !live.has(slug) && standing !== "archived");
+  const stuck = resting.filter(({ slug }) => heldUp?.has(slug));
+  const idle = resting.filter(({ slug }) => !heldUp?.has(slug));
   return (
-    <section aria-label={t.atWork}>
-      <h2>
-        {t.atWork} {data?.total ? <span className="tag">{data.total}</span> : null}
-      </h2>
-      {!data && <Loading error={error} retry={refetch} />}
-      {data?.total === 0 && <p className="center-note">{t.nobodyAtWork}</p>}
-      <ul className="list center-bots">
-        {data?.bots.map(({ slug, sessions }) => {
-          const bot = bots.get(slug);
-          return bot && <BotTile key={slug} bot={bot} sessions={sessions} />;
-        })}
-        {!cut && idle.slice(0, idleShown).map((bot) => <BotTile key={bot.slug} bot={bot} sessions={[]} />)}
-      </ul>
-      {cut && (
-        <Button small variant="quiet" onClick={() => setLimit(Math.min(limit * 2, 1000))}>
-          {t.moreBots(data.total - live.size)}
-        </Button>
+    <>
+      {stuck.length > 0 && (
+        <section aria-label={t.heldUp}>
+          <h2>
+            {t.heldUp} <span className="tag">{stuck.length}</span>
+          </h2>
+          <ul className="list center-bots">
+            {stuck.map((bot) => (
+              <BotTile key={bot.slug} bot={bot} sessions={[]} />
+            ))}
+          </ul>
+        </section>
       )}
-      {data && !cut && idle.length > idleShown && (
-        <Button small variant="quiet" onClick={() => setIdleShown(idleShown + 2 * PAGE)}>
-          {t.showIdle(idle.length - idleShown)}
-        </Button>
-      )}
-    </section>
+      <section aria-label={t.atWork}>
+        <h2>
+          {t.atWork} {data?.total ? <span className="tag">{data.total}</span> : null}
+        </h2>
+        {!data && <Loading error={error} retry={refetch} />}
+        {data?.total === 0 && <p className="center-note">{t.nobodyAtWork}</p>}
+        <ul className="list center-bots">
+          {data?.bots.map(({ slug, sessions }) => {
+            const bot = bots.get(slug);
+            return bot && <BotTile key={slug} bot={bot} sessions={sessions} />;
+          })}
+          {!cut && idle.slice(0, idleShown).map((bot) => <BotTile key={bot.slug} bot={bot} sessions={[]} />)}
+        </ul>
+        {cut && (
+          <Button small variant="quiet" onClick={() => setLimit(Math.min(limit * 2, 1000))}>
+            {t.moreBots(data.total - live.size)}
+          </Button>
+        )}
+        {data && !cut && idle.length > idleShown && (
+          <Button small variant="quiet" onClick={() => setIdleShown(idleShown + 2 * PAGE)}>
+            {t.showIdle(idle.length - idleShown)}
+          </Button>
+        )}
+      </section>
+    </>
   );
 }
 

@@ -6,17 +6,18 @@ export type View = NonNullable<Args<"humanAttention">["view"]>;
 export type Item = Value<"humanAttention">["items"][number];
 export type Action = NonNullable<Item["action"]>;
 
-/** A Channel's unread row gets a new id with each message, but is still the same row. */
-export const keyOf = (item: Item) => (item.kind === "unread" ? `unread:${item.channelId}` : item.id);
+/** A Channel's unread row gets a new id with each message, and a repair with each failure. Each is still one row. */
+export function keyOf({ id, kind, channelId, action }: Item): string {
+  if (action?.kind === "repair") return `repair:${action.slug}:${action.sessionId ?? action.subject ?? action.code}`;
+  return kind === "unread" ? `unread:${channelId}` : id;
+}
 
 export const messageIdOf = (item: Item) => item.message?.id ?? item.action?.messageId ?? undefined;
 
 export function sourceAddress(item: Item): string {
   const { channelId, action } = item;
   if (channelId || !action) return channelAddress(channelId ?? "", messageIdOf(item));
-  return action.sessionId && item.kind !== "repair"
-    ? sessionAddress(action.slug, action.sessionId)
-    : dmAddress(action.slug);
+  return action.sessionId ? sessionAddress(action.slug, action.sessionId) : dmAddress(action.slug);
 }
 
 export interface Row {

@@ -1,19 +1,44 @@
+import { RotateCw } from "lucide-react";
 import { CapNotice } from "../../agent/usage/CapNotice";
-import { dmAddress } from "../../app/layout/route";
-import { FailureCard } from "../../chat/messaging/cards/FailureCard";
+import { dmAddress, sessionAddress } from "../../app/layout/route";
+import { Failure } from "../../chat/messaging/cards/FailureCard";
+import { useWrite } from "../../core/api/queries";
+import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
+import { Button } from "../../core/ui/Button";
+import { Problem } from "../../core/ui/Feedback";
 import type { Action } from "./items";
 import type { Repairs } from "./repair";
 import { text } from "./text";
 
-function FailedTurn({ action: { id, at, slug, summary } }: { action: Action }) {
+function FailedTurn({ action: { slug, failure, summary } }: { action: Action }) {
+  return <Failure slug={slug} code={failure ?? undefined} reason={summary} open />;
+}
+
+function FailedAssignment({ action: { slug, sessionId, summary } }: { action: Action }) {
+  const t = useText(text);
+  const retry = useWrite("assignmentSteer");
+  const session = { slug, sessionId: sessionId ?? "" };
   return (
-    <FailureCard
-      card={{ kind: "failure", code: "", botSlug: slug }}
-      message={{ id, at, author: { kind: "system" }, body: summary }}
-      channelId=""
-      newest
-    />
+    <>
+      <p className="plain-text">
+        <HostWords>{summary}</HostWords>
+      </p>
+      <div className="decision-actions">
+        <Button
+          small
+          icon={RotateCw}
+          busy={retry.isPending}
+          onClick={() => retry.mutate({ ...session, text: t.tryAgain })}
+        >
+          {t.retry}
+        </Button>
+        <a className="button" data-variant="quiet" data-small href={sessionAddress(slug, session.sessionId)}>
+          {t.openAssignment}
+        </a>
+      </div>
+      <Problem error={retry.error} />
+    </>
   );
 }
 
@@ -31,6 +56,7 @@ function Restored({ action }: { action: Action }) {
 
 export const repairs: Repairs = {
   "turn-failed": FailedTurn,
+  "assignment-failed": FailedAssignment,
   "spend-cap": ({ action }) => <CapNotice slug={action.slug} />,
   restored: Restored,
 };

@@ -40,14 +40,13 @@ interface MessageRowProps extends Omit<MessageRowData, "key" | "kind"> {
   feed: Feed;
   sender: Sender;
   startsUnread: boolean;
-  newest: boolean;
   readOnly: boolean;
   /** Each new object flashes the row once, and its words stay marked. */
   highlight?: { words?: string[] };
 }
 
 export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
-  const { feed, sender, message, status, startsDay, startsUnread, newest, readOnly, highlight } = props;
+  const { feed, sender, message, status, startsDay, startsUnread, readOnly, highlight } = props;
   const { author, at, body, replyTo, notice, receipts = [] } = message;
   const startsGroup = props.startsGroup || startsUnread;
   const t = useText(text);
@@ -117,12 +116,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
           {replyTo && (
             <Quote source={message.replyToPreview} channelId={feed.channelId} onClick={() => feed.jump(replyTo)} />
           )}
-          <MessageBody
-            message={message}
-            channelId={feed.channelId}
-            newest={newest}
-            committed={status === "committed"}
-          />
+          <MessageBody message={message} channelId={feed.channelId} committed={status === "committed"} />
           {awaited && receiptsButton}
           {status === "committed" &&
             messageFooters().map((Footer, index) => (

@@ -13,6 +13,7 @@ export function NoticeText({ notice, linked }: { notice: NonNullable<Message["no
   const name = useBotName(notice.botSlug);
   const recipient = useBotName(notice.kind === "bot-dm" ? notice.toBotSlug : "");
   if (notice.kind === "membership") return t[notice.change](name);
+  if (notice.kind === "stopped") return t.stopped(name);
   if (notice.kind === "hop-limit") return t.hopLimit(notice.hops);
   if (notice.kind === "folder-change") return <ChangeRow notice={notice} name={name} linked={linked} />;
   if (!linked) return t.messaged(name, recipient);

@@ -82,7 +82,6 @@ export function Timeline({ feed, sender, window, readOnly, ...ends }: TimelinePr
                     startsDay={row.startsDay}
                     startsGroup={row.startsGroup}
                     startsUnread={!readOnly && row.message.id === firstUnread}
-                    newest={row.message === newest && newest.revision === window.head}
                     highlight={row.message.id === target.messageId ? target : undefined}
                   />
                 ) : (
