@@ -141,6 +141,12 @@ def test_a_translation_has_the_parameters_of_its_english(entries):
     require_none(faults, "These differ in their parameters:")
 
 
+def test_what_is_reworded_in_english_is_still_said_and_keeps_to_its_parameters(said):
+    reworded = json.loads(CATALOG.with_name("en.json").read_bytes())
+    faults = [old for old, new in reworded.items() if old not in said or parameters(new) - parameters(old)]
+    require_none(faults, "Bring these in step, in web/src/core/i18n/en.json:")
+
+
 def test_the_catalog_has_nothing_left_over(said, entries):
     counts = Counter(english for english, _ in entries)
     faults = [english for english, count in counts.items() if english not in said or count > 1]

@@ -48,6 +48,14 @@ def test_without_a_sign_in_the_page_says_how_to_get_one(app, host):
     expect(app.page.get_by_role("code")).to_have_text("botharness")
 
 
+def test_a_used_login_link_says_why_it_does_not_work(app, host):
+    path = host.call("loginLink")["path"]
+    host.http("GET", path)
+    app.page.goto(host.url + path)
+    expect(app.page.get_by_role("status")).to_contain_text("That login link no longer works.")
+    expect(app.page).to_have_url(f"{host.url}/")
+
+
 def test_a_host_that_comes_back_damaged_is_explained(app, chat, home):
     app.open(chat)
     chat.host.stop()

@@ -82,11 +82,17 @@ def test_times_are_on_the_humans_clock_which_is_named_where_the_browsers_differs
     app.dialog.get_by_role("radio", name="Once").click()
     app.dialog.get_by_label("Date and time").fill("2031-07-01T09:00")
     app.button("Create").click()
-    expect(app.dialog.get_by_role("alert")).to_have_text("Prompt is too long. The limit is 4,000 characters.")
-    app.dialog.get_by_label("What to do").fill("Remind me")
+    prompt, alert = app.dialog.get_by_label("What to do"), app.dialog.get_by_role("alert")
+    expect(prompt).to_have_accessible_error_message("This is too long. The limit is 4,000 characters.")
+    expect(prompt).to_be_focused()
+    app.dialog.get_by_label("Title").fill("Dentist, again")
+    expect(alert).to_be_visible()
+    prompt.fill("Remind me")
+    expect(alert).to_be_hidden()
+    expect(prompt).to_have_value("Remind me")
     app.button("Create").click()
     expect(app.dialog).to_be_hidden()
-    assert {each["title"]: each["nextAt"] for each in listed(chat)}["Dentist"] == "2031-07-01T00:00:00.000Z"
+    assert {each["title"]: each["nextAt"] for each in listed(chat)}["Dentist, again"] == "2031-07-01T00:00:00.000Z"
 
 
 def test_the_human_can_choose_a_time_zone(app, host, chat):

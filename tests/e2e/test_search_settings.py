@@ -17,13 +17,17 @@ def test_a_provider_is_saved_once_it_works_and_can_be_turned_off(app, chat, mode
         app.page.get_by_role("radio", name="SearXNG").click()
         app.page.get_by_label("Server address").fill(site.url)
         app.button("Test and save").click()
-        expect(app.dialog.get_by_role("alert")).to_contain_text("404")
+        address = app.page.get_by_label("Server address")
+        expect(address).to_have_accessible_error_message("That server does not answer as SearXNG. Check the address.")
         expect(app.dialog).to_contain_text("Bots cannot search")
 
         site.page("/search", {"results": [{"title": "Tea", "url": "https://tea.test/"}]})
         app.button("Test and save").click()
         expect(app.dialog).to_contain_text("Bots search with SearXNG.")
         assert "https://tea.test/" in run(chat, model, "web_search", query="tea")
+        expect(app.dialog).to_contain_text("The search worked.")
+        address.fill("http://127.0.0.1:1")
+        expect(app.dialog).not_to_contain_text("The search worked.")
 
     app.button("Turn off search").click()
     expect(app.dialog).to_contain_text("Bots cannot search")

@@ -1,5 +1,8 @@
 """Refusals that a person or a model can act on: a stable code, and a sentence that says what to do next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from botharness.core.sentences import Sentence
 
 
@@ -11,6 +14,9 @@ class Refusal(Exception):
 
     def __init__(self, code: str, message: str, **params: object) -> None:
         self.code = code
+        self.params = params
+        #: The bridge argument to correct, if that is known.
+        self.field: str | None = None
         #: The message, to pass on where a person will read it.
         self.sentence = Sentence(message, **params)
         self.message = str(self.sentence)
@@ -32,6 +38,17 @@ class StorageUnavailable(Refusal):
 
     def __init__(self, message: str, **params: object) -> None:
         super().__init__("storage-unavailable", message, **params)
+
+
+@contextmanager
+def checking(field: str, *codes: str) -> Iterator[None]:
+    """Has a form show a refusal from inside at the field of this bridge argument. With `codes`, only those."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not codes or refusal.code in codes:
+            refusal.field = refusal.field or field
+        raise
 
 
 def require_revision(current: int, expected: int) -> None:

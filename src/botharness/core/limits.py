@@ -13,19 +13,28 @@ def past_limit(error: Exception) -> InvalidInput | None:
         return None
     kind, sign, number, name, index = found.groups()
     words = re.sub("(?=[A-Z])", " ", name).lower()
-    field = Sentence("An entry of {name}", name=words) if index else words.capitalize()
-    limit = f"{float(number):,.15g}"
+    argument = Sentence("An entry of {name}", name=words) if index else words.capitalize()
+    if refusal := _said(kind, sign, argument, f"{float(number):,.15g}"):
+        refusal.field = name
+    return refusal
+
+
+def _said(kind: str, sign: str, argument: str, limit: str) -> InvalidInput | None:
     match kind, sign:
         case "str" | "array" | "object", ">=" if limit == "1":
-            return InvalidInput("{field} cannot be empty.", field=field)
+            return InvalidInput("{argument} cannot be empty.", argument=argument)
         case "str", "<=":
-            return InvalidInput("{field} is too long. The limit is {limit} characters.", field=field, limit=limit)
+            return InvalidInput(
+                "{argument} is too long. The limit is {limit} characters.", argument=argument, limit=limit
+            )
         case "array" | "object", "<=":
-            return InvalidInput("{field} has too many entries. The limit is {limit}.", field=field, limit=limit)
+            return InvalidInput(
+                "{argument} has too many entries. The limit is {limit}.", argument=argument, limit=limit
+            )
         case "int" | "float", "<=":
-            return InvalidInput("{field} must be at most {limit}.", field=field, limit=limit)
+            return InvalidInput("{argument} must be at most {limit}.", argument=argument, limit=limit)
         case "int" | "float", ">=":
-            return InvalidInput("{field} must be at least {limit}.", field=field, limit=limit)
+            return InvalidInput("{argument} must be at least {limit}.", argument=argument, limit=limit)
         case "int" | "float", ">":
-            return InvalidInput("{field} must be more than {limit}.", field=field, limit=limit)
+            return InvalidInput("{argument} must be more than {limit}.", argument=argument, limit=limit)
     return None

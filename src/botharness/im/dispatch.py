@@ -13,6 +13,7 @@ from botharness.agent.decisions import store as decisions
 from botharness.chat.attachments import store as attachments
 from botharness.chat.attachments.store import Attachment
 from botharness.core.clock import Clock
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
@@ -88,7 +89,7 @@ class Dispatcher:
                 outcome = await parts[number](f"{intent.id}-{number}")
         except Exception as error:
             logger.error("A send to %s broke off: %s", self._platform.name, type(error).__name__)
-            outcome = Unknown(f"The send broke off ({type(error).__name__}).")
+            outcome = Unknown(f"The send broke off ({cause_without_text(error)}).")
         if not isinstance(outcome, Accepted):
             outcome = replace(outcome, reason=self._secrets.redact(outcome.reason))
         await self._db.write_when_there_is_room(outbox.record, intent.id, outcome)

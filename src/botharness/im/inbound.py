@@ -14,6 +14,7 @@ from botharness.chat.attachments.intake import Intake, require_within_limit
 from botharness.chat.attachments.store import Attachment
 from botharness.chat.messaging.attached import MOST_PER_MESSAGE
 from botharness.core.clock import Clock
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
@@ -52,7 +53,7 @@ async def patiently(read: Awaitable[T], seconds: float = _SECONDS_FOR_A_READ) ->
         raise PlatformError("The platform did not answer within {seconds} seconds.", seconds=seconds) from None
     except Exception as error:
         logger.error("A read of a chat platform failed with %s", type(error).__name__)
-        raise PlatformError("The read failed ({name}).", name=type(error).__name__) from None
+        raise PlatformError("The read failed ({name}).", name=cause_without_text(error)) from None
 
 
 async def fetch(intake: Intake, adapter: Adapter, file: RemoteFile) -> Attachment:

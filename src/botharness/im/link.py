@@ -8,6 +8,7 @@ from typing import Any, assert_never
 
 from botharness.chat.commands import BUILT_IN, Commands
 from botharness.core.clock import Clock
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.database import Database
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.events import Events
@@ -104,7 +105,7 @@ class Link:
             except Exception as error:
                 # No traceback: an error may quote a message, or an address with the token in it.
                 logger.error("A %s connection failed: %s", self._identity.platform, type(error).__name__)
-                reason = Sentence("The connection failed ({name}).", name=type(error).__name__)
+                reason = Sentence("The connection failed ({name}).", name=cause_without_text(error))
             if (self._clock.now() - began).total_seconds() > _SECONDS_TO_PROVE:
                 backoff = 1
             self.reconnecting(reason)

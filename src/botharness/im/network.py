@@ -5,6 +5,7 @@ import os
 import aiohttp
 
 from botharness.core import proxies
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.errors import InvalidInput
 from botharness.core.sentences import Sentence
 from botharness.im.adapter import BadCredentials, Deferred, Failed, PlatformError, Unknown
@@ -40,7 +41,7 @@ def proxy_for(url: str) -> str | None:
 
 def network_failure(platform: str, error: Exception, unsent: tuple[type[Exception], ...] = _UNSENT) -> CallFailed:
     """Leaves out the error's own text: it may hold the address, and an address may hold a token."""
-    name = type(error).__name__
+    name = cause_without_text(error)
     if isinstance(error, unsent):
         reason = Sentence("Could not connect to {platform} ({name}).", platform=platform, name=name)
         return CallFailed(Deferred(reason))

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
+from botharness.core.connection_faults import known_cause
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Events
 from botharness.core.ids import new_id
@@ -84,7 +85,8 @@ class SignIns(Lifecycle):
         self._tell(SignIn(provider.id, begun.url, begun.code, waiting=False, problem=problem))
 
     def _explain(self, error: Exception) -> str:
-        cause = (str(error) or type(error).__name__).partition(" Call `start()`")[0].rstrip(".")
+        said = (str(error) or type(error).__name__).partition(" Call `start()`")[0].rstrip(".")
+        cause = known_cause(error) or said
         return Sentence("The sign-in failed: {cause}.", cause=shorten(self._secrets.redact(cause), 400))
 
     def _tell(self, sign_in: SignIn) -> SignIn:

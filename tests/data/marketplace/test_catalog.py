@@ -157,6 +157,15 @@ def test_nothing_is_asked_until_a_secondary_limit_lifts(host, github, clock, hea
     assert host.call("marketplaceAdd", url="ada/scribe")["readme"] == ""
 
 
+def test_a_rate_limit_counts_down_and_is_gone_when_it_ends(host, github, clock):
+    github.faults.append(web.json_response({}, status=429, headers={"Retry-After": "540"}))
+    assert "next 9 min" in updated(host)["problem"]
+    clock.advance(300)
+    wait_for(lambda: "next 4 min" in host.call("marketplaceState")["problem"])
+    clock.advance(240)
+    wait_for(lambda: "problem" not in host.call("marketplaceState"))
+
+
 def test_a_pasted_address_is_listed_at_once_if_its_owner_agrees(host, github):
     github.add("Ada/scribe", SCRIBE, indexed=False)
     github.add("ada/dotfiles", topics=[])

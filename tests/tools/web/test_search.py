@@ -93,6 +93,10 @@ def test_searxng(chat, model, host, site):
     site.page("/searx/search", status=403)
     with pytest.raises(Refusal, match=r"search\.formats"):
         host.call("webSearchSet", provider="searxng", baseUrl=site.url + "/searx/")
+    for answer, status in (({"status": "ok"}, 200), ({}, 404)):
+        site.page("/searx/search", answer, status=status)
+        with pytest.raises(Refusal, match="Check the address"):
+            host.call("webSearchSet", provider="searxng", baseUrl=site.url + "/searx/")
     site.page("/searx/search", {"results": RESULTS})
     host.call("webSearchSet", provider="searxng", baseUrl=site.url + "/searx/search?q=pasted")
     assert run(chat, model, "web_search", query="tea", count=3).count("https://tea.test/") == 3

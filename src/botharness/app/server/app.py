@@ -63,7 +63,7 @@ def create_app(services: Services, bridge: Bridge) -> web.Application:
         return web.Response(status=503, text="unavailable") if db.recovery else web.Response(text="ok")
 
     async def login(request: web.Request) -> web.Response:
-        response = web.Response(status=303, headers={"Location": "/"})
+        response = web.Response(status=303, headers={"Location": "/?link=spent"})
         gate.redeem(request.query.get("code", ""), response, secure=origins.is_encrypted(request, own))
         return response
 

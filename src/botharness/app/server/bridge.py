@@ -53,7 +53,19 @@ class Bridge:
             raise InvalidInput(
                 "The body must be JSON of the form {form}: {cause}.", form='{"args": {…}}', cause=error
             ) from error
-        return await method.call(self._services, method.parse(call.args))
+        arguments = method.parse(call.args)
+        try:
+            return await method.call(self._services, arguments)
+        except Refusal as refusal:
+            refusal.field = refusal.field or _quoted_by(refusal, arguments)
+            raise
+
+
+def _quoted_by(refusal: Refusal, arguments: msgspec.Struct) -> str | None:
+    """A refusal that quotes an argument, as in "There is no folder {path}", is about that argument."""
+    quoted = {str(value) for value in refusal.params.values()} - {""}
+    given = zip(arguments.__struct_encode_fields__, msgspec.structs.astuple(arguments), strict=True)
+    return next((name for name, value in given if isinstance(value, str) and value.strip() in quoted), None)
 
 
 class BridgeError(Record, frozen=True):
@@ -61,9 +73,11 @@ class BridgeError(Record, frozen=True):
     message: str
     #: Absent if the message has no parameters: it is then its own id.
     sentence: Wording | None = None
+    #: The argument to correct, if that is known.
+    field: str | None = None
 
 
 def failure(refusal: Refusal, status: int = 200) -> web.Response:
     wording = refusal.sentence.wording
-    error = BridgeError(refusal.code, encodable(refusal.message), wording if wording["params"] else None)
+    error = BridgeError(refusal.code, encodable(refusal.message), wording if wording["params"] else None, refusal.field)
     return json_response({"ok": False, "error": error}, status)

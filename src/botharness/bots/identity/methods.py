@@ -9,6 +9,7 @@ from botharness.bots.identity.registry import Registry
 from botharness.bots.identity.store import Identity, Slug
 from botharness.bots.soul.core_files import BUDGETS, SOUL
 from botharness.core.database import Database
+from botharness.core.errors import checking
 from botharness.core.method import method, method_named
 from botharness.core.records import Arguments, Record
 from botharness.core.transaction import Transaction
@@ -72,7 +73,8 @@ async def create_from_git(
 
     What is left out comes from its `.botharness/bot.json`, or else its address. A failed clone leaves nothing.
     """
-    return directory.one(await registry.create_from_git(git_url, display_name, roles or [], description))
+    with checking("gitUrl"):
+        return directory.one(await registry.create_from_git(git_url, display_name, roles or [], description))
 
 
 @method_named("list")

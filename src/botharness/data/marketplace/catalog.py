@@ -16,7 +16,7 @@ from botharness.core.settings import Setting
 from botharness.core.tasks import cancel_and_wait
 from botharness.data.marketplace import schema, store
 from botharness.data.marketplace.crawler import Crawler, repository_in
-from botharness.data.marketplace.github import GitHub
+from botharness.data.marketplace.github import GitHub, RateLimited
 from botharness.data.marketplace.records import (
     CatalogChanged,
     CatalogState,
@@ -54,9 +54,11 @@ class LocalCatalog:
         self._crawler = Crawler(db, github, clock, self._changed)
         self._updating: asyncio.Task[None] | None = None
         self._problem: str | None = None
+        self._countdown: asyncio.Task[None] | None = None
 
     async def close(self) -> None:
         await cancel_and_wait(self._updating)
+        await cancel_and_wait(self._countdown)
 
     async def state(self) -> CatalogState:
         return CatalogState(False, self._updating is not None, self._db.read(UPDATED_AT.get), self._problem)
@@ -70,6 +72,7 @@ class LocalCatalog:
 
     async def update(self, *, discover: bool) -> None:
         began = timestamp(self._clock.now())
+        await cancel_and_wait(self._countdown)
         try:
             if discover:
                 await self._crawler.discover()
@@ -80,11 +83,21 @@ class LocalCatalog:
             self._problem = None
         except Refusal as refusal:
             self._problem = refusal.sentence
+            if isinstance(refusal, RateLimited):
+                end = self._clock.now() + timedelta(seconds=refusal.seconds)
+                self._countdown = asyncio.create_task(self._count_down(refusal, end))
         except Exception:
             logger.exception("Updating the Marketplace failed")
             self._problem = Sentence("BotHarness hit a bug. Its log has the details.")
         finally:
             self._updating = None
+            self._changed()
+
+    async def _count_down(self, limit: RateLimited, end: datetime) -> None:
+        while self._problem:
+            await self._clock.sleep_towards(end, 60)
+            left = (end - self._clock.now()).total_seconds()
+            self._problem = limit.sentence_with(left) if left > 0 else None
             self._changed()
 
     def due_in(self, last: Setting[Timestamp | None], every: timedelta) -> float:

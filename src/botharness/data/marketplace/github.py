@@ -1,5 +1,6 @@
 """GitHub's REST and GraphQL APIs, within their rate limits."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -10,7 +11,7 @@ import msgspec
 from yarl import URL
 
 from botharness.core.clock import Clock
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.core.text import one_line, shorten
 from botharness.data.marketplace.records import TOPIC, Commit, FullName, ListingId, Unavailable, WebUrl
 from botharness.data.marketplace.transfer import Answer, Http
@@ -80,9 +81,14 @@ class _Nodes(msgspec.Struct, frozen=True):
 
 class RateLimited(Unavailable):
     def __init__(self, seconds: float, *, has_token: bool) -> None:
-        advice = "" if has_token else Sentence(" Setting GITHUB_TOKEN raises the limit.")
-        super().__init__(f"GitHub's rate limit is used up for the next {int(seconds // 60) + 1} min.{advice}")
         self.seconds = seconds
+        self._advice = "" if has_token else Sentence("Setting GITHUB_TOKEN raises the limit.")
+        super().__init__(self.sentence_with(seconds))
+
+    def sentence_with(self, seconds_left: float) -> str:
+        minutes = math.ceil(seconds_left / 60)
+        used_up = Sentence("GitHub's rate limit is used up for the next {minutes} min.", minutes=minutes)
+        return joined([used_up, self._advice])
 
 
 class GitHub:

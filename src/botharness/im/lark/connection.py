@@ -18,6 +18,7 @@ from lark_channel.ws.const import EXCEED_CONN_LIMIT
 from lark_channel.ws.exception import ClientException, ServerException
 from websockets.exceptions import WebSocketException
 
+from botharness.core.connection_faults import cause_without_text
 from botharness.im.adapter import BadCredentials, PlatformError
 from botharness.im.lark.api import Api
 from botharness.im.network import proxy_for
@@ -64,7 +65,7 @@ class Connection(sdk.Client):  # type: ignore[misc]
         except (OSError, WebSocketException, ValueError, KeyError) as error:
             # Neither chained nor quoted: the error may hold the address.
             raise PlatformError(
-                "The connection to {name} failed ({cause}).", name=name, cause=type(error).__name__
+                "The connection to {name} failed ({cause}).", name=name, cause=cause_without_text(error)
             ) from None
 
     async def _discover(self) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
-from botharness.core.errors import InvalidInput
+from botharness.core.errors import InvalidInput, checking
 from botharness.core.method import method
 from botharness.core.records import Record
 from botharness.core.text import label, require_name
@@ -16,6 +16,7 @@ from botharness.tools.accounts import providers, store
 from botharness.tools.accounts.calendar import remote
 from botharness.tools.accounts.logins import Login, Logins
 from botharness.tools.accounts.mail import composing, imap, smtp, watches
+from botharness.tools.accounts.mail.servers import SIGN_IN_REFUSED
 from botharness.tools.accounts.providers import AccountProvider
 from botharness.tools.accounts.store import Kind
 
@@ -98,8 +99,10 @@ async def mail_account_save(
         smtp_url=smtp_url.strip(),
         sender_name=label(sender_name) or found[0].display_name,
     )
-    await imap.run(login, logins.environment, lambda mailbox: mailbox.open("INBOX"))
-    await asyncio.to_thread(smtp.check, login, logins.environment)
+    with checking("imapUrl"), checking("password", SIGN_IN_REFUSED):
+        await imap.run(login, logins.environment, lambda mailbox: mailbox.open("INBOX"))
+    with checking("smtpUrl"):
+        await asyncio.to_thread(smtp.check, login, logins.environment)
     return AccountSaved((await logins.save("mail", address, login)).id)
 
 
@@ -114,8 +117,9 @@ async def calendar_account_save(
     name, url, username = require_name(name, "calendar"), str(remote.parse_url(url)), label(username)
     login = Login(url=url, username=username, password=password.strip() if username else url)
     if username:
-        async with remote.connected(login, logins.environment) as server:
-            login = replace(login, url=str(await server.find_home()))
+        with checking("url"), checking("password", SIGN_IN_REFUSED):
+            async with remote.connected(login, logins.environment) as server:
+                login = replace(login, url=str(await server.find_home()))
     async with remote.connected(login, logins.environment) as server:
         if not (calendars := await server.calendars(name)):
             raise InvalidInput("That account has no calendar yet. Create one in your calendar app.")

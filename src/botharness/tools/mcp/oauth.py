@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx2
 from mcp.client import oauth
 
+from botharness.core.connection_faults import known_cause
 from botharness.core.errors import Refusal
 from botharness.core.proxies import proxy_for
 from botharness.core.secrets import Secrets
@@ -60,7 +61,9 @@ class Account:
                 "sign-in-failed", "This server signs in only apps that it knows. Put a token in `headers` instead."
             ) from error
         except (oauth.OAuthError, httpx2.HTTPError) as error:
-            cause = shorten(self._secrets.redact(str(error) or type(error).__name__), 400).rstrip(".")
+            cause = known_cause(error) or shorten(self._secrets.redact(str(error) or type(error).__name__), 400).rstrip(
+                "."
+            )
             raise Refusal("sign-in-failed", "The sign-in failed: {cause}.", cause=cause) from error
 
 

@@ -18,6 +18,7 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from botharness import __version__
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.errors import Refusal
 from botharness.core.proxies import proxy_for
 from botharness.core.sentences import Sentence
@@ -108,7 +109,7 @@ class Link:
             )
         if self._status >= 300:
             return f"HTTP status {self._status}. Check `url` and `type`."
-        cause = str(error.__cause__ or error) or type(error).__name__
+        cause = str(error.__cause__ or error) or cause_without_text(error).capitalize()
         log = self._log.decode(errors="replace").strip()
         return f"{cause.rstrip('.')}." + (f" Its last output:\n{log}" if log else "")
 

@@ -5,7 +5,7 @@ from msgspec import Meta
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
-from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.errors import InvalidInput, Refusal, checking
 from botharness.core.method import method
 from botharness.core.records import Record
 from botharness.core.secrets import Secrets
@@ -38,15 +38,17 @@ async def web_search_set(
     SearXNG needs `baseUrl`, and Brave and Tavily need `apiKey`.
     Without `apiKey`, the key that is saved for the same provider and address is kept.
     """
-    service = SearchService(provider, _base_url(provider, base_url.strip()))
+    with checking("baseUrl"):
+        service = SearchService(provider, _base_url(provider, base_url.strip()))
     key = (api_key.strip() or secrets.get(service.secret) or "") if provider in HOSTED else ""
-    if provider in HOSTED and not (key and key.isascii() and key.isprintable()):
-        raise InvalidInput("Give the provider's API key, exactly as its dashboard shows it.")
-    secrets.guard(key)
-    try:
-        await searcher.search(service, key, "weather", 1)
-    except Refusal as refusal:
-        raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from refusal
+    with checking("apiKey" if provider in HOSTED else "baseUrl"):
+        if provider in HOSTED and not (key and key.isascii() and key.isprintable()):
+            raise InvalidInput("Give the provider's API key, exactly as its dashboard shows it.")
+        secrets.guard(key)
+        try:
+            await searcher.search(service, key, "weather", 1)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, secrets.redact(refusal.sentence)) from refusal
     if key:
         await secrets.save(service.secret, key)
     await _choose(db, secrets, service)
@@ -61,7 +63,8 @@ async def web_search_clear(db: Database, secrets: Secrets, /) -> None:
 @method
 def web_private_hosts_set(tx: Transaction, /, hosts: Annotated[list[str], Meta(max_length=200)]) -> None:
     """Replaces the private hosts that `web_fetch` may reach. Each is a host, `host:port` or a CIDR range."""
-    store.set_private_hosts(tx, tuple(dict.fromkeys(map(addresses.parse_allowance, filter(str.strip, hosts)))))
+    with checking("hosts"):
+        store.set_private_hosts(tx, tuple(dict.fromkeys(map(addresses.parse_allowance, filter(str.strip, hosts)))))
 
 
 @method

@@ -15,7 +15,7 @@ from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.core.services import Environment
 from botharness.core.text import one_line, shorten
 from botharness.tools.web import transfer
@@ -58,8 +58,9 @@ class _Result(msgspec.Struct):
 
 
 class _Answer(msgspec.Struct):
-    results: list[_Result] = []
-    #: Brave's results are one level down.
+    results: list[_Result] | None = None
+    #: Brave gives `search` here, and its results one level down, or not at all if it found none.
+    type: str = ""
     web: "_Answer | None" = None
 
 
@@ -88,8 +89,10 @@ class Searcher:
             ):
                 body, _ = await transfer.read_bounded(response)
             if response.status != 200:
-                raise Refusal("search-failed", _complaint(service.provider, response.status, body))
+                raise _complaint(service.provider, response.status, body)
             answer = msgspec.json.decode(body, type=_Answer)
+            if answer.results is None and (service.provider, answer.type) != ("brave", "search"):
+                raise msgspec.ValidationError("Any server may answer in JSON.")
         except TimeoutError as error:
             raise Refusal(
                 "timeout", "{host} did not answer in {seconds} seconds.", host=url.host, seconds=transfer.SECONDS
@@ -104,7 +107,7 @@ class Searcher:
             ) from error
         return [
             Hit(_plain(each.title, 200), each.url, _plain(each.content or each.description, 600))
-            for each in (answer.web or answer).results
+            for each in (answer.web or answer).results or []
             if each.url
         ][:count]
 
@@ -142,17 +145,17 @@ def _request(service: SearchService, key: str, query: str, count: int) -> tuple[
             return "GET", base / "search" % {"q": query, "format": "json"}, {}
 
 
-def _complaint(provider: Provider, status: int, body: bytes) -> str:
+def _complaint(provider: Provider, status: int, body: bytes) -> Refusal:
     if provider == "searxng" and status == 403:
-        return Sentence("SearXNG refused to answer in JSON. Add `json` to `search.formats` in its settings.yml.")
-    advice = {401: "Check the key. ", 403: "Check the key. ", 429: "Wait, or check the plan's quota. "}.get(status, "")
-    said = shorten(one_line(body.decode(errors="replace")), 300)
-    return Sentence(
-        "The search provider answered with HTTP status {status}. {advice}{said}",
-        status=status,
-        advice=advice,
-        said=said,
-    ).strip()
+        return Refusal(
+            "search-failed", "SearXNG refused to answer in JSON. Add `json` to `search.formats` in its settings.yml."
+        )
+    if provider == "searxng" and status == 404:
+        return Refusal("search-failed", "That server does not answer as SearXNG. Check the address.")
+    check_key = Sentence("Check the key.")
+    advice = {401: check_key, 403: check_key, 429: Sentence("Wait, or check the plan's quota.")}.get(status, "")
+    answered = Sentence("The search provider answered with HTTP status {status}.", status=status)
+    return Refusal("search-failed", joined([answered, advice, shorten(one_line(body.decode(errors="replace")), 300)]))
 
 
 def _plain(text: str | None, limit: int) -> str:

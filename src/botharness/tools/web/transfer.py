@@ -7,6 +7,7 @@ from yarl import URL
 
 from botharness import __version__
 from botharness.core import proxies
+from botharness.core.connection_faults import known_cause
 from botharness.core.sentences import Sentence
 
 MAX_BYTES = 5 * 1024 * 1024
@@ -37,4 +38,4 @@ def cause_of(error: Exception) -> str:
         return Sentence("the proxy answered {status}", status=error.status)
     if isinstance(error, aiohttp.ClientResponseError):
         return Sentence("its answer is not valid HTTP")
-    return str(error) or type(error).__name__
+    return known_cause(error) or str(error) or type(error).__name__

@@ -21,8 +21,8 @@ export default function NewGoalDialog({ slug, onClose }: { slug: string; onClose
           create.mutate({ slug, title, objective }, { onSuccess: onClose });
         }}
       >
-        <TextField label={t.title} required maxLength={120} value={title} onChange={setTitle} />
-        <TextAreaField label={t.objective} rows={4} value={objective} onChange={setObjective} />
+        <TextField label={t.title} required maxLength={120} name="title" value={title} onChange={setTitle} />
+        <TextAreaField label={t.objective} rows={4} name="objective" value={objective} onChange={setObjective} />
         <Problem error={create.error} />
         <DialogActions>
           <Button type="submit" variant="primary" busy={create.isPending}>

@@ -43,6 +43,7 @@ export default function AboutSection() {
         label={t.label}
         hint={t.hint}
         rows={8}
+        name="text"
         value={draft?.text ?? data.text}
         onChange={(text) => setDraft({ text, expected: draft?.expected ?? data.text })}
       />

@@ -56,12 +56,13 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         if (cadence) saving.mutate(cadence);
       }}
     >
-      <TextField label={t.title} autoFocus required maxLength={120} value={title} onChange={setTitle} />
+      <TextField label={t.title} autoFocus required maxLength={120} name="title" value={title} onChange={setTitle} />
       <TextAreaField
         label={t.prompt}
         required
         rows={2}
         placeholder={t.promptExample}
+        name="prompt"
         value={prompt}
         onChange={setPrompt}
       />
@@ -72,6 +73,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         className="input schedule-code"
         rows={command.includes("\n") ? 4 : 1}
         verbatim
+        name="command"
         value={command}
         onChange={setCommand}
       />

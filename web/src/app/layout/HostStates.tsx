@@ -1,6 +1,7 @@
 /** What the app shows when it cannot talk to a healthy Host. */
 
 import { Database, LockKeyhole, TriangleAlert, WifiOff } from "lucide-react";
+import { cameBySpentLink } from "../../core/api/browserKey";
 import { offline, reconnect } from "../../core/api/stream";
 import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
@@ -17,6 +18,11 @@ export function SignedOut() {
   const t = useText(text);
   return (
     <Placeholder icon={LockKeyhole} title={t.signedOut}>
+      {cameBySpentLink && (
+        <Notice tone="warning" icon={TriangleAlert}>
+          {t.spentLink}
+        </Notice>
+      )}
       <p>{t.signedOutDetail}</p>
       <StartCommand />
       <PasteLink />

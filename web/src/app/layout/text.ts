@@ -3,6 +3,7 @@ import { defineText } from "../../core/i18n/language";
 export const text = defineText(
   {
     signedOut: "You are signed out",
+    spentLink: "That login link no longer works. Each works once, within 10 minutes, and until the Host restarts.",
     signedOutDetail: "Run this in a terminal on the Host’s computer. It opens a signed-in page.",
     copyCommand: "Copy command",
     unreachable: "The Host is not answering",
@@ -34,6 +35,7 @@ export const text = defineText(
   },
   {
     signedOut: "你尚未登录",
+    spentLink: "这个登录链接已失效。每个链接只能在 10 分钟内使用一次，Host 重启后也会失效。",
     signedOutDetail: "在 Host 所在电脑的终端里运行以下命令，它会打开已登录的页面。",
     copyCommand: "复制命令",
     unreachable: "Host 没有响应",

@@ -100,17 +100,19 @@ function BotForm({ bot, persona, theirs, action, save }: BotFormProps) {
         saving.mutate({ displayName: name.trim(), roles, description, ...memory });
       }}
     >
-      <TextField label={t.name} autoFocus value={name} onChange={setName} />
+      <TextField label={t.name} autoFocus name="displayName" value={name} onChange={setName} />
       <TextField
         label={t.roles}
         hint={t.rolesHint}
         placeholder={t.rolesExample}
+        name="roles"
         value={typedRoles ?? roles.join(", ")}
         onChange={setTypedRoles}
       />
       <TextField
         label={t.description}
         placeholder={t.descriptionExample}
+        name="description"
         value={description}
         onChange={setDescription}
       />
@@ -132,6 +134,7 @@ function BotForm({ bot, persona, theirs, action, save }: BotFormProps) {
           hint={t.gitUrlHint}
           verbatim
           placeholder="git@example.com:you/memory.git"
+          name="gitUrl"
           value={gitUrl}
           onChange={setGitUrl}
         />
@@ -141,6 +144,7 @@ function BotForm({ bot, persona, theirs, action, save }: BotFormProps) {
           hint={t.personaHint}
           rows={6}
           placeholder={t.personaExample}
+          name="persona"
           value={typedPersona ?? persona}
           onChange={setTypedPersona}
         />

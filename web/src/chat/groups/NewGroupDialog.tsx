@@ -30,7 +30,14 @@ export default function NewGroupDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title={t.newGroup} onClose={onClose}>
       <form className="form" onSubmit={submit}>
-        <TextField label={t.name} maxLength={80} placeholder={t.nameExample} value={name} onChange={setName} />
+        <TextField
+          label={t.name}
+          maxLength={80}
+          placeholder={t.nameExample}
+          name="name"
+          value={name}
+          onChange={setName}
+        />
         <BotChecklist chosen={members} onChange={setMembers} />
         <Problem error={creating.error} />
         <DialogActions>

@@ -5,11 +5,12 @@ const saved = createSavedStore("browserKey", "", { everyTab: true });
 
 export const browserKey = saved.get;
 
+/** Whether this page was opened by a login link that no longer works. */
+export const cameBySpentLink = new URLSearchParams(location.search).get("link") === "spent";
+
 /** A login link hands the key over in the address, in this tab or later in another. */
 export function receiveBrowserKey(): void {
   const given = new URLSearchParams(location.search).get("browserKey");
-  if (given) {
-    saved.set(given);
-    history.replaceState(history.state, "", location.pathname + location.hash);
-  }
+  if (given) saved.set(given);
+  if (given || cameBySpentLink) history.replaceState(history.state, "", location.pathname + location.hash);
 }

@@ -14,13 +14,15 @@ export class Refused extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** The argument to correct, which is the `name` of its field in a form. */
+    readonly field?: string | null,
   ) {
     super(message);
   }
 
-  static from({ code, message, sentence }: Schemas["BridgeError"]): Refused {
+  static from({ code, message, sentence, field }: Schemas["BridgeError"]): Refused {
     if (sentence) remember({ [message]: sentence });
-    return new Refused(code, message);
+    return new Refused(code, message, field);
   }
 }
 

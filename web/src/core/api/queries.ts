@@ -1,8 +1,13 @@
-import { type Query, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { MutationCache, type Query, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { call } from "./client";
 import type { Args, Method, Value } from "./types";
 
+/** Each is about what was sent, unlike a read's error, which holds for as long as it is shown. */
+export const writeErrors = new WeakSet<Error>();
+
 export const queryClient = new QueryClient({
+  mutationCache: new MutationCache({ onError: (error) => void writeErrors.add(error) }),
   defaultOptions: {
     // The stream says when an answer is stale. A Host on this machine is reachable with the network down.
     queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
@@ -22,6 +27,22 @@ export function useRead<M extends Method>(method: M, args: Args<M>) {
 /** A write, with its pending and error state. */
 export function useWrite<M extends Method>(method: M) {
   return useMutation({ mutationFn: (args: Args<M>): Promise<Value<M>> => call(method, args) });
+}
+
+/** A write that waits for someone else's server. `cancel` aborts the calls that were given its signal. */
+export function useCancellable<Given, Result>(run: (given: Given, signal: AbortSignal) => Promise<Result>) {
+  const abort = useRef<AbortController>(undefined);
+  const write = useMutation({
+    mutationFn(given: Given) {
+      abort.current = new AbortController();
+      return run(given, abort.current.signal);
+    },
+  });
+  function cancel() {
+    abort.current?.abort();
+    write.reset();
+  }
+  return { ...write, cancel };
 }
 
 const reading = new Map<string, Promise<void>>();

@@ -1,10 +1,13 @@
 import { CircleAlert, LoaderCircle, type LucideIcon } from "lucide-react";
-import type { ReactNode, Ref } from "react";
+import { type ReactNode, type Ref, useId } from "react";
+import { createPortal } from "react-dom";
 import { Refused, Unreachable } from "../api/client";
+import { writeErrors } from "../api/queries";
 import { useHostWords } from "../i18n/host";
 import { useText } from "../i18n/language";
 import { Button } from "./Button";
 import { text } from "./text";
+import { useCorrection } from "./useCorrection";
 
 interface NoticeProps {
   tone: "info" | "good" | "warning" | "danger";
@@ -25,9 +28,9 @@ export function Notice({ tone, icon: Icon, action, ref, children }: NoticeProps)
 }
 
 /** An error of the Host's that has no translation keeps its English, after a line that says what it is. */
-export function ErrorText({ error }: { error: Error }) {
+export function ErrorText({ error, params }: { error: Error; params?: Record<string, string> }) {
   const t = useText(text);
-  const said = useHostWords()(error.message);
+  const said = useHostWords(params)(error.message);
   if (error instanceof Unreachable) return t.unreachable;
   return error instanceof Refused && said === error.message ? t.untranslated(said) : said;
 }
@@ -36,20 +39,51 @@ function reveal(notice: HTMLElement | null): void {
   notice?.scrollIntoView({ block: "nearest" });
 }
 
-/** Shows an error, if there is one. A failed write's is scrolled to, as its form may be taller than the screen. */
-export function Problem({ error, lead, retry }: { error?: Error | null; lead?: string; retry?(): void }) {
+interface ProblemProps {
+  lead?: string;
+  retry?(): void;
+}
+
+/**
+ * Shows an error, if there is one. In a form, a failed write's shows under the field that it names, and goes when that
+ * is edited. Without such a field it is scrolled to, as the form may be taller than the screen.
+ */
+export function Problem({ error, ...rest }: ProblemProps & { error?: Error | null }) {
+  return error ? <Shown error={error} {...rest} /> : null;
+}
+
+function Shown({ error, lead, retry }: ProblemProps & { error: Error }) {
   const t = useText(text);
-  if (!error) return null;
+  const id = useId();
+  const { anchor, field, corrected } = useCorrection(error, id);
   const action = retry && (
     <Button small onClick={() => retry()}>
       {t.tryAgain}
     </Button>
   );
-  return (
-    <Notice tone="danger" icon={CircleAlert} action={action} ref={retry ? undefined : reveal}>
+  const said = (
+    <>
       {lead && <strong>{lead} </strong>}
-      <ErrorText error={error} />
+      <ErrorText error={error} params={field ? { argument: t.thisField } : undefined} />
+    </>
+  );
+  const shown = field ? (
+    createPortal(
+      <p id={id} ref={reveal} className="field-error" role="alert">
+        {said}
+      </p>,
+      field,
+    )
+  ) : (
+    <Notice tone="danger" icon={CircleAlert} action={action} ref={retry ? undefined : reveal}>
+      {said}
     </Notice>
+  );
+  return (
+    <>
+      {!corrected && shown}
+      {writeErrors.has(error) && <span ref={anchor} hidden />}
+    </>
   );
 }
 

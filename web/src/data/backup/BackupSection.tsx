@@ -105,7 +105,7 @@ function Restore({ job, busy, exportWaits, suggestedHome }: RestoreProps) {
       <Field label={t.file}>
         {(control) => <input {...control} type="file" onChange={(event) => setFile(event.target.files?.[0])} />}
       </Field>
-      <TextField label={t.folder} verbatim value={home} onChange={setTyped} />
+      <TextField label={t.folder} verbatim name="home" value={home} onChange={setTyped} />
       {exportWaits && file && (
         <Notice
           tone="warning"

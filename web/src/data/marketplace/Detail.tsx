@@ -95,6 +95,7 @@ function ReportDialog({ id, onReported, onClose }: { id: string; onReported(): v
           hint={t.reasonHint}
           rows={3}
           maxLength={1000}
+          name="reason"
           value={reason}
           onChange={setReason}
         />

@@ -63,7 +63,7 @@ export function InstallDialog({ listing: { id, name }, onCreated, onClose }: Pro
         ) : (
           <Loading error={preview.error} retry={preview.refetch} />
         )}
-        <TextField label={t.name} maxLength={80} value={displayName} onChange={setDisplayName} />
+        <TextField label={t.name} maxLength={80} name="displayName" value={displayName} onChange={setDisplayName} />
         <Problem error={install.error} />
         <DialogActions>
           <Button

@@ -27,7 +27,15 @@ export function CalendarForm({ providers, onDone }: FormProps) {
       onSave={() => save.mutate(account, { onSuccess: onDone })}
       onCancel={onDone}
     >
-      <TextField label={t.name} required autoFocus placeholder={t.nameExample} value={name} onChange={setName} />
+      <TextField
+        label={t.name}
+        required
+        autoFocus
+        placeholder={t.nameExample}
+        name="name"
+        value={name}
+        onChange={setName}
+      />
       <ProviderField
         providers={providers.filter((each) => each.calendarHelp)}
         value={provider}
@@ -53,18 +61,20 @@ export function CalendarForm({ providers, onDone }: FormProps) {
           verbatim
           inputMode="url"
           placeholder={isLink ? "https://example.com/calendar.ics" : "https://dav.example.com"}
+          name="url"
           value={url}
           onChange={setUrl}
         />
       )}
       {!isLink && (
         <>
-          <TextField label={t.username} required verbatim value={username} onChange={setUsername} />
+          <TextField label={t.username} required verbatim name="username" value={username} onChange={setUsername} />
           <TextField
             label={t.password}
             hint={t.passwordHint}
             required
             type="password"
+            name="password"
             value={password}
             onChange={setPassword}
           />

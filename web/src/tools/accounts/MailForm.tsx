@@ -18,6 +18,7 @@ export function MailForm({ providers, onDone }: FormProps) {
   const servers = provider && { imapUrl: provider.imapUrl ?? "", smtpUrl: provider.smtpUrl ?? "", username: "" };
   const supported = servers?.imapUrl !== "";
   const field = (name: keyof typeof EMPTY) => ({
+    name,
     label: t[name],
     value: typed[name],
     onChange: (value: string) => setTyped({ ...typed, [name]: value }),

@@ -47,6 +47,7 @@ export default function McpSection() {
           required
           verbatim
           placeholder={EXAMPLE}
+          name="config"
           value={config}
           onChange={setConfig}
         />

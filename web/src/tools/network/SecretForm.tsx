@@ -19,6 +19,7 @@ export function SecretForm({ slug, asked, children }: SecretFormProps) {
   const blank = { name: asked?.name ?? "", value: "", sites: asked?.sites.join(", ") ?? "" };
   const [typed, setTyped] = useState(blank);
   const field = (key: keyof typeof blank) => ({
+    name: key,
     value: typed[key],
     onChange: (entered: string) => setTyped({ ...typed, [key]: entered }),
   });

@@ -39,7 +39,15 @@ export default function SitesEntry({ bot: { slug } }: { bot: Bot }) {
         ))}
       </ul>
       <form className="form" onSubmit={submit}>
-        <TextField label={t.site} required verbatim placeholder="example.com" value={typed} onChange={setTyped} />
+        <TextField
+          label={t.site}
+          required
+          verbatim
+          placeholder="example.com"
+          name="site"
+          value={typed}
+          onChange={setTyped}
+        />
         <Problem error={allow.error ?? revoke.error} />
         <div className="actions">
           <Button small type="submit" busy={allow.isPending}>

@@ -26,6 +26,7 @@ export function PrivateHostsForm({ saved }: { saved: string[] }) {
         rows={3}
         verbatim
         placeholder={"localhost:3000\n192.168.1.0/24"}
+        name="hosts"
         value={typed ?? saved.join("\n")}
         onChange={setTyped}
       />

@@ -35,7 +35,7 @@ export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] })
   }
 
   return (
-    <form className="form" onSubmit={submit}>
+    <form className="form" onChange={() => save.isSuccess && save.reset()} onSubmit={submit}>
       <div className="field">
         <h3>{t.provider}</h3>
         <Choice<Provider>
@@ -58,6 +58,7 @@ export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] })
           inputMode="url"
           verbatim
           placeholder="http://localhost:8888"
+          name="baseUrl"
           value={address}
           onChange={setAddress}
         />
@@ -68,6 +69,7 @@ export function SearchForm({ saved }: { saved: Value<"webSettings">["search"] })
           hint={current ? t.keySaved : t.keyHint}
           type="password"
           required={!current}
+          name="apiKey"
           value={apiKey}
           onChange={setApiKey}
         />

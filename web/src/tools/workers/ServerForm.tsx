@@ -28,7 +28,12 @@ export function ServerForm({ saved, onDone }: { saved: Value<"workerSettings">; 
   const tls = chosenTls ?? current?.tls ?? !LOOPBACK.test(typed.address);
 
   function bound(name: keyof typeof typed) {
-    return { verbatim: true, value: typed[name], onChange: (value: string) => setTyped({ ...typed, [name]: value }) };
+    return {
+      name,
+      verbatim: true,
+      value: typed[name],
+      onChange: (value: string) => setTyped({ ...typed, [name]: value }),
+    };
   }
 
   function submit(event: FormEvent) {

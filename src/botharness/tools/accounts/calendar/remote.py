@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 import aiohttp
 from yarl import URL
 
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.proxies import proxy_for
 from botharness.core.text import label
@@ -177,7 +178,9 @@ class Remote:
             if verb in ("PUT", "DELETE") and not isinstance(error, aiohttp.ClientConnectorError):
                 raise OUTCOME_UNKNOWN from None
             cause = (
-                transfer.cause_of(error) if isinstance(error, aiohttp.ClientConnectorError) else type(error).__name__
+                transfer.cause_of(error)
+                if isinstance(error, aiohttp.ClientConnectorError)
+                else cause_without_text(error)
             )
             raise Refusal("calendar-failed", "{host} cannot be reached: {cause}.", host=url.host, cause=cause) from None
         return _Answer(url, response.status, b"")
