@@ -165,6 +165,8 @@ METHODS = {
         {"jobId": s.call("servers", slug=s.slug)["servers"][0]["jobId"]},
     )[1],
     "memorySave": lambda s: {"path": f"{s.name}.md"},
+    "memoryRename": lambda s: {"path": s.note(f"{s.name}.md"), "newPath": f"{s.name}.txt"},
+    "memoryDelete": lambda s: {"path": s.note(f"{s.name}.md")},
     "memoryDiff": lambda s: {"path": s.note(f"{s.name}.md")},
     "memoryRestore": checkpoints,
     "folderChangeDiff": lambda s: s.changed_file(),

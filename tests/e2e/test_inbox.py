@@ -30,3 +30,9 @@ def test_the_inbox_follows_a_message_from_pending_to_a_reasoned_silence(app, cha
     inbox.get_by_role("combobox").select_option(label="Left unanswered, with a reason")
     expect(item).to_have_count(1)
     expect(item).to_contain_text("It needs no answer.")
+
+    group = chat.host.call("channelCreate", name="Launch", members=[chat.slug])["channel"]["id"]
+    chat.host.call("resume", slug=chat.slug)
+    chat.host.call("channelSend", channelId=group, body="For later")
+    inbox.get_by_role("combobox").select_option(label="Held for later")
+    expect(item).to_contain_text(["For laterHeld for later · Group talk · You · Launch"])

@@ -43,6 +43,20 @@ def test_a_file_is_read_edited_and_committed_and_a_clash_loses_no_text(app, chat
     app.button("Save and commit").click()
     expect(app.button("茶.md")).to_have_attribute("aria-current", "true")
 
+    app.button("Rename").click()
+    app.page.get_by_label("Name", exact=True).fill("trips/lisbon.md")
+    app.page.keyboard.press("Enter")
+    expect(app.page.get_by_role("alert")).to_contain_text("lisbon.md exists already.")
+    app.page.get_by_label("Name", exact=True).fill("tea.md")
+    app.page.keyboard.press("Enter")
+    expect(app.button("tea.md")).to_have_attribute("aria-current", "true")
+    assert git(chat.memory, "show", "HEAD:tea.md") == "Oolong"
+    app.button("Delete").click()
+    app.page.get_by_role("dialog", name="Delete tea.md?").get_by_role("button", name="Delete").click()
+    expect(app.button("trips")).to_be_visible()
+    expect(app.button("tea.md")).to_have_count(0)
+    assert git(chat.memory, "status", "--short") == ""
+
 
 def test_back_asks_before_it_discards_an_edit(app, chat):
     other = Chat(chat.host, "Bea")

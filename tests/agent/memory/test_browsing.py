@@ -120,3 +120,35 @@ def test_a_save_waits_for_a_merge_to_be_settled(chat, memory):
     with pytest.raises(Refusal, match="merge"):
         edit(memory, "MEMORY.md", "c")
     assert git(chat.memory, "status", "--porcelain") == "UU MEMORY.md"
+
+
+def test_a_rename_and_a_deletion_commit_nothing_else_and_lose_nothing(chat, memory):
+    commit(chat.memory, {"old/a.md": "Committed", "b.md": "B"})
+    lay_out(chat.memory, {"old/a.md": "Edited", "staged.md": "S", "loose.md": "Never committed"})
+    git(chat.memory, "add", "staged.md")
+    memory("Rename", path="old/a.md", newPath="新/a.md")
+    memory("Delete", path="b.md")
+    memory("Delete", path="loose.md")
+    assert git(chat.memory, "log", "-2", "--format=%s").splitlines() == ["Delete b.md", "Rename old/a.md to 新/a.md"]
+    assert (git(chat.memory, "show", "HEAD:新/a.md"), (chat.memory / "新/a.md").read_text()) == ("Committed", "Edited")
+    assert git(chat.memory, "diff", "--cached", "--name-only").split() == ["staged.md"]
+    assert not (chat.memory / "old").exists()
+
+    now, before, *_ = memory("RecoveryHistory")["checkpoints"]
+    memory("Restore", checkpointId=before["id"], expectedCurrentId=now["id"])
+    assert (chat.memory / "loose.md").read_text() == "Never committed"
+
+
+def test_a_rename_or_deletion_stays_in_the_working_tree_and_overwrites_nothing(chat, memory, tmp_path):
+    lay_out(tmp_path, {"outside/mine.md": "Mine"})
+    commit(chat.memory, {"a.md": "A", "notes/b.md": "B"})
+    (chat.memory / "link").symlink_to(tmp_path / "outside")
+    for target in ("notes/b.md", "notes", "notes/", "", "../a.md", "/a.md", ".git/hooks/a", "link/a.md", "a.md/c"):
+        with pytest.raises(Refusal):
+            memory("Rename", path="a.md", newPath=target)
+    for path in ("notes", "", "gone.md", ".git/HEAD", "link/mine.md"):
+        with pytest.raises(Refusal):
+            memory("Delete", path=path)
+    memory("Delete", path="link")
+    assert git(chat.memory, "status", "--short") == ""
+    assert [each.name for each in (tmp_path / "outside").iterdir()] == ["mine.md"]

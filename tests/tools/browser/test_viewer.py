@@ -29,10 +29,13 @@ def test_the_human_takes_over_signs_in_and_hands_back(app, host, bot, shop):  # 
     app.page.keyboard.press("Enter")
     expect(app.dialog.get_by_role("img", name="Account")).to_be_visible()
 
-    asking = "<title>Ask</title><script>setTimeout(() => confirm('Stay?') && (location = '/account'))</script>"
+    asking = "<title>Ask</title><script>setTimeout(() => confirm('Stay?') && (location = prompt('To?', '/')))</script>"
     app.dialog.get_by_label("Web address").fill(shop.html("/ask", asking))
     app.dialog.get_by_label("Web address").press("Enter")
     app.dialog.get_by_role("button", name="OK").click()
+    expect(app.dialog.get_by_label("To?")).to_have_value("/")
+    app.dialog.get_by_label("To?").fill("/account")
+    app.page.keyboard.press("Enter")
     expect(app.dialog.get_by_label("Web address")).to_have_value(f"{shop.url}/account")
     app.dialog.get_by_role("button", name="Resume").click()
     expect(app.dialog.get_by_role("button", name="Take over")).to_be_visible()

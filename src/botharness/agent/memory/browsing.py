@@ -78,6 +78,18 @@ def save(memory: Path, path: str, body: str, expected_head: str | None, expected
     return real_path
 
 
+def move(memory: Path, path: str, new_path: str | None) -> None:
+    """A link is itself renamed or deleted, and not what it leads to."""
+    from botharness.bots.soul import repository
+
+    if new_path is not None and not new_path.rpartition("/")[2]:
+        raise InvalidInput("Give the file a name.")
+    source = places.exactly(memory, path)
+    target = None if new_path is None else places.exactly(memory, new_path)
+    with repository.opened(memory) as git:
+        repository.move(git, source, target, f"Rename {path} to {new_path}" if target else f"Delete {path}")
+
+
 def _entry(found: "os.DirEntry[str]") -> Entry:
     return Entry(encodable(found.name), "link" if found.is_symlink() else "folder" if found.is_dir() else "file")
 

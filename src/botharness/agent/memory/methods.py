@@ -96,6 +96,30 @@ async def memory_save(
 
 
 @method
+async def memory_rename(
+    memories: Memories, recovery: Recovery, events: Events, /, slug: Slug, path: MemoryPath, new_path: MemoryPath
+) -> None:
+    """Renames or moves a file, and commits that alone. Refused with `duplicate` if `newPath` exists."""
+    await _move(memories.open(slug), recovery, events, slug, path, new_path)
+
+
+@method
+async def memory_delete(
+    memories: Memories, recovery: Recovery, events: Events, /, slug: Slug, path: MemoryPath
+) -> None:
+    """Deletes a file, and commits that alone. History and checkpoints keep what they had of it."""
+    await _move(memories.open(slug), recovery, events, slug, path, None)
+
+
+async def _move(memory: Path, recovery: Recovery, events: Events, slug: Slug, path: str, new_path: str | None) -> None:
+    await recovery.capture(slug, "host-observation")
+    await asyncio.to_thread(browsing.move, memory, path, new_path)
+    for written in filter(None, (path, new_path)):
+        events.publish(MemoryWritten(slug, written))
+    await recovery.capture(slug, "human-command")
+
+
+@method
 async def memory_changes(
     memories: Memories, /, slug: Slug, commit: CommitId | None = None, checkpoint_id: CommitId | None = None
 ) -> MemoryChanges:

@@ -120,16 +120,45 @@ def save(git: Repository, place: Place, content: bytes, message: str, *, by_huma
     """Writes one file and commits it, with nothing else that happens to be staged. An ignored file is only written."""
     require_settled(git)
     require_readable_rules(git)
-    path = place.path.relative_to(place.root.path).as_posix()
+    path = _path_of(place)
     with writing.changed_index(git) as index:
         files.write(place, content)
         if path not in index and git.path_is_ignored(path):
             return
         mode = FileMode.BLOB_EXECUTABLE if os.access(place.path, os.X_OK) else FileMode.BLOB
         index.add(entry := IndexEntry(path, git.create_blob(content), mode))
+    _commit(git, message, added=entry, by_human=by_human)
+
+
+def move(git: Repository, source: Place, target: Place | None, message: str) -> None:
+    """Renames one file, or without a `target` deletes it, and commits only that. Unstaged edits stay uncommitted."""
+    require_settled(git)
+    old, entry = _path_of(source), None
+    with writing.changed_index(git) as index:
+        files.move(source, target)
+        if old in index:
+            staged = index[old]
+            index.remove(old)
+            if target:
+                index.add(entry := IndexEntry(_path_of(target), staged.id, staged.mode))
+    _commit(git, message, added=entry, removed=old, by_human=True)
+    with suppress(OSError):  # As Git does, it removes the folders that this has left empty.
+        for emptied in source.path.parents[: old.count("/")]:
+            with source.open_folder(emptied.parent) as above:
+                os.rmdir(emptied.name, dir_fd=above)
+
+
+def _path_of(place: Place) -> str:
+    return place.path.relative_to(place.root.path).as_posix()
+
+
+def _commit(git: Repository, message: str, *, added: IndexEntry | None, removed: str = "", by_human: bool) -> None:
     parent, alone = head(git), Index()
     alone.read_tree(head_tree(git))
-    alone.add(entry)
+    if removed and removed in alone:
+        alone.remove(removed)
+    if added:
+        alone.add(added)
     tree = alone.write_tree(git)
     if parent is None or parent.tree_id != tree:
         author = Signature("Human", "human@botharness.invalid") if by_human else Signature(NAME, EMAIL)

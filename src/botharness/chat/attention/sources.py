@@ -1,4 +1,4 @@
-"""A Bot's rule for each Source class, with how often each has lately woken it."""
+"""A Bot's rule for each Source class, with how many of its messages have lately called for a Turn."""
 
 from datetime import timedelta
 
@@ -19,7 +19,7 @@ class Source(Record, frozen=True):
     #: What `wake` may be set to.
     wakes: list[When]
     has_delivery: bool
-    #: Waking Admissions in the last seven days, among the Bot's latest 2,000.
+    #: Waking Admissions in the last seven days, among the Bot's latest 2,000. One Turn may take several.
     recent_wakes: int
 
 

@@ -114,6 +114,24 @@ def write(place: Place, content: str | bytes) -> None:
             raise
 
 
+def move(source: Place, target: Place | None) -> None:
+    """Renames a file or a link, over no other. Without a `target`, deletes it."""
+    name = source.path.name
+    with as_refusal(source), source.open_folder(source.path.parent) as folder:
+        if stat.S_ISDIR((status := os.lstat(name, dir_fd=folder)).st_mode):
+            raise InvalidInput("{name} is a folder.", name=name)
+        if target is None:
+            os.unlink(name, dir_fd=folder)
+            return
+        with as_refusal(target), target.open_folder(target.path.parent, create=True) as into:
+            with suppress(FileNotFoundError):
+                # Where case is ignored, a name that differs only in that is the file itself.
+                is_itself = os.path.samestat(status, os.lstat(target.path.name, dir_fd=into)) and status.st_nlink == 1
+                if not is_itself:
+                    raise Refusal("duplicate", "{path} exists already.", path=target.path.name)
+            os.rename(name, target.path.name, src_dir_fd=folder, dst_dir_fd=into)
+
+
 def open_any(place: Place) -> BinaryIO:
     """A regular file of any kind and size."""
     with as_refusal(place), place.open_folder(place.path.parent) as folder:

@@ -88,11 +88,11 @@ class ManagedTab(Tab):
         with suppress(Error):
             await self.page.close()
 
-    async def answer_dialog(self, *, accept: bool) -> None:
+    async def answer_dialog(self, *, accept: bool, text: str | None = None) -> None:
         if dialog := self.dialog:
             self.dialog = None
             with suppress(Error):
-                await (dialog.accept(dialog.default_value) if accept else dialog.dismiss())
+                await (dialog.accept(dialog.default_value if text is None else text) if accept else dialog.dismiss())
 
     async def choose_files(self, opening: Callable[[], Awaitable[None]], files: Sequence[Upload]) -> None:
         payloads: list[FilePayload] = [{"name": name, "mimeType": mime, "buffer": data} for name, mime, data in files]

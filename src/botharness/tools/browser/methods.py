@@ -30,6 +30,8 @@ class BrowserTab(Record, frozen=True):
     current: bool
     #: What a dialog says, while it waits for `browserTab` to accept or dismiss it.
     dialog: str | None = None
+    #: Set if the dialog asks for text: the answer that it suggests.
+    suggested_text: str | None = None
 
 
 class SharedPage(Record, frozen=True):
@@ -81,6 +83,7 @@ def browser_status(db: Reader, managed: ManagedBrowsers, daily: DailyBrowser, /,
             shorten(tab.url, 2000),
             bool(tabs and tab.id == tabs.current_id),
             shorten(tab.dialog.message, 1000) if tab.dialog else None,
+            tab.dialog.default_value[:10_000] if tab.dialog and tab.dialog.type == "prompt" else None,
         )
         for tab in (tabs.open if tabs else ())
     ]
@@ -124,8 +127,12 @@ async def browser_tab(
     slug: Slug,
     tab_id: str,
     action: Literal["back", "close", "accept", "dismiss"],
+    text: str | None = None,
 ) -> None:
-    """While a Bot is paused, goes back in one of its managed tabs, closes it, or answers its dialog."""
+    """While a Bot is paused, goes back in one of its managed tabs, closes it, or answers its dialog.
+
+    `text` is the answer to a dialog that asks for one.
+    """
     db.read(_require_taken_over, slug)
     tab = managed.open_tab(slug, tab_id)
     if action == "close":
@@ -133,7 +140,7 @@ async def browser_tab(
     elif action == "back":
         await tab.send("Runtime.evaluate", expression="history.back()")
     else:
-        await tab.answer_dialog(accept=action == "accept")
+        await tab.answer_dialog(accept=action == "accept", text=text)
     await db.write(lambda tx: tx.emit(gui.HandChanged("browser")))
 
 

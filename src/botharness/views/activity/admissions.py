@@ -14,7 +14,7 @@ from botharness.core.text import shorten
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.store import SessionId
 
-View = Literal["all", "pending", "observed", "handled", "not-notified"]
+View = Literal["all", "deferred", "pending", "observed", "handled", "not-notified"]
 
 _LONGEST_EXCERPT = 300
 _LONGEST_REASON = 2000

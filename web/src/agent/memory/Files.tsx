@@ -38,7 +38,7 @@ export function Files({ bot, first }: { bot: Bot; first?: string }) {
       {chosen === NEW_FILE ? (
         <Editor slug={slug} onSaved={setChosen} onCancel={() => setChosen(undefined)} />
       ) : (
-        chosen && <Reader key={chosen} slug={slug} path={chosen} />
+        chosen && <Reader key={chosen} slug={slug} path={chosen} onMoved={setChosen} />
       )}
     </Panes>
   );

@@ -11,9 +11,10 @@ import { CoreFileNotice } from "./CoreFileNotice";
 import { Document } from "./Document";
 import { text } from "./dialogText";
 import { Editor, type Opened } from "./Editor";
+import { FileActions } from "./FileActions";
 import { useLive } from "./useLive";
 
-export function Reader({ slug, path }: { slug: string; path: string }) {
+export function Reader({ slug, path, onMoved }: { slug: string; path: string; onMoved(path?: string): void }) {
   const t = useText(text);
   const { data, error, refetch } = useLive("memoryFile", { slug, path });
   const coreFile = useRead("memorySummary", { slug }).data?.coreFiles.find((file) => file.name === path);
@@ -34,6 +35,7 @@ export function Reader({ slug, path }: { slug: string; path: string }) {
             {t.edit}
           </Button>
         )}
+        {!isMissing && <FileActions slug={slug} path={path} isCore={Boolean(coreFile)} onMoved={onMoved} />}
         <FileMenu target={{ kind: "memory", slug, path }} name={path} download={memoryFileAddress(slug, path)} />
       </header>
       <CoreFileNotice file={coreFile} />

@@ -7,7 +7,9 @@ import type { Args, Bot, Schemas } from "../../core/api/types";
 import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";
 import { ShowMore } from "../../core/ui/ShowMore";
+import { useAuthorName } from "../messaging/authors";
 import { excerpt } from "../messaging/excerpt";
+import { useChannel } from "../messaging/useChannel";
 import { text } from "./text";
 
 type View = NonNullable<Args<"botInbox">["view"]>;
@@ -63,10 +65,19 @@ function InboxItem({ slug, item }: { slug: string; item: Schemas["Admission"] })
     ? channelAddress(channelId, item.sourceEventId)
     : sessionId && sessionAddress(slug, sessionId);
   const body = excerpt({ author, body: item.excerpt }) || t.noText;
-  const origin =
+  const sender = useAuthorName(author, channelId ?? undefined);
+  const { channel } = useChannel(channelId);
+  const origin = (
     author.kind === "bridged"
-      ? [author.displayName, author.platform, author.chat].filter(Boolean).join(" · ")
-      : (t.source[sourceClass] ?? sourceClass);
+      ? [sender, author.platform, author.chat]
+      : [
+          t.source[sourceClass] ?? sourceClass,
+          channel && author.kind !== "system" && sender,
+          channel?.type === "group" && channel.name,
+        ]
+  )
+    .filter(Boolean)
+    .join(" · ");
   return (
     <li className="item" data-tone={tone}>
       <Icon />

@@ -5,12 +5,13 @@ export const text = defineText(
     show: "Inbox items to show",
     view: {
       all: "Everything",
+      deferred: "Held for later",
       pending: "Pending",
       observed: "Observed",
       handled: "Handled",
       "not-notified": "Left unanswered, with a reason",
     },
-    otherStates: { deferred: "Held for later", revoked: "Withdrawn" },
+    otherStates: { revoked: "Withdrawn" },
     source: {
       "human-dm": "Direct message",
       "bot-dm": "From a Bot",
@@ -37,8 +38,15 @@ export const text = defineText(
   },
   {
     show: "要显示的收件箱条目",
-    view: { all: "全部", pending: "待处理", observed: "已读取", handled: "已处理", "not-notified": "未回复（附原因）" },
-    otherStates: { deferred: "稍后处理", revoked: "已收回" },
+    view: {
+      all: "全部",
+      deferred: "稍后处理",
+      pending: "待处理",
+      observed: "已读取",
+      handled: "已处理",
+      "not-notified": "未回复（附原因）",
+    },
+    otherStates: { revoked: "已收回" },
     source: {
       "human-dm": "私信",
       "bot-dm": "来自其他 Bot",

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, MessageSquareWarning, Trash2 } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useId, useState } from "react";
 import { call } from "../../core/api/client";
 import { useWrite } from "../../core/api/queries";
 import type { Args, Schemas } from "../../core/api/types";
@@ -56,16 +56,6 @@ export function Toolbar({ slug, tab, paused }: { slug: string; tab: Tab; paused:
   const t = useText(text);
   const change = useWrite("browserTab");
   const act = (action: Args<"browserTab">["action"]) => () => change.mutate({ slug, tabId: tab.id, action });
-  const answers = (
-    <span className="inline">
-      <Button small onClick={act("dismiss")}>
-        {t.cancel}
-      </Button>
-      <Button small onClick={act("accept")}>
-        {t.ok}
-      </Button>
-    </span>
-  );
   return (
     <>
       <div className="browser-toolbar">
@@ -74,11 +64,51 @@ export function Toolbar({ slug, tab, paused }: { slug: string; tab: Tab; paused:
         <IconButton icon={Trash2} label={t.closeTab} disabled={!paused} onClick={act("close")} />
       </div>
       <Problem error={change.error} />
-      {typeof tab.dialog === "string" && (
-        <Notice tone="warning" icon={MessageSquareWarning} action={answers}>
-          {tab.dialog}
-        </Notice>
-      )}
+      {typeof tab.dialog === "string" && <PageDialog key={`${tab.id} ${tab.dialog}`} slug={slug} tab={tab} />}
     </>
+  );
+}
+
+/** A page's `alert()`, `confirm()` or `prompt()`. */
+function PageDialog({ slug, tab }: { slug: string; tab: Tab }) {
+  const t = useText(text);
+  const [typed, setTyped] = useState<string>();
+  const { mutate, error } = useWrite("browserTab");
+  const questionId = useId();
+  const answer = (action: "accept" | "dismiss") =>
+    mutate({ slug, tabId: tab.id, action, text: typed }, { onSuccess: () => setTyped(undefined) });
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    answer("accept");
+  }
+
+  const buttons = (
+    <span className="inline">
+      <Button small onClick={() => answer("dismiss")}>
+        {t.cancel}
+      </Button>
+      <Button small type="submit">
+        {t.ok}
+      </Button>
+    </span>
+  );
+  return (
+    <form className="page-dialog" onSubmit={submit}>
+      <Notice tone="warning" icon={MessageSquareWarning} action={buttons}>
+        <p id={questionId}>{tab.dialog}</p>
+        {typeof tab.suggestedText === "string" && (
+          <input
+            className="input"
+            // biome-ignore lint/a11y/noAutofocus: the page takes no keys until it has its answer
+            autoFocus
+            aria-labelledby={questionId}
+            value={typed ?? tab.suggestedText}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        )}
+      </Notice>
+      <Problem error={error} />
+    </form>
   );
 }
