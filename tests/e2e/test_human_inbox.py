@@ -104,9 +104,10 @@ def test_the_overview_shows_work_and_takes_answers_and_a_mention_is_answered_in_
     expect(app.page.get_by_role("combobox", name="Bot or Group")).to_have_value(f"channel={group}")
     mention = item(app, "Atlas mentioned you in Team")
     press(mention, "Read and reply")
-    mention.get_by_role("textbox").fill("The usual")
+    mention.get_by_role("textbox").fill("The usual, @atlas")
     press(mention, "Send")
     expect(mention).to_contain_text("Ordered")
+    expect(mention.locator(".mention").last).to_have_text("@Atlas")
     press(app.page, "Mark all read")
     expect(app.button("Mark all read")).to_be_disabled()
     assert host.call("humanAttentionStatus") == {"actions": 0, "mentions": 0, "unread": 0}

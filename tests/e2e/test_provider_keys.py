@@ -1,8 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
 from botharness.testing import Chat
 from tests.hosts import HostThread
-from tests.models.wire import Refuse, Wire, chat
+from tests.models.wire import Forever, Refuse, Wire, chat
 
 KEY = "typed-key-0123456789"
 
@@ -51,3 +53,39 @@ def test_the_default_model_takes_an_effort_and_a_small_window_is_pointed_out(app
         app.button("Test and save").click()
         expect(app.dialog).to_contain_text("only 4096 tokens")
     assert host.call("modelSettings")["route"]["effort"] == "low"
+
+
+def test_each_servers_key_is_listed_and_is_promised_only_to_its_own_address(app, host_without_model):
+    host = host_without_model
+    with Wire() as first, Wire() as second:
+        second.play(Refuse(401, {"error": "No key"}))
+        host.call("modelSet", provider="compatible", model="m", baseUrl=f"{first.url}/v1", apiKey=KEY)
+        host.call("modelKeySet", provider="compatible", baseUrl=f"{second.url}/v1", apiKey=KEY[::-1])
+        open_settings(app, host, "API keys")
+        rows = [app.page.get_by_role("listitem", name=f"{each.url}/v1") for each in (first, second)]
+        expect(rows[0]).to_contain_text("Default model")
+        expect(rows[1]).not_to_contain_text("Default model")
+        rows[1].get_by_role("button", name="Remove").click()
+        rows[1].get_by_role("button", name="Remove key?").click()
+        expect(rows[1]).to_be_hidden()
+        expect(rows[0]).to_be_visible()
+
+        app.dialog.get_by_role("button", name="Model", exact=True).click()
+        address, key = app.page.get_by_label("Server address"), app.page.get_by_label("API key (optional)")
+        address.fill(f"{first.url}/v1/")
+        expect(key).to_have_accessible_description(re.compile("Leave this empty to keep it"))
+        address.fill(f"{second.url}/v1")
+        expect(key).to_have_accessible_description(re.compile("will not be sent to this one"))
+        address.press("Enter")
+        expect(key).to_have_accessible_error_message(re.compile("refused the API key. Check that it is complete"))
+        assert "authorization" not in second.requests[-1].headers
+
+        second.play([Forever(b": still here\n\n")])
+        key.fill("another")
+        expect(app.dialog.get_by_role("alert")).to_be_hidden()
+        key.press("Enter")
+        app.wait_until(lambda: second.streaming)
+        app.button("Cancel").click()
+        expect(address).to_be_editable()
+        expect(app.dialog.get_by_role("alert")).to_be_hidden()
+        assert host.call("modelSettings")["route"]["baseUrl"] == f"{first.url}/v1"

@@ -88,9 +88,20 @@ def test_structure_becomes_flat_blocks():
     ]
 
 
-@pytest.mark.parametrize("words", ["3~5 days, or 10~20", "三~五天，十~二十天", "见https://a.io/x，然后回复"])
+@pytest.mark.parametrize("words", ["3~5 days, or 10~20", "三~五天，十~二十天", "See https://a.io/__init__.py now"])
 def test_ranges_and_addresses_stay_as_written(words):
     assert parse(words) == [Text((Span(words),))]
+
+
+def test_an_address_ends_at_chinese_punctuation_and_at_the_marks_around_it():
+    (text,) = parse("见https://a.io/x，然后 **https://b.io** _https://c.io_")
+    assert [span for span in text.spans if span.text != " "] == [
+        Span("见"),
+        Span("https://a.io/x", url="https://a.io/x"),
+        Span("，然后 "),
+        Span("https://b.io", bold=True),
+        Span("https://c.io", italic=True),
+    ]
 
 
 def test_bold_works_in_chinese_without_spaces():

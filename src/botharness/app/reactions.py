@@ -15,7 +15,8 @@ from botharness.agent.orchestrator import fallback_notices, outages, tasks, wake
 from botharness.agent.recall import index
 from botharness.agent.runaway import cards as runaway
 from botharness.agent.schedules import owner as schedules
-from botharness.agent.usage import ledger
+from botharness.agent.usage import caps, ledger
+from botharness.core.time_zone import TimeZoneChanged
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted, GrantsEdited
 from botharness.bots.identity.lifecycle import BotClosed, BotReopened
@@ -83,6 +84,7 @@ REACTIONS: Reactions = {
     # Models
     **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold, causes.count),
     **_on(FellBack, fallback_notices.tell),
+    **_on(TimeZoneChanged, caps.follow_zone),
     **_on(RouteChosen, wakes.retry_failed),
     **_on(OwnerRerouted, wakes.retry_rerouted),
     # Cards

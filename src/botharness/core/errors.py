@@ -14,7 +14,6 @@ class Refusal(Exception):
 
     def __init__(self, code: str, message: str, **params: object) -> None:
         self.code = code
-        self.params = params
         #: The bridge argument to correct, if that is known.
         self.field: str | None = None
         #: The message, to pass on where a person will read it.

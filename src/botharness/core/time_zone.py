@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from botharness.core.clock import timestamp
 from botharness.core.errors import InvalidInput
+from botharness.core.events import Broadcast
 from botharness.core.settings import Setting
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
@@ -21,6 +22,12 @@ Minutes = Annotated[float, Meta(gt=0, le=10 * 366 * 24 * 60)]
 
 #: With room after the last for a preview of the longest interval.
 _YEARS = range(1970, 8000)
+
+
+class TimeZoneChanged(Broadcast, frozen=True):
+    """`timeZone` has a new answer."""
+
+    topic = "time-zone/changed"
 
 
 def of_human(db: Reader) -> ZoneInfo:

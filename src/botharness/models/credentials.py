@@ -44,6 +44,14 @@ class Credentials:
         """What `name` gives for each address that has a key."""
         return sorted(name for name in {*self._secrets.names, *self._from_environment} if name.startswith("model:"))
 
+    def addresses_with_keys(self, provider: Provider) -> list[str | None]:
+        """A vendor's is None, since only the environment can change it."""
+        if not provider.takes_address:
+            return [None] if self.source(provider, None) else []
+        prefix = f"model:{provider.id}:"
+        addresses = (name.removeprefix(prefix) for name in self.names() if name.startswith(prefix))
+        return [address for address in addresses if "://" in address]
+
     def source(self, provider: Provider, address: str | None) -> KeySource | None:
         name = self.name(provider, address)
         return "saved" if self._secrets.get(name) else "environment" if name in self._from_environment else None

@@ -1,6 +1,6 @@
 import time
 
-from botharness.core.errors import InvalidInput
+from botharness.core.errors import InvalidInput, checking
 from botharness.core.method import method
 from botharness.core.records import Record
 from botharness.models import routes
@@ -25,9 +25,19 @@ class ProviderView(Record, frozen=True):
     key_source: KeySource | None = None
 
 
+class KeyView(Record, frozen=True):
+    provider: str
+    source: KeySource
+    #: Whether the default model is asked with it.
+    is_default: bool
+    #: The only address that it is sent to.
+    base_url: str | None = None
+
+
 class ModelSettings(Record, frozen=True):
     from_environment: bool
     providers: list[ProviderView]
+    keys: list[KeyView]
     local: LocalStatus
     route: Route | None = None
 
@@ -58,7 +68,9 @@ async def model_list(
 ) -> ModelNames:
     """Asks a provider which models it serves."""
     chosen = provider_named(provider)
-    return ModelNames(await models.offered_by(chosen, _address(models, chosen, base_url), routes.clean_key(api_key)))
+    address = _address(models, chosen, base_url)
+    with checking("apiKey", "model-auth"):
+        return ModelNames(await models.offered_by(chosen, address, _key(api_key)))
 
 
 @method
@@ -76,7 +88,8 @@ async def model_test(
     models.windows.forget_answer(route)
     request = Request(system="Answer in one word.", messages=[UserMessage("Say OK.")])
     started = time.perf_counter()
-    await models.respond(route, request, lambda *_: None, routes.clean_key(api_key))
+    with checking("apiKey", "model-auth"):
+        await models.respond(route, request, lambda *_: None, _key(api_key))
     return ModelTested(round((time.perf_counter() - started) * 1000), models.windows.told(route))
 
 
@@ -91,7 +104,7 @@ async def model_set(
     effort: str | None = None,
 ) -> ModelSettings:
     """Saves the model and its key. Bots that were waiting for a model, or whose model had failed, carry on."""
-    await models.choose(_route(models, provider, model, base_url, effort), routes.clean_key(api_key))
+    await models.choose(_route(models, provider, model, base_url, effort), _key(api_key))
     return _settings(models)
 
 
@@ -101,7 +114,7 @@ async def model_key_set(models: Models, /, provider: str, api_key: str, base_url
     chosen = provider_named(provider)
     if chosen.kind == "builtin":
         raise InvalidInput("The built-in model takes no key.")
-    if not (key := routes.clean_key(api_key)):
+    if not (key := _key(api_key)):
         raise InvalidInput("Enter the API key.")
     await models.save_key(chosen, _address(models, chosen, base_url), key)
     return _settings(models)
@@ -131,7 +144,13 @@ def model_sign_in_status(sign_ins: SignIns, /) -> ModelSignIn:
 
 
 def _address(models: Models, provider: Provider, typed: str | None) -> str | None:
-    return routes.address_of(provider, typed or models.usual_address(provider))
+    with checking("baseUrl"):
+        return routes.address_of(provider, typed or models.usual_address(provider))
+
+
+def _key(typed: str | None) -> str | None:
+    with checking("apiKey"):
+        return routes.clean_key(typed)
 
 
 def _route(models: Models, provider: str, model: str, base_url: str | None, effort: str | None) -> Route:
@@ -159,5 +178,18 @@ def _settings(models: Models) -> ModelSettings:
             )
         )
     return ModelSettings(
-        from_environment=models.fixed_route is not None, providers=providers, local=models.local.status, route=route
+        from_environment=models.fixed_route is not None,
+        providers=providers,
+        keys=[key for provider in PROVIDERS.values() for key in _keys(models, provider, route)],
+        local=models.local.status,
+        route=route,
     )
+
+
+def _keys(models: Models, provider: Provider, default: Route | None) -> list[KeyView]:
+    in_use = default and (default.provider, default.base_url)
+    return [
+        KeyView(provider.id, source, in_use == (provider.id, address), address)
+        for address in models.credentials.addresses_with_keys(provider)
+        if (source := models.credentials.source(provider, address))
+    ]

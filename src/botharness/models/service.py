@@ -90,7 +90,7 @@ class Models(Lifecycle):
         return min(self.context_window(route), self._working_tokens)
 
     def usual_address(self, provider: Provider) -> str | None:
-        if (route := self.fixed_route) and route.provider == provider.id:
+        if (route := self.route) and route.provider == provider.id:
             return self.credentials.address(provider, route.base_url)
         return self.credentials.address(provider, self._db.read(_SAVED_ADDRESSES.get).get(provider.id))
 

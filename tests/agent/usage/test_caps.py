@@ -47,6 +47,19 @@ def test_a_capped_bot_keeps_its_mail_through_a_restart_and_carries_on_at_midnigh
     assert host.call("cappedBots")["slugs"] == []
 
 
+def test_a_cap_and_the_overview_follow_the_humans_day(host, chat, model):
+    host.call("timeZoneSet", timeZone="Pacific/Pago_Pago")
+    run_on(chat, model)
+    set_cap(chat, 1)
+    model.play(costing(send("Dear"), 2), send("Later"))
+    chat.ask("one")
+    assert chat.ask("two") == []
+    before = host.call("channelActivityToday")["day"]
+    host.call("timeZoneSet", timeZone="Pacific/Kiritimati")  # 25 hours ahead.
+    chat.wait_for_reply("Later")
+    assert host.call("channelActivityToday")["day"] == host.call("overviewMemory")["days"][-1] > before
+
+
 def test_a_host_that_was_off_at_midnight_carries_on_when_it_starts(capped, host, clock):
     host.stop()
     clock.advance(3 * 86_400)

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-import time
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,6 +8,8 @@ import pytest
 from botharness.agent.usage.days import day_of, end_of
 from botharness.agent.usage.price_list import Billable, dollars
 from botharness.core.errors import Refusal
+from botharness.core.migrations import open_read_only
+from botharness.core.transaction import Reader
 from botharness.models.interface import Route, Usage
 from botharness.models.providers import PROVIDERS
 from botharness.models.routes import make_route
@@ -180,11 +182,9 @@ print("genai_prices" in sys.modules)"""
     assert output.splitlines() == ["['reconciling', 'ready', 'ready']", "False"]
 
 
-def test_a_day_on_which_the_clocks_change_is_not_24_hours(monkeypatch):
-    with monkeypatch.context() as patched:
-        patched.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
-        time.tzset()
+def test_a_day_is_the_humans_and_is_not_24_hours_when_the_clocks_change(host, home):
+    host.call("timeZoneSet", timeZone="America/New_York")
+    with closing(open_read_only(home / "botharness.db")) as connection:
+        db = Reader(connection)
         starts = [datetime(2027, *day, tzinfo=UTC) for day in ((3, 14, 5), (11, 7, 4))]
-        hours = [(end_of(day_of(start)) - start).total_seconds() / 3600 for start in starts]
-    time.tzset()
-    assert hours == [23, 25]
+        assert [(end_of(db, day_of(db, start)) - start).total_seconds() / 3600 for start in starts] == [23, 25]

@@ -1,4 +1,4 @@
-import type { Provider } from "../core/api/types";
+import type { ModelSettings, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
 import { SelectField, TextField } from "../core/ui/Field";
 import { text } from "./text";
@@ -23,12 +23,19 @@ export function ProviderField({ providers, value, onChange }: TextProps & { prov
 
 export const takesAddress = ({ kind }: Provider) => kind === "cloud" || kind === "server";
 
+/** Whether the Host has a key that it would send there. Each key belongs to the address that it was given for. */
+export function hasKeyAt({ keys }: ModelSettings, provider: Provider, typed?: string | null): boolean {
+  const address = typed?.trim().replace(/(\/chat\/completions)?\/*$/, "") || provider.baseUrl;
+  return keys.some((key) => key.provider === provider.id && (!key.baseUrl || key.baseUrl === address));
+}
+
 export function AddressField({ provider, value, onChange }: TextProps & { provider: Provider }) {
   const t = useText(text);
   return (
     <TextField
       label={provider.kind === "cloud" ? t.endpoint : t.address}
       hint={t.clouds[provider.id]?.address}
+      name="baseUrl"
       required
       inputMode="url"
       verbatim
@@ -46,5 +53,5 @@ interface KeyFieldProps extends TextProps {
 }
 
 export function KeyField({ label, hint, required, value, onChange }: KeyFieldProps) {
-  return <TextField label={label} hint={hint} type="password" required={required} value={value} onChange={onChange} />;
+  return <TextField label={label} hint={hint} name="apiKey" type="password" required={required} value={value} onChange={onChange} />;
 }

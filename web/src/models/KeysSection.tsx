@@ -3,18 +3,18 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { call } from "../core/api/client";
-import { refresh, useRead } from "../core/api/queries";
-import type { Args, Provider } from "../core/api/types";
+import { refresh, useCancellable, useRead } from "../core/api/queries";
+import type { Args, ModelSettings, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
 import { Loading, Notice, Problem } from "../core/ui/Feedback";
-import { AddressField, KeyField, ProviderField, takesAddress } from "./ConnectionFields";
+import { AddressField, hasKeyAt, KeyField, ProviderField, takesAddress } from "./ConnectionFields";
 import { text } from "./text";
 
 /** A vendor may list its models for anyone, so only a request shows that a key works and has credit. */
-function testKey(provider: Provider, connection: Args<"modelList">) {
+function testKey(provider: Provider, connection: Args<"modelList">, signal: AbortSignal) {
   const model = provider.defaultModel;
-  return model ? call("modelTest", { ...connection, model }) : call("modelList", connection);
+  return model ? call("modelTest", { ...connection, model }, { signal }) : call("modelList", connection, { signal });
 }
 
 /** Every provider's key, whether or not the default model uses it. */
@@ -24,57 +24,59 @@ export default function KeysSection() {
   const [id, setId] = useState<string>();
   if (!settings) return <Loading error={error} retry={refetch} />;
   const providers = settings.providers.filter(({ kind }) => kind !== "builtin");
-  const withKeys = providers.filter(({ hasKey }) => hasKey);
+  const { keys } = settings;
   const typed = providers.filter(({ kind }) => kind !== "subscription");
   const chosen = typed.find((provider) => provider.id === id) ?? typed[0];
   return (
     <div className="form">
-      <p className="hint">{withKeys.length ? t.keysDetail : `${t.noKeys} ${t.keysDetail}`}</p>
-      {withKeys.length > 0 && (
+      <p className="hint">{keys.length ? t.keysDetail : `${t.noKeys} ${t.keysDetail}`}</p>
+      {keys.length > 0 && (
         <ul className="list boxed">
-          {withKeys.map((provider) => (
-            <KeyRow
-              key={`${provider.id}:${provider.keySource}`}
-              provider={provider}
-              inUse={settings.route?.provider === provider.id}
-            />
-          ))}
+          {keys.map((held) => {
+            const provider = providers.find(({ id }) => id === held.provider);
+            return provider && <KeyRow key={[provider.id, held.baseUrl, held.source].join()} provider={provider} held={held} />;
+          })}
         </ul>
       )}
       {chosen && (
         <>
           <ProviderField providers={typed} value={chosen.id} onChange={setId} />
           {/* The key clears the fields, so that one provider's secret is never sent to another. */}
-          <KeyForm key={chosen.id} provider={chosen} />
+          <KeyForm key={chosen.id} provider={chosen} settings={settings} />
         </>
       )}
     </div>
   );
 }
 
-function KeyRow({ provider, inUse }: { provider: Provider; inUse: boolean }) {
+function KeyRow({ provider, held }: { provider: Provider; held: ModelSettings["keys"][number] }) {
   const t = useText(text);
   const [confirming, setConfirming] = useState(false);
-  const connection = { provider: provider.id, baseUrl: provider.baseUrl };
-  const test = useMutation({ mutationFn: async () => void (await testKey(provider, connection)) });
+  const connection = { provider: provider.id, baseUrl: held.baseUrl };
+  const test = useCancellable((tested: typeof connection, signal) => testKey(provider, tested, signal).then(() => {}));
   const remove = useMutation({
     mutationFn: () => call("modelKeyRemove", connection),
     onSuccess: () => refresh("modelSettings"),
   });
-  const saved = provider.keySource === "saved";
+  const saved = held.source === "saved";
   return (
-    <li aria-label={provider.name}>
+    <li aria-label={[provider.name, held.baseUrl].filter(Boolean).join(" ")}>
       <div className="inline">
         <div className="grow">
-          <strong>{provider.name}</strong> {inUse && <span className="tag">{t.isDefault}</span>}
+          <strong>{provider.name}</strong> {held.isDefault && <span className="tag">{t.isDefault}</span>}
           <p className="hint">
-            {[saved ? t.savedHere : t.inEnvironment, provider.baseUrl].filter(Boolean).join(" · ")}
+            {[saved ? t.savedHere : t.inEnvironment, held.baseUrl].filter(Boolean).join(" · ")}
           </p>
         </div>
-        <Button small busy={test.isPending} onClick={() => test.mutate()}>
+        <Button small busy={test.isPending} onClick={() => test.mutate(connection)}>
           {t.test}
         </Button>
-        {saved && (
+        {test.isPending && (
+          <Button small onClick={test.cancel}>
+            {t.cancel}
+          </Button>
+        )}
+        {saved && !test.isPending && (
           <Button
             small
             variant={confirming ? "danger" : "quiet"}
@@ -96,18 +98,16 @@ function KeyRow({ provider, inUse }: { provider: Provider; inUse: boolean }) {
   );
 }
 
-function KeyForm({ provider }: { provider: Provider }) {
+function KeyForm({ provider, settings }: { provider: Provider; settings: ModelSettings }) {
   const t = useText(text);
   const [baseUrl, setBaseUrl] = useState(provider.baseUrl ?? "");
   const [apiKey, setApiKey] = useState("");
-  const save = useMutation({
-    async mutationFn({ test }: { test: boolean }) {
+  const save = useCancellable(async ({ test }: { test: boolean }, signal) => {
       const connection = { provider: provider.id, baseUrl: takesAddress(provider) ? baseUrl : undefined, apiKey };
-      if (test) await testKey(provider, connection);
+      if (test) await testKey(provider, connection, signal);
       await call("modelKeySet", connection);
       await refresh("modelSettings");
-    },
-    onSuccess: () => setApiKey(""),
+    setApiKey("");
   });
   return (
     <form
@@ -121,7 +121,7 @@ function KeyForm({ provider }: { provider: Provider }) {
       <fieldset className="form" disabled={save.isPending}>
         {takesAddress(provider) && <AddressField provider={provider} value={baseUrl} onChange={setBaseUrl} />}
         <KeyField
-          label={provider.hasKey ? t.newKey : t.key}
+          label={hasKeyAt(settings, provider, baseUrl) ? t.newKey : t.key}
           hint={t.keyHint}
           required
           value={apiKey}
@@ -135,6 +135,7 @@ function KeyForm({ provider }: { provider: Provider }) {
         </Notice>
       )}
       <div className="actions">
+        {save.isPending && <Button onClick={save.cancel}>{t.cancel}</Button>}
         {save.error && save.variables?.test && (
           <Button onClick={() => save.mutate({ test: false })}>{t.saveAnyway}</Button>
         )}

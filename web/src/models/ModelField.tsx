@@ -1,4 +1,5 @@
-import { useWrite } from "../core/api/queries";
+import { call } from "../core/api/client";
+import { useCancellable } from "../core/api/queries";
 import type { Args } from "../core/api/types";
 import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
@@ -16,7 +17,7 @@ interface ModelFieldProps {
 
 export function ModelField({ value, hint, connection, onChange }: ModelFieldProps) {
   const t = useText(text);
-  const listing = useWrite("modelList");
+  const listing = useCancellable((args: Args<"modelList">, signal) => call("modelList", args, { signal }));
   const models = listing.data?.models;
   return (
     <Field label={t.model} hint={models?.length === 0 ? t.noModels : hint}>
@@ -26,6 +27,7 @@ export function ModelField({ value, hint, connection, onChange }: ModelFieldProp
             <input
               {...control}
               className="input"
+              name="model"
               required
               spellCheck={false}
               autoCapitalize="off"
@@ -38,6 +40,7 @@ export function ModelField({ value, hint, connection, onChange }: ModelFieldProp
                 {t.listModels}
               </Button>
             )}
+            {listing.isPending && <Button onClick={listing.cancel}>{t.cancel}</Button>}
           </div>
           {models && models.length > 0 && (
             <select

@@ -1,14 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { call } from "../core/api/client";
-import { refresh } from "../core/api/queries";
+import { refresh, useCancellable } from "../core/api/queries";
 import type { ModelSettings, Provider } from "../core/api/types";
 import { useText } from "../core/i18n/language";
 import { Button } from "../core/ui/Button";
 import { Notice, Problem } from "../core/ui/Feedback";
 import { SelectField } from "../core/ui/Field";
-import { AddressField, KeyField, takesAddress } from "./ConnectionFields";
+import { AddressField, hasKeyAt, KeyField, takesAddress } from "./ConnectionFields";
 import { LocalProgress } from "./LocalProgress";
 import { ModelField } from "./ModelField";
 import { SignInField } from "./SignInField";
@@ -41,16 +40,16 @@ export function RouteForm({
     apiKey: apiKey.trim() || undefined,
   };
 
-  const save = useMutation({
-    async mutationFn({ test }: { test: boolean }) {
+  const save = useCancellable(async ({ test }: { test: boolean }, signal) => {
       const route = { ...connection, model: model.trim(), effort: effort || undefined };
       const attempt = ++latestAttempt;
-      const result = test ? await call("modelTest", route) : undefined;
+      const result = test ? await call("modelTest", route, { signal }) : undefined;
       if (attempt === latestAttempt) await call("modelSet", route);
       await refresh("modelSettings");
       return result;
-    },
   });
+  const hasKey = hasKeyAt(settings, provider, connection.baseUrl);
+  const keyHint = t.clouds[provider.id]?.key ?? t.keyHint;
 
   const tokens = save.data?.contextTokens;
   return (
@@ -68,8 +67,8 @@ export function RouteForm({
         {(kind === "hosted" || takesAddress(provider)) && (
           <KeyField
             label={provider.keyIsOptional ? t.optionalKey : t.key}
-            hint={provider.hasKey ? t.keySaved : (t.clouds[provider.id]?.key ?? t.keyHint)}
-            required={!provider.keyIsOptional && !provider.hasKey}
+            hint={hasKey ? t.keySaved : provider.hasKey ? t.keyIsElsewhere : keyHint}
+            required={!provider.keyIsOptional && !hasKey}
             value={apiKey}
             onChange={setApiKey}
           />
@@ -102,6 +101,8 @@ export function RouteForm({
         </Notice>
       )}
       <div className="actions">
+        {/* It would not stop a download. */}
+        {save.isPending && kind !== "builtin" && <Button onClick={save.cancel}>{t.cancel}</Button>}
         {save.error && save.variables?.test && (
           <Button onClick={() => save.mutate({ test: false })}>{t.saveAnyway}</Button>
         )}

@@ -1,7 +1,7 @@
 """The Human's time zone. Changing it moves no existing schedule."""
 
 from botharness.core import time_zone as zones
-from botharness.core.events import Broadcast
+from botharness.core.time_zone import TimeZoneChanged
 from botharness.core.method import method
 from botharness.core.records import Record
 from botharness.core.transaction import Reader, Transaction
@@ -11,12 +11,6 @@ class HumanTimeZone(Record, frozen=True):
     time_zone: str
     #: Otherwise it follows the browser.
     chosen: bool
-
-
-class TimeZoneChanged(Broadcast, frozen=True):
-    """`timeZone` has a new answer."""
-
-    topic = "time-zone/changed"
 
 
 @method

@@ -18,6 +18,7 @@ from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.events import Broadcast
 from botharness.core.sentences import Sentence
 from botharness.core.settings import Setting
+from botharness.core.time_zone import TimeZoneChanged
 from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
@@ -51,18 +52,23 @@ class Capped(Hold):
 
     def holds(self, db: Reader, session: Session) -> bool:
         sql = "SELECT 1 FROM spend_caps WHERE bot_slug = ? AND reached_on = ?"
-        return db.value(sql, (session.owner, day_of(self._clock.now()).isoformat())) is not None
+        return db.value(sql, (session.owner, day_of(db, self._clock.now()).isoformat())) is not None
 
 
 class Midnight(Alarms):
     def earliest(self, db: Reader) -> Timestamp | None:
         day = db.value("SELECT min(reached_on) FROM spend_caps")
-        return timestamp(end_of(date.fromisoformat(day))) if day else None
+        return timestamp(end_of(db, date.fromisoformat(day))) if day else None
 
     def ring(self, tx: Transaction) -> None:
         enforce(tx)
 
     rewind = ring
+
+
+def follow_zone(tx: Transaction, _: TimeZoneChanged) -> None:
+    enforce(tx)
+    tx.emit(AlarmMoved())
 
 
 def get(db: Reader, slug: Slug) -> Cap | None:
@@ -97,7 +103,7 @@ def enforce(tx: Transaction, asking: Slug | None = None) -> None:
 
     The shared cap stops a Bot only once it is `asking` for a request, or every idle Bot would send a notice.
     """
-    today = day_of(tx.moment)
+    today = day_of(tx, tx.moment)
     known: dict[Slug, str | None] = dict(tx.rows("SELECT bot_slug, reached_on FROM spend_caps"))
     spent_by = cache(lambda payer: ledger.spending(tx, payer, today).known)
     for slug, was_reached_on in (({asking: None} if asking else {}) | known).items():

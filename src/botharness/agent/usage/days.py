@@ -1,11 +1,14 @@
-"""Days as the Host's own calendar has them."""
+"""Days as the Human's calendar has them."""
 
 from datetime import date, datetime, time, timedelta
 
+from botharness.core import time_zone
+from botharness.core.transaction import Reader
 
-def day_of(moment: datetime) -> date:
-    return moment.astimezone().date()
+
+def day_of(db: Reader, moment: datetime) -> date:
+    return moment.astimezone(time_zone.of_human(db)).date()
 
 
-def end_of(day: date) -> datetime:
-    return datetime.combine(day + timedelta(days=1), time()).astimezone()
+def end_of(db: Reader, day: date) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time(), time_zone.of_human(db))

@@ -38,7 +38,7 @@ class CapGate(RequestGate):
 
     async def admit(self, session: Session, route: Route) -> bool:
         self._release(session)
-        slug, today = Slug(session.owner), day_of(self._clock.now())
+        slug, today = Slug(session.owner), self._db.read(day_of, self._clock.now())
         self._with_own_cap.discard(slug)
         if not (cap := self._db.read(caps.get, slug)):
             return True

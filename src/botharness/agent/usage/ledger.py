@@ -39,7 +39,7 @@ def fold(tx: Transaction, attempt: Attempted) -> None:
     day_id = tx.value(
         _FOLD,
         (
-            *(session.owner, day_of(at).isoformat(), session.role, route.provider, route.model, _purpose(attempt)),
+            *(session.owner, day_of(tx, at).isoformat(), session.role, route.provider, route.model, _purpose(attempt)),
             *(1, attempt.failed, usage.input is None or usage.output is None),
             *(usage.input, usage.cached_input, usage.cache_write, usage.output),
             None if usage.cached_input is None else usage.input,

@@ -72,9 +72,9 @@ async def profile_usage(
     model: str | None = None,
     price: bool = True,
 ) -> ProfileUsage:
-    """A Bot's tokens and cost over at most 182 Host-local days: by default the last 7."""
+    """A Bot's tokens and cost over at most 182 days in the Human's zone: by default the last 7."""
     db.read(bots.get, slug)
-    span = report.days_between(from_day, to_day, days, day_of(clock.now()))
+    span = report.days_between(from_day, to_day, days, db.read(day_of, clock.now()))
     if price:
         status = await meter.price()
     else:
@@ -89,7 +89,7 @@ async def spend_cap(db: Database, meter: Meter, clock: Clock, /, slug: Slug, pri
     db.read(bots.get, slug)
     cap = db.read(caps.get, slug)
     degraded = cap is not None and (price or cap.payer is not None) and await meter.price() == "degraded"
-    cap, today = db.read(caps.get, slug), day_of(clock.now())
+    cap, today = db.read(caps.get, slug), db.read(day_of, clock.now())
     if cap is None:
         return BotSpendCap()
     spent = db.read(ledger.spending, cap.payer, today).known
@@ -99,7 +99,7 @@ async def spend_cap(db: Database, meter: Meter, clock: Clock, /, slug: Slug, pri
 @method
 def capped_bots(db: Reader, clock: Clock, /) -> CappedBots:
     """The Bots that their daily cap holds now."""
-    return CappedBots(caps.reached(db, day_of(clock.now())))
+    return CappedBots(caps.reached(db, day_of(db, clock.now())))
 
 
 @method

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
 
 import msgspec
 from aiohttp import web
@@ -63,9 +64,14 @@ class Bridge:
 
 def _quoted_by(refusal: Refusal, arguments: msgspec.Struct) -> str | None:
     """A refusal that quotes an argument, as in "There is no folder {path}", is about that argument."""
-    quoted = {str(value) for value in refusal.params.values()} - {""}
+    quoted = set(_params(refusal.sentence.wording)) - {""}
     given = zip(arguments.__struct_encode_fields__, msgspec.structs.astuple(arguments), strict=True)
-    return next((name for name, value in given if isinstance(value, str) and value.strip() in quoted), None)
+    return next((name for name, value in given if isinstance(value, str) and {value, repr(value)} & quoted), None)
+
+
+def _params(wording: Wording) -> Iterator[str]:
+    for value in wording["params"].values():
+        yield from [value] if isinstance(value, str) else _params(value)
 
 
 class BridgeError(Record, frozen=True):

@@ -18,6 +18,9 @@ _ALIGNMENTS: dict[object, Alignment] = {"text-align:center": "center", "text-ali
 _LINKABLE = re.compile(r"(https?://[^\s/]|mailto:\S)", re.IGNORECASE)
 _LONGEST_URL = 1000
 _CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
+_CJK_PUNCTUATION = tuple("，。、；：！？（）【】《》「」『』“”…")
+_SCHEME = re.compile(r"https?$")
+_AFTER_SCHEME = re.compile(rf"://[^\s<>\[\]`*\\{''.join(_CJK_PUNCTUATION)}]*(?<![_~.,:;!?])(?<!://)")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LINE_BREAK = re.compile(r"<br\s*/?>")
 
@@ -38,9 +41,27 @@ def _with_cjk_emphasis(state: StateInline, silent: bool) -> bool:
     return False
 
 
+def _bare_address(state: StateInline, silent: bool) -> bool:
+    """Keeps its underscores. One that runs into Chinese punctuation is linked here, as a chat app would take it all."""
+    scheme = _SCHEME.search(state.pending[-5:]) if state.src[state.pos] == ":" else None
+    found = scheme and _AFTER_SCHEME.match(state.src, state.pos, state.posMax)
+    if silent or state.linkLevel or not (scheme and found):
+        return False
+    if state.src.startswith(_CJK_PUNCTUATION, found.end()):
+        state.pending = state.pending.removesuffix(scheme[0])
+        state.push("link_open", "a", 1).attrs = {"href": _parser.normalizeLink(scheme[0] + found[0])}
+        state.push("text", "", 0).content = scheme[0] + found[0]
+        state.push("link_close", "a", -1)
+    else:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
 _NESTING = 100
 _parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _NESTING}).enable(["table", "strikethrough"])
 _parser.inline.ruler.before("text", "cjk_emphasis", _with_cjk_emphasis)
+_parser.inline.ruler.after("text", "bare_address", _bare_address)
 
 
 def parse(markdown: str) -> list[Block]:

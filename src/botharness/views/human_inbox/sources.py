@@ -73,7 +73,7 @@ class SpentCaps(ActionSource):
         self._clock = clock
 
     def waiting(self, db: Reader) -> list[Action]:
-        today = day_of(self._clock.now()).isoformat()
+        today = day_of(db, self._clock.now()).isoformat()
         sql = f"""
             SELECT b.slug, {_LAST_ACTIVE}
             FROM spend_caps c JOIN bots b ON b.slug = c.bot_slug WHERE c.reached_on = ?"""

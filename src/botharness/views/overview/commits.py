@@ -1,7 +1,7 @@
 """How often each Memory was committed to. These functions block."""
 
 from collections import Counter
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from itertools import islice
 from pathlib import Path
 
@@ -19,11 +19,11 @@ class MemoryActivity(Record, frozen=True):
     uncommitted: bool = False
 
 
-def read(slug: Slug, memory: Path, days: list[date]) -> MemoryActivity:
+def read(slug: Slug, memory: Path, days: list[date], zone: tzinfo) -> MemoryActivity:
     """Counts the commits on any local branch, by their committer's time. Checkpoints are on no branch."""
     from botharness.bots.soul import repository
 
-    start, end = (datetime.combine(*moment).timestamp() for moment in ((days[0], time.min), (days[-1], time.max)))
+    start, end = (datetime.combine(*moment, zone).timestamp() for moment in ((days[0], time.min), (days[-1], time.max)))
     try:
         with repository.opened(memory) as git:
             head = repository.head(git)
@@ -33,7 +33,7 @@ def read(slug: Slug, memory: Path, days: list[date]) -> MemoryActivity:
                 if name.startswith("refs/heads/"):
                     walker.push(git.references[name].resolve().target)
             times = (commit.commit_time for commit in islice(walker, _MOST_WALKED))
-            made = Counter(date.fromtimestamp(at) for at in times if start <= at <= end)
+            made = Counter(datetime.fromtimestamp(at, zone).date() for at in times if start <= at <= end)
             repository.require_readable_rules(git)
             return MemoryActivity(slug, [made[day] for day in days], bool(git.status(untracked_files="normal")))
     except Refusal:

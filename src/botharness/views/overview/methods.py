@@ -10,6 +10,7 @@ from botharness.agent.usage import report
 from botharness.agent.usage.days import day_of
 from botharness.agent.usage.report import TeamUsage
 from botharness.bots.identity.store import Slug
+from botharness.core import time_zone
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.method import method
@@ -43,7 +44,7 @@ class LiveBots(Record, frozen=True):
 
 
 class MemoryOverview(Record, frozen=True):
-    #: On the Host's calendar, oldest first.
+    #: On the Human's calendar, oldest first.
     days: list[str]
     bots: list[MemoryActivity]
     #: Set if there are more. Pass it as `offset`.
@@ -67,7 +68,7 @@ def activity_overview(
 @method
 async def channel_activity_today(db: Database, clock: Clock, /, limit: Limit = 8) -> DayTraffic:
     """How many messages each DM and Group has had today, by sender."""
-    return await db.read_on_thread(traffic.read, day_of(clock.now()), limit)
+    return await db.read_on_thread(traffic.read, db.read(day_of, clock.now()), limit)
 
 
 @method
@@ -75,7 +76,7 @@ async def overview_usage(
     db: Database, clock: Clock, /, period: Literal["today", "week"] = "week", limit: Limit = 5
 ) -> TeamUsage:
     """The tokens of all Bots, today or over the last seven days, and the `limit` Bots that used most."""
-    days = report.days_between(None, None, 1 if period == "today" else 7, day_of(clock.now()))
+    days = report.days_between(None, None, 1 if period == "today" else 7, db.read(day_of, clock.now()))
     return await db.read_on_thread(report.of_team, days, most_bots=limit)
 
 
@@ -84,12 +85,13 @@ async def overview_memory(
     db: Database, profile: Profile, clock: Clock, /, offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
 ) -> MemoryOverview:
     """The Memory commits of ten Bots over the last seven days. The Bot that worked last comes first."""
-    week, end = report.days_between(None, None, None, day_of(clock.now())), offset + _MEMORIES_PER_PAGE
+    week, end = report.days_between(None, None, None, db.read(day_of, clock.now())), offset + _MEMORIES_PER_PAGE
     sql = """
         SELECT slug FROM bots WHERE standing != 'archived'
         ORDER BY (SELECT max(seq) FROM session_events WHERE session_id = orchestrator_id) DESC, slug LIMIT ? OFFSET ?"""
     slugs = db.read(lambda reader: reader.column(sql, (_MEMORIES_PER_PAGE + 1, offset)))
+    zone = db.read(time_zone.of_human)
     listed = await asyncio.to_thread(
-        lambda: [commits.read(slug, profile.memory(slug), week) for slug in slugs[:_MEMORIES_PER_PAGE]]
+        lambda: [commits.read(slug, profile.memory(slug), week, zone) for slug in slugs[:_MEMORIES_PER_PAGE]]
     )
     return MemoryOverview([day.isoformat() for day in week], listed, end if len(slugs) > len(listed) else None)

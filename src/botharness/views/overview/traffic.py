@@ -25,7 +25,7 @@ class ChannelTraffic(Record, frozen=True):
 
 
 class DayTraffic(Record, frozen=True):
-    #: On the Host's calendar.
+    #: On the Human's calendar.
     day: str
     #: In all Channels, whether listed or not. The Host's own rows are not counted.
     messages: int
@@ -35,7 +35,7 @@ class DayTraffic(Record, frozen=True):
 
 
 def read(db: Reader, day: date, limit: int) -> DayTraffic:
-    start, end = timestamp(end_of(day - timedelta(days=1))), timestamp(end_of(day))
+    start, end = timestamp(end_of(db, day - timedelta(days=1))), timestamp(end_of(db, day))
     sql = f"""
         SELECT channel_id, author, said FROM (
             SELECT p.channel_id, e.author, count(*) AS said

@@ -41,7 +41,7 @@ export const text = defineText(
     degraded: "Prices could not be read, so recent requests are not in the cost and no cap counts them.",
     capOf: (name: string) => `${name}’s daily cap`,
     cap: "Daily cap, in US dollars",
-    capHint: "At the cap, this Bot and its Assignments pause until midnight on the Host. Messages are kept.",
+    capHint: "At the cap, this Bot and its Assignments pause until midnight in your time zone. Messages are kept.",
     sharedCap: "Shared cap",
     shares: (cap: string, spent: string) =>
       `Until it has its own cap, it shares ${cap} a day with your other Bots. Together they have spent ${spent} today.`,
@@ -91,7 +91,7 @@ export const text = defineText(
     degraded: "无法读取价格，最近的请求未计入费用，也不受上限约束。",
     capOf: (name) => `${name} 的每日上限`,
     cap: "每日上限（美元）",
-    capHint: "达到上限后，此 Bot 及其任务会暂停到 Host 的午夜。消息会保留。",
+    capHint: "达到上限后，此 Bot 及其任务会暂停到你所在时区的午夜。消息会保留。",
     sharedCap: "共用上限",
     shares: (cap, spent) => `在单独设置上限之前，它与其他 Bot 共用每日 ${cap} 的上限。今日合计已用 ${spent}。`,
     noCap: "无上限",

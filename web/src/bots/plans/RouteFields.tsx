@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { queryFor } from "../../core/api/queries";
+import { queryFor, useRead } from "../../core/api/queries";
 import type { Provider } from "../../core/api/types";
 import { useText } from "../../core/i18n/language";
 import { SelectField, TextField } from "../../core/ui/Field";
+import { hasKeyAt } from "../../models/ConnectionFields";
 import type { Allowed, Route } from "./plan";
 import { text } from "./text";
 
@@ -23,6 +24,7 @@ export const startingRoute = (provider?: Provider): Route => ({
 
 export function RouteFields({ providers, value, withEfforts, onChange }: RouteFieldsProps) {
   const t = useText(text);
+  const settings = useRead("modelSettings", {}).data;
   const listId = useId();
   const { route, efforts = [] } = value;
   const provider = providers.find(({ id }) => id === route.provider);
@@ -105,7 +107,7 @@ export function RouteFields({ providers, value, withEfforts, onChange }: RouteFi
           ))}
         </fieldset>
       )}
-      {provider && !provider.keyIsOptional && !provider.hasKey && (
+      {provider && settings && !provider.keyIsOptional && !hasKeyAt(settings, provider, route.baseUrl) && (
         <p className="route-warning">{t.needsKey(provider.name)}</p>
       )}
     </div>

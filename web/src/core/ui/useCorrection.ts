@@ -1,18 +1,18 @@
 import { useLayoutEffect, useRef, useState } from "react";
 import { Refused } from "../api/client";
-import { writeErrors } from "../api/queries";
 
 /**
- * Ties a failed write's error to the form around `anchor`. `field` is the one that the error names, which gets the
+ * Ties a failed write's error to the form around or beside `anchor`. `field` is the one that the error names, which gets the
  * focus and is described by `id`. The error is `corrected` once that field is edited, or any field if it names none.
  */
 export function useCorrection(error: Error, id: string) {
   const anchor = useRef<HTMLElement>(null);
   const [state, setState] = useState<{ error: Error; field?: Element | null; corrected?: boolean }>();
   useLayoutEffect(() => {
-    const form = writeErrors.has(error) && anchor.current?.closest("form");
+    const around = anchor.current?.parentElement;
+    const form = around?.closest("form") ?? around?.querySelector(":scope > form") ?? around?.closest(".form");
     if (!form) return;
-    const named = error instanceof Refused && error.field ? form.elements.namedItem(error.field) : null;
+    const named = error instanceof Refused && error.field ? form.querySelector(`[name="${CSS.escape(error.field)}"]`) : null;
     // One in a folded part of the form would hide its error too.
     const control = named instanceof HTMLElement && !named.closest("details:not([open])") ? named : undefined;
     const unmark = control && markInvalid(control, id);

@@ -4,6 +4,8 @@ import { useAuthorName } from "../../chat/messaging/authors";
 import { excerpt } from "../../chat/messaging/excerpt";
 import { AuthorAvatar } from "../../chat/messaging/MessageBody";
 import { useChannel } from "../../chat/messaging/useChannel";
+import { useTargets } from "../../chat/messaging/mentions/Reach";
+import { withTyped } from "../../chat/messaging/mentions/typed";
 import { call } from "../../core/api/client";
 import { useWrite } from "../../core/api/queries";
 import type { Author, Message } from "../../core/api/types";
@@ -107,8 +109,11 @@ export function ItemRow({ row }: { row: Row }) {
 
 function Reply({ item, to, channelId, name }: { item: Item; to: Message; channelId: string; name: string }) {
   const t = useText(text);
-  async function send(body: string, messageId: string) {
-    await call("channelSend", { channelId, body, messageId, replyTo: to.id });
+  const { channel } = useChannel(channelId);
+  const targets = useTargets(channel?.type === "group" ? { members: channel.members, active: 0 } : undefined);
+  async function send(typed: string, messageId: string) {
+    const { body, mentions } = withTyped(typed, [], targets);
+    await call("channelSend", { channelId, body, mentions, messageId, replyTo: to.id });
     await call("channelMarkRead", { channelId, messageId: to.id });
   }
   return <ReplyForm draftKey={keyOf(item)} label={t.replyTo(name)} send={send} />;
