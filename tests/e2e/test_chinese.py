@@ -23,7 +23,9 @@ def test_approvals_failures_and_refusals(chinese, chat, model, tmp_path):
     expect(app.log).to_contain_text("范围：与 pages.invalid 的连接")
     expect(app.message("Try again.")).to_be_visible()
     chat.say("Again")
-    expect(app.log).to_contain_text("服务商拒绝了这个 API 密钥。请检查它是否完整且仍然有效。服务商返回（HTTP 401）：Bad key")
+    expect(app.log).to_contain_text(
+        "服务商拒绝了这个 API 密钥。请检查它是否完整且仍然有效。服务商返回（HTTP 401）：Bad key"
+    )
 
     app.page.reload()
     expect(app.log).to_contain_text("范围：与 pages.invalid 的连接")

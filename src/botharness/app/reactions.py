@@ -16,7 +16,6 @@ from botharness.agent.recall import index
 from botharness.agent.runaway import cards as runaway
 from botharness.agent.schedules import owner as schedules
 from botharness.agent.usage import caps, ledger
-from botharness.core.time_zone import TimeZoneChanged
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted, GrantsEdited
 from botharness.bots.identity.lifecycle import BotClosed, BotReopened
@@ -27,6 +26,7 @@ from botharness.chat.messaging.attached import FileAppended
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
 from botharness.core import timer
 from botharness.core.events import E, Event
+from botharness.core.time_zone import TimeZoneChanged
 from botharness.core.transaction import Reactions, Transaction
 from botharness.data.backup import suspension
 from botharness.data.deletion import stopping

@@ -53,5 +53,15 @@ interface KeyFieldProps extends TextProps {
 }
 
 export function KeyField({ label, hint, required, value, onChange }: KeyFieldProps) {
-  return <TextField label={label} hint={hint} name="apiKey" type="password" required={required} value={value} onChange={onChange} />;
+  return (
+    <TextField
+      label={label}
+      hint={hint}
+      name="apiKey"
+      type="password"
+      required={required}
+      value={value}
+      onChange={onChange}
+    />
+  );
 }

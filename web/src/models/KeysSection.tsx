@@ -34,7 +34,11 @@ export default function KeysSection() {
         <ul className="list boxed">
           {keys.map((held) => {
             const provider = providers.find(({ id }) => id === held.provider);
-            return provider && <KeyRow key={[provider.id, held.baseUrl, held.source].join()} provider={provider} held={held} />;
+            return (
+              provider && (
+                <KeyRow key={[provider.id, held.baseUrl, held.source].join()} provider={provider} held={held} />
+              )
+            );
           })}
         </ul>
       )}
@@ -64,9 +68,7 @@ function KeyRow({ provider, held }: { provider: Provider; held: ModelSettings["k
       <div className="inline">
         <div className="grow">
           <strong>{provider.name}</strong> {held.isDefault && <span className="tag">{t.isDefault}</span>}
-          <p className="hint">
-            {[saved ? t.savedHere : t.inEnvironment, held.baseUrl].filter(Boolean).join(" · ")}
-          </p>
+          <p className="hint">{[saved ? t.savedHere : t.inEnvironment, held.baseUrl].filter(Boolean).join(" · ")}</p>
         </div>
         <Button small busy={test.isPending} onClick={() => test.mutate(connection)}>
           {t.test}
@@ -103,10 +105,10 @@ function KeyForm({ provider, settings }: { provider: Provider; settings: ModelSe
   const [baseUrl, setBaseUrl] = useState(provider.baseUrl ?? "");
   const [apiKey, setApiKey] = useState("");
   const save = useCancellable(async ({ test }: { test: boolean }, signal) => {
-      const connection = { provider: provider.id, baseUrl: takesAddress(provider) ? baseUrl : undefined, apiKey };
-      if (test) await testKey(provider, connection, signal);
-      await call("modelKeySet", connection);
-      await refresh("modelSettings");
+    const connection = { provider: provider.id, baseUrl: takesAddress(provider) ? baseUrl : undefined, apiKey };
+    if (test) await testKey(provider, connection, signal);
+    await call("modelKeySet", connection);
+    await refresh("modelSettings");
     setApiKey("");
   });
   return (

@@ -41,12 +41,12 @@ export function RouteForm({
   };
 
   const save = useCancellable(async ({ test }: { test: boolean }, signal) => {
-      const route = { ...connection, model: model.trim(), effort: effort || undefined };
-      const attempt = ++latestAttempt;
-      const result = test ? await call("modelTest", route, { signal }) : undefined;
-      if (attempt === latestAttempt) await call("modelSet", route);
-      await refresh("modelSettings");
-      return result;
+    const route = { ...connection, model: model.trim(), effort: effort || undefined };
+    const attempt = ++latestAttempt;
+    const result = test ? await call("modelTest", route, { signal }) : undefined;
+    if (attempt === latestAttempt) await call("modelSet", route);
+    await refresh("modelSettings");
+    return result;
   });
   const hasKey = hasKeyAt(settings, provider, connection.baseUrl);
   const keyHint = t.clouds[provider.id]?.key ?? t.keyHint;

@@ -1,9 +1,9 @@
 """The Human's time zone. Changing it moves no existing schedule."""
 
 from botharness.core import time_zone as zones
-from botharness.core.time_zone import TimeZoneChanged
 from botharness.core.method import method
 from botharness.core.records import Record
+from botharness.core.time_zone import TimeZoneChanged
 from botharness.core.transaction import Reader, Transaction
 
 

@@ -12,7 +12,8 @@ export function useCorrection(error: Error, id: string) {
     const around = anchor.current?.parentElement;
     const form = around?.closest("form") ?? around?.querySelector(":scope > form") ?? around?.closest(".form");
     if (!form) return;
-    const named = error instanceof Refused && error.field ? form.querySelector(`[name="${CSS.escape(error.field)}"]`) : null;
+    const named =
+      error instanceof Refused && error.field ? form.querySelector(`[name="${CSS.escape(error.field)}"]`) : null;
     // One in a folded part of the form would hide its error too.
     const control = named instanceof HTMLElement && !named.closest("details:not([open])") ? named : undefined;
     const unmark = control && markInvalid(control, id);
