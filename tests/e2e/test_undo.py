@@ -17,6 +17,11 @@ def test_read_the_diff_undo_and_redo(app, chat, model, tmp_path):
     app.button("Atlas changed 3 files").click()
     expect(app.dialog).to_contain_text("+Ship on <b>Friday</b>")
     expect(app.dialog).to_contain_text("It is not text.")
+    plan = app.dialog.get_by_role("group").filter(has_text="plan.md")
+    for button, day in (("Undo this file", "Monday"), ("Redo this file", "Friday")):
+        plan.get_by_role("button", name=button).click()
+        expect(plan.get_by_role("button", name=button)).to_be_hidden()
+        assert (day in (folder / "plan.md").read_text(), (folder / "notes.md").exists()) == (True, False)
     assert_accessible(app.page)
     app.page.keyboard.press("Escape")
 

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from botharness.agent.undo import mirror, reverting
+from botharness.agent.undo import mirror, recorder, reverting
 from botharness.core.errors import Refusal
 from botharness.engine.files import inotify
 from botharness.testing import Chat, call, send, wait_for
@@ -131,6 +131,29 @@ def test_a_job_has_a_change_of_its_own(chat, model, folder):
     with pytest.raises(Refusal, match="may include a person's own edits"):
         undo(chat)
     assert undo(chat, changes(chat)[0])["restored"] == [str(folder / "b")]
+
+
+def test_a_persons_edit_during_a_long_command_can_be_kept(host, chat, model, folder, monkeypatch):
+    monkeypatch.setattr(recorder, "_LONG_COMMAND_SECONDS", 0)
+    run(chat, model, folder, "rm link")
+    assert undo(chat)["restored"] == [str(folder / "link")]
+
+    command = "rm .env; until grep -q mine b; do sleep 0.02; done"
+    model.play(call("bash", command=command, workdir=str(folder)), send("Done."))
+    chat.say("Go")
+    wait_for(lambda: not (folder / ".env").exists())
+    (folder / "b").write_text("mine")
+    chat.wait_until_idle()
+    with pytest.raises(Refusal, match="may include a person's own edits"):
+        undo(chat)
+    which = {"slug": chat.slug, "changeId": changes(chat)[0]["id"]}
+    bots, mine = (each["number"] for each in host.call("folderChangeFiles", **which)["files"])
+    assert host.call("folderChangeUndo", **which, number=bots)["restored"] == [str(folder / ".env")]
+    assert ((folder / "b").read_text(), changes(chat)[0]["undone"]) == ("mine", False)
+    host.call("folderChangeUndo", **which)
+    assert (folder / "b").read_text() == "b\n"
+    host.call("folderChangeRedo", **which, number=mine)
+    assert ((folder / "b").read_text(), (folder / ".env").exists()) == ("mine", True)
 
 
 def test_a_command_cut_short_by_a_crash_can_be_undone(host_process, model, tmp_path):

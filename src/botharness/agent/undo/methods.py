@@ -16,6 +16,8 @@ from botharness.core.method import method
 from botharness.core.records import Record
 from botharness.core.secrets import Secrets
 
+FileNumber = Annotated[int, Meta(ge=0, lt=2**53)]
+
 
 class FolderChanges(Record, frozen=True):
     changes: list[FolderChange]
@@ -44,7 +46,7 @@ async def folder_change_files(keeper: Keeper, /, slug: Slug, change_id: ChangeId
 
 @method
 async def folder_change_diff(
-    keeper: Keeper, secrets: Secrets, /, slug: Slug, change_id: ChangeId, number: Annotated[int, Meta(ge=0, lt=2**53)]
+    keeper: Keeper, secrets: Secrets, /, slug: Slug, change_id: ChangeId, number: FileNumber
 ) -> ChangedFileDiff:
     """What a change did to the file with this `number`."""
     edit = await keeper.run(lambda db: changes.edit(db, changes.get(db, slug, change_id).id, number))
@@ -52,14 +54,18 @@ async def folder_change_diff(
 
 
 @method
-async def folder_change_undo(undoer: Undoer, /, slug: Slug, change_id: ChangeId | None = None) -> Reverted:
+async def folder_change_undo(
+    undoer: Undoer, /, slug: Slug, change_id: ChangeId | None = None, number: FileNumber | None = None
+) -> Reverted:
     """Puts a change's files back, except those that were changed since. By default, the latest that is not undone,
-    which is refused if it is `uncertain`.
+    which is refused if it is `uncertain`. With a `number`, only that file.
     """
-    return await undoer.undo(slug, change_id)
+    return await undoer.undo(slug, change_id, number)
 
 
 @method
-async def folder_change_redo(undoer: Undoer, /, slug: Slug, change_id: ChangeId) -> Reverted:
-    """Takes an undo back, except for files that were changed since."""
-    return await undoer.undo(slug, change_id, redo=True)
+async def folder_change_redo(
+    undoer: Undoer, /, slug: Slug, change_id: ChangeId, number: FileNumber | None = None
+) -> Reverted:
+    """Takes an undo back, except for files that were changed since. With a `number`, only that file."""
+    return await undoer.undo(slug, change_id, number, redo=True)

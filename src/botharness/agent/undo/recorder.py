@@ -1,12 +1,14 @@
 """Works out which edits are a Bot's, and gathers those of a Turn into one change.
 
 The kernel does not say who wrote a file. So a folder is compared before and after each call that may write to it, and
-what differs belongs to the call that was running. What differs between calls is the Human's.
+what differs belongs to the call that was running. What differs between calls is the Human's. A change is
+`uncertain` if someone else may well have written during one of its calls, and then only the Human can undo it.
 """
 
 import asyncio
 import logging
 import os
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -18,7 +20,7 @@ from botharness.agent.undo import changes, telling
 from botharness.agent.undo.keeper import FAULTS, Keeper
 from botharness.agent.undo.mirror import MOST_PATHS, OnEdit
 from botharness.agent.undo.records import ChangeId
-from botharness.agent.undo.versions import Edit
+from botharness.agent.undo.versions import ABSENT, Edit
 from botharness.bots.access import grants
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import origins
@@ -45,6 +47,8 @@ logger = logging.getLogger(__name__)
 
 #: While a call runs, the store's file is touched this often. After a crash, its time tells which edits came later.
 _HEARTBEAT_SECONDS = 0.5
+#: A person who has waited this long for a command may have gone back to their editor.
+_LONG_COMMAND_SECONDS = 10
 
 
 class _Change(msgspec.Struct, eq=False):
@@ -63,6 +67,12 @@ class _Call(msgspec.Struct, eq=False):
     paths: list[str]
     #: It names the one path that it writes, and has that to itself. A command may write anywhere in its folders.
     is_exact: bool
+    started: float = 0
+
+    def may_share(self, edit: Edit) -> bool:
+        """Whether undoing the edit could take away a person's work, which putting back a deleted file cannot."""
+        is_long = time.monotonic() - self.started > _LONG_COMMAND_SECONDS
+        return is_long and not self.is_exact and edit.after != ABSENT
 
 
 class Recorder(WriteObserver, Lifecycle):
@@ -124,7 +134,7 @@ class Recorder(WriteObserver, Lifecycle):
             if able := [call for call in calls if any(is_within(edit.path, path) for path in call.paths)]:
                 change = able[-1].change
                 is_shared = not able[-1].is_exact and any(call.change is not change for call in able)
-                changes.add(tx, change.id, edit, uncertain=change.is_job or is_shared)
+                changes.add(tx, change.id, edit, uncertain=change.is_job or is_shared or able[-1].may_share(edit))
                 change.has_edits = True
 
         return assign
@@ -147,6 +157,7 @@ class Recorder(WriteObserver, Lifecycle):
             async with AsyncExitStack() as lock:
                 await lock.enter_async_context(keeper.locks.hold(call.paths))
                 await asyncio.to_thread(self._before, call, self.on_edit(), [*change.running])
+                call.started = time.monotonic()
                 self._calls.append(call)
                 self._beat()
                 ready.set()

@@ -18,13 +18,13 @@ class FolderChange(Record, frozen=True):
     file_count: int
     #: How many of those cannot be put back, because no copy was kept.
     not_kept: int
-    #: A job or another Session's command was running, or the Host went down, so it may include others' edits.
+    #: It may include others' edits: a job, a long command or another Session's was running, or the Host went down.
     uncertain: bool
     undone: bool
 
 
 class ChangedFile(Record, frozen=True):
-    #: For `folderChangeDiff`.
+    #: Names the file to `folderChangeDiff`, `folderChangeUndo` and `folderChangeRedo`.
     number: int
     path: str
     status: Literal["added", "modified", "deleted"]

@@ -11,7 +11,7 @@ from botharness.bots.access import grants
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
-from botharness.core.errors import Refusal
+from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.events import Events
 from botharness.core.sentences import encodable
 from botharness.engine.files.scanning import is_within
@@ -25,11 +25,19 @@ class Undoer:
         self._recorder = recorder
 
     async def undo(
-        self, slug: Slug, change_id: ChangeId | None = None, *, redo: bool = False, by_bot: bool = False
+        self,
+        slug: Slug,
+        change_id: ChangeId | None = None,
+        number: int | None = None,
+        *,
+        redo: bool = False,
+        by_bot: bool = False,
     ) -> Reverted:
         """Without an id, the Bot's latest change that is not undone. A Bot needs its Grants still to be writable."""
         self._db.read(bots.get, slug)
         await self._recorder.recovered()
+        if number is not None and change_id is None:
+            raise InvalidInput("A file's number needs the id of its change.")
         chosen = await self._keeper.run(changes.latest, slug) if change_id is None else change_id
         change = await self._keeper.run(changes.get, slug, chosen)
         if change.uncertain and change_id is None:
@@ -39,25 +47,29 @@ class Undoer:
                 "Its row in the conversation has the diff and Undo. Its id is {id}.",
                 id=change.id,
             )
-        paths = [edit.path for edit in await self._keeper.run(changes.edits, change.id)]
+        if number is None:
+            paths = [edit.path for edit in await self._keeper.run(changes.edits, change.id)]
+        else:
+            paths = [(await self._keeper.run(changes.edit, change.id, number)).path]
         if by_bot:
             self._require_writable(slug, paths)
         self._recorder.end_change(change.id)
         common = [os.path.commonpath(paths).rstrip("/")] if paths else []
-        reverted = await self._keeper.alone(common, partial(self._revert, change.id, set(paths), redo))
+        reverted = await self._keeper.alone(common, partial(self._revert, change.id, set(paths), redo, number is None))
         self._events.publish(FolderChangesChanged(slug))
         if not by_bot:
             await self._db.write(telling.tell_bot, slug, reverted, redo=redo)
         return reverted
 
-    def _revert(self, change_id: ChangeId, paths: set[str], redo: bool) -> Reverted:
+    def _revert(self, change_id: ChangeId, paths: set[str], redo: bool, is_whole: bool) -> Reverted:
         store, mirror = self._keeper.store, self._keeper.mirror
         with store.transaction() as tx:
             edits = [edit.reversed() if redo else edit for edit in changes.edits(tx, change_id) if edit.path in paths]
         restored, left = reverting.revert(store, edits, mirror.look_at(paths, self._recorder.on_edit()))
         mirror.look_at(paths, lambda *_: None)  # Or a running command would be taken to have done this.
-        with store.transaction() as tx:
-            changes.set_undone(tx, change_id, not redo)
+        if is_whole:
+            with store.transaction() as tx:
+                changes.set_undone(tx, change_id, not redo)
         return Reverted(change_id, restored, left)
 
     def _require_writable(self, slug: Slug, paths: list[str]) -> None:
