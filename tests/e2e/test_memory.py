@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from botharness.testing import Chat
+from botharness.testing import Chat, text
 from tests.agent.memory.support import Remote, commit, git
 from tests.hosts import HostThread
 from tests.support import lay_out
@@ -136,3 +136,13 @@ def test_a_bot_is_created_from_git_after_a_mistyped_address(app, home, model, re
         expect(app.dialog).to_be_hidden()
         (twin,) = host.call("list", query="Twin")["bots"]
         assert host.call("persona", slug=twin["slug"]) == {"persona": "Loves maps."}
+
+
+def test_start_afresh_from_the_menu(app, chat, model):
+    model.script = lambda _: text("OK")
+    chat.ask("THE-OLD-TALK")
+    app.open(chat)
+    app.choose(app.row("Atlas"), "Start afresh")
+    expect(app.log).to_contain_text("A new conversation starts here.")
+    chat.ask("Hello")
+    assert "THE-OLD-TALK" not in model.requests[-1].text
