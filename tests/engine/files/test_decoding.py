@@ -31,8 +31,7 @@ def test_text_is_read_and_written_back_as_it_was_saved(encoding, text):
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
 def test_every_tool_keeps_a_files_encoding(chat, use, encoding):
     (file := chat.memory / "a.csv").write_bytes("摘要,金额\r\n房租,3200\r\n".encode(encoding))
-    assert use("read", path="a.csv").startswith("摘要,金额\n房租,3200\n")
-    assert use("grep", pattern="房租") == "a.csv:2:房租,3200"
+    assert (use("read", path="a.csv"), use("grep", pattern="房租")) == ("摘要,金额\n房租,3200\n", "a.csv:2:房租,3200")
     use("edit", path="a.csv", old="房租", new="水电费")
     assert file.read_bytes() == "摘要,金额\r\n水电费,3200\r\n".encode(encoding)
     use("write", path="a.csv", content="日期\n")
@@ -46,7 +45,7 @@ def test_every_tool_keeps_a_files_encoding(chat, use, encoding):
 def test_a_word_that_fits_several_encodings_is_read_with_a_note_and_still_found(chat, use, encoding, word):
     (file := chat.memory / "a.csv").write_bytes(f"{word},3\r\n".encode(encoding))
     shown = use("read", path="a.csv")
-    assert (word in shown, "too little text to be sure of the encoding" in shown) == (True, True)
+    assert (word in shown, "is a guess" in shown) == (True, True)
     assert use("grep", pattern=word) == f"a.csv:1:{word},3"
     use("edit", path="a.csv", old=word, new=word * 2)
     assert file.read_bytes() == f"{word * 2},3\r\n".encode(encoding)
@@ -55,9 +54,10 @@ def test_a_word_that_fits_several_encodings_is_read_with_a_note_and_still_found(
 def test_a_guess_is_mentioned_only_where_it_matters(chat, use):
     (chat.memory / "long.txt").write_bytes((plenty := "今天下午三点在会议室讨论下个季度的预算安排\n").encode("gbk"))
     assert use("read", path="long.txt") == plenty
-    (chat.memory / "a.csv").write_bytes("name,3\r\nCafé,4\r\n".encode("cp1252"))
+    (chat.memory / "a.csv").write_bytes("name,3\r\nÞór,4\r\n".encode("cp1252"))
     assert "encoding" not in use("read", path="a.csv", limit=1) + use("edit", path="a.csv", old="3", new="5")
     assert "taken to be cp1252" in use("edit", path="a.csv", old="name", new="Thé")
+    assert not decode("name,owes\r\nJosé,41".encode("cp1252"), "a.csv").doubt
 
 
 def test_a_file_that_cannot_hold_the_new_text_becomes_utf8_and_says_so(chat, use):
@@ -79,3 +79,14 @@ def test_the_memory_editor_keeps_a_files_encoding(host, chat):
     expected = {"expectedHead": opened["head"], "expectedVersion": opened["version"]}
     host.call("memorySave", slug=chat.slug, path="a.txt", body=opened["text"] + "和咖啡\n", **expected)
     assert file.read_bytes() == "喜欢喝绿茶\r\n和咖啡\r\n".encode("gbk")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_a_note_is_recalled_and_its_change_is_shown(host, chat, use, encoding):
+    (chat.memory / "tea.md").write_bytes("喜欢喝绿茶\r\n".encode(encoding))
+    assert "喜欢喝绿茶" in use("recall", query="绿茶")
+    assert host.call("memoryDiff", slug=chat.slug, path="tea.md")["lines"][-1]["text"].endswith("喜欢喝绿茶")
+
+
+def test_western_accents_that_other_code_pages_share_count_as_western():
+    assert decode("José,41".encode("cp1252"), "a.csv").encoding == "cp1252"

@@ -15,6 +15,7 @@ from botharness.bots.soul import repository
 from botharness.core.clock import timestamp
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.text import shorten
+from botharness.engine.files.decoding import as_utf8
 
 _MOST_CHANGES = 1000
 _MOST_LINES = 5000
@@ -58,10 +59,11 @@ def diff(compared: Comparison, path: str) -> FileDiff:
     blobs = [blob for blob in (old, new) if blob is not None]
     if any(blob.size > _LARGEST_DIFFED_BYTES for blob in blobs):
         return FileDiff([], "too-large")
-    if any(blob.is_binary for blob in blobs):
+    patch = Patch.create_from(as_utf8(old.data) if old else b"", as_utf8(new.data) if new else b"")
+    if patch.delta.is_binary:
         return FileDiff([], "binary")
     lines = []
-    for hunk in Patch.create_from(old, new).hunks if blobs else ():
+    for hunk in patch.hunks:
         lines.append(Line("hunk", f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@"))
         for line in hunk.lines:
             text = _text(line.raw_content).rstrip("\r\n")

@@ -25,6 +25,7 @@ from botharness.core.text import decode
 from botharness.core.transaction import Reader
 from botharness.engine.files import files
 from botharness.engine.files.changes import as_shown
+from botharness.engine.files.decoding import as_utf8
 from botharness.engine.files.roots import Place, Root
 from botharness.engine.files.walk import Entry, entries
 
@@ -154,7 +155,8 @@ def _is_not_notes(folder: Entry) -> bool:
 def _lines(entry: Entry) -> Iterator[Line]:
     """A line that repeats an earlier one under the same heading is left out."""
     try:
-        text = as_shown(decode(files.read_bytes(entry.parent, entry.name, _LARGEST_FILE_BYTES), entry.name))
+        content = files.read_bytes(entry.parent, entry.name, _LARGEST_FILE_BYTES)
+        text = as_shown(decode(as_utf8(content), entry.name))
     except (OSError, Refusal):
         return
     name = topic = "" if entry.path == "MEMORY.md" else entry.path.rsplit(".", 1)[0]

@@ -7,6 +7,7 @@ from typing import Literal
 from botharness.agent.undo.store import Store
 from botharness.agent.undo.versions import Edit
 from botharness.core.records import Record
+from botharness.engine.files.decoding import as_utf8
 
 _LARGEST_BYTES = 2**20
 
@@ -31,7 +32,7 @@ def of(store: Store, edit: Edit, redact: Callable[[str], str]) -> ChangedFileDif
     old, new = store.content(before.digest), store.content(after.digest)
     if max(len(old), len(new)) > _LARGEST_BYTES:
         return ChangedFileDiff("", "too-large", modes)
-    patch = Patch.create_from(old, new)
+    patch = Patch.create_from(as_utf8(old), as_utf8(new))
     if patch.delta.is_binary:
         return ChangedFileDiff("", "binary", modes)
     _, start, hunks = (patch.data or b"").decode(errors="replace").partition("@@")

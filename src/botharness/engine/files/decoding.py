@@ -20,6 +20,8 @@ _CANDIDATES = (*_LEGACY, *(f"cp125{digit}" for digit in range(9)), "utf-16", "ut
 _WEIGHTS = {"cp1252": 1.6, "gb18030": 1.3}
 #: With fewer bytes than this beyond ASCII, about one guess in fifty is wrong.
 _TELLING_BYTES = 32
+#: A rival has this share of the best confidence, give or take the noise. A needless doubt distracts a small model.
+_RIVAL_SHARE, _NOISE = 0.15, 0.001
 #: Python's own codecs for these would swallow the byte order mark.
 _MARKED = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 _SAMPLE_BYTES = 64 * 1024
@@ -78,6 +80,14 @@ def decode(content: bytes, name: str, *, sought: str = "") -> Decoded:
     return Decoded(text, encoding, "\ufffd" in text, _doubt(encoding, readings))
 
 
+def as_utf8(content: bytes) -> bytes:
+    """For a diff or an index. What is not text stays as it is, and seldom costs the loading of the detector."""
+    with suppress(NotText):
+        if b"\0" not in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return decode(content, "It").text.encode()
+    return content
+
+
 def encoding_of(content: bytes) -> str | None:
     """Of bytes that are not plain UTF-8. None if they are not text."""
     return next(iter(_readings(content)), None)
@@ -87,7 +97,7 @@ def _doubt(encoding: str, readings: dict[str, str]) -> str:
     if not (rivals := [each for each in readings if each != encoding]):
         return ""
     others = (f" In {each} it has: {', '.join(_FOREIGN_WORD.findall(readings[each])[:3])}." for each in rivals[:2])
-    return f"[Not UTF-8, and too little text to be sure of the encoding. It was read as {encoding}.{''.join(others)}]\n"
+    return f"[The encoding, {encoding}, is a guess from few words.{''.join(others)}]\n"
 
 
 def _readings(content: bytes) -> dict[str, str]:
@@ -110,20 +120,22 @@ def _readings(content: bytes) -> dict[str, str]:
         return dict.fromkeys(found[:1], "")
     encodings: dict[str, str] = {}
     for encoding in found:
-        encodings.setdefault(sample.decode(encoding, "replace"), encoding)
+        if (words := sample.decode(encoding, "replace")) not in encodings or encoding in _WEIGHTS:
+            encodings[words] = encoding
     return {encoding: words for words, encoding in encodings.items()}
 
 
 @lru_cache(maxsize=32)  # A Bot reads a file page by page, and searches it again and again.
 def _detected(sample: bytes) -> tuple[str, ...]:
-    """Likeliest first."""
+    """The likeliest encoding, and then its rivals."""
     import chardet
 
     guesses = chardet.detect_all(sample, ignore_threshold=True, compat_names=False, include_encodings=_CANDIDATES)
-    guesses.sort(key=lambda guess: -guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))
-    if guesses[0]["encoding"] in ("utf-16", "utf-32"):
+    scores = {name: each["confidence"] * _WEIGHTS.get(name, 1) for each in guesses if (name := each["encoding"])}
+    ranked = sorted(scores, key=lambda name: -scores[name])
+    if ranked[:1] in (["utf-16"], ["utf-32"]):
         return (next((marked for mark, marked in _MARKED.items() if sample.startswith(mark)), "utf-16-be"),)
-    return tuple(guess["encoding"] for guess in guesses if guess["encoding"])
+    return tuple(name for name in ranked if scores[name] + _NOISE >= scores[ranked[0]] * _RIVAL_SHARE)
 
 
 def _is_mostly_utf8(sample: bytes) -> bool:

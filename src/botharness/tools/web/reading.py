@@ -7,13 +7,15 @@ from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.text import shorten
-from botharness.engine.files import documents
+from botharness.engine.files import decoding, documents
 from botharness.engine.sessions.toolbox import ToolCall, spec_of
 from botharness.tools.gui import store as devices
 from botharness.tools.web.fetching import Download
 from botharness.tools.web.transfer import MAX_BYTES
 
 _HTML = ("text/html", "application/xhtml+xml")
+#: With no charset, these are as their author saved them.
+_FILES = ("text/plain", "text/csv", "text/tab-separated-values")
 _TEXT = re.compile(r"text/.+|application/(.+[+-])?(json|ndjson|xml|javascript|yaml|toml)")
 #: A page that has a script and less text than this is a shell, such as a title and "Loading…".
 _SHELL_CHARACTERS = 200
@@ -50,6 +52,9 @@ def advice(call: ToolCall, db: Database, download: Download, text: str) -> str:
 
 
 def _decode(download: Download) -> str:
+    if download.content_type.strip().lower() in _FILES:
+        decoded = decoding.decode(download.body, "That")
+        return f"{decoded.doubt}{decoded.text.removeprefix(decoding.BOM)}"
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(download.content_type, download.body)[1]
