@@ -12,13 +12,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.chaos.audit import findings, totals
-from benchmarks.chaos.run import run
+from benchmarks.chaos.run import APPS, run
 from benchmarks.kit import figure, table
 
 
-def one_profile(home, kills, seed):
+def one_profile(home, kills, seed, apps):
     try:
-        evidence = run(home, kills, seed, progress=partial(print, f"{home.name}:", file=sys.stderr, flush=True))
+        progress = partial(print, f"{home.name}:", file=sys.stderr, flush=True)
+        evidence = run(home, kills, seed, apps=apps, progress=progress)
     except Exception:  # Such as a request to the model that is not well formed, or a call that is refused.
         return {}, [f"{home.name}: {traceback.format_exc()}"]
     return totals(evidence), [f"{home.name}: {each}" for each in findings(evidence)]
@@ -29,6 +30,7 @@ def main():
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--profiles", type=int, default=2, help="share the kills among this many Hosts, run at once")
+    parser.add_argument("--apps", nargs="+", choices=APPS, default=list(APPS), help="the chat apps to connect")
     options = parser.parse_args()
 
     folder, started, numbers = Path(tempfile.mkdtemp(prefix="chaos-")), time.monotonic(), range(options.profiles)
@@ -36,7 +38,8 @@ def main():
     shares = [len(range(number, options.kills, options.profiles)) for number in numbers]
     counts, found = Counter(), []
     with ProcessPoolExecutor(options.profiles) as pool:
-        for total, more in pool.map(one_profile, homes, shares, [f"{options.seed}/{number}" for number in numbers]):
+        seeds = [f"{options.seed}/{number}" for number in numbers]
+        for total, more in pool.map(partial(one_profile, apps=options.apps), homes, shares, seeds):
             counts.update(total)
             found += more
     table(("What", "Count"), [*((name, figure(count)) for name, count in counts.items()), ("Findings", len(found))])

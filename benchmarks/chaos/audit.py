@@ -18,7 +18,7 @@ _SOUND_SENDS = {("accepted", False, 1), ("unknown", True, 0), ("unknown", True, 
 
 
 def findings(evidence):
-    checks = (_requests, _replies, _streams, _assignments, _effects, _schedules, _slack, _health)
+    checks = (_requests, _replies, _streams, _assignments, _effects, _schedules, _chat_apps, _health)
     return [finding for check in checks for finding in check(evidence)]
 
 
@@ -29,7 +29,8 @@ def totals(evidence):
     cards = Counter(each.get("card", {}).get("kind") for messages in evidence.timelines.values() for each in messages)
     return dict(evidence.counts) | {
         "Requests acknowledged": len(evidence.requests),
-        "… from Slack": len(evidence.slack_channels),
+        "… from a chat app": len(evidence.chat_channels),
+        **{f"… … {name}": count for name, count in evidence.asked_in.items()},
         "Replies": len(replies),
         "… that were final text": sum(reply.is_final_text for reply in replies),
         "Failure rows, each retried": cards["failure"],
@@ -37,7 +38,7 @@ def totals(evidence):
         "Schedule firings": sum(each.verb == "end" and each.tag.startswith(("tick", "remind")) for each in replies),
         "Approved commands": outcomes["ran"] + outcomes["unknown"],
         "… reported as outcome unknown": outcomes["unknown"],
-        "Sends to Slack": states.total(),
+        "Sends to a chat app": states.total(),
         "… shown to the Human as unknown or failed": states["unknown"] + states["failed"],
     }
 
@@ -111,11 +112,11 @@ def _schedules(evidence):
                 yield f"{tag} was due {due} times, and its history accounts for {counted}."
 
 
-def _slack(evidence):
+def _chat_apps(evidence):
     """A reply is posted at most once. It is said to have arrived only if it did, and any doubt is put to the Human."""
-    yield from (f"{tag} was never acknowledged to Slack." for tag in evidence.unacknowledged)
+    yield from (f"{tag} was never acknowledged to its chat app." for tag in evidence.unacknowledged)
     posts = Counter(tag[0] for post in evidence.posts if (tag := TAG.search(post)))
-    for tag in dict.fromkeys([*evidence.slack_channels, *posts]):
+    for tag in dict.fromkeys([*evidence.chat_channels, *posts]):
         sends = [(send["state"], send["needsHuman"], posts[tag]) for send in evidence.sends.get(tag, ())]
         if len(sends) != 1 or sends[0] not in _SOUND_SENDS:
             yield f"The reply to {tag} was posted {posts[tag]} times, and its sends are {sends}."
@@ -134,7 +135,7 @@ def _all_replies(evidence):
 
 
 def _channel_of(evidence, request):
-    return request.channel_id or evidence.slack_channels.get(request.tag)
+    return request.channel_id or evidence.chat_channels.get(request.tag)
 
 
 def _differences(what, expected, found):

@@ -1,4 +1,4 @@
-"""The Human in the web app and in Slack. They retry what was not acknowledged, and keep a record of all that was."""
+"""The Human in the web app and in chat apps. They retry what was not acknowledged, and record all that was."""
 
 import itertools
 import random
@@ -22,7 +22,7 @@ _TICKER_SECONDS = 30
 @dataclass
 class Request:
     tag: str
-    #: In Slack, None.
+    #: In a chat app, None.
     channel_id: str | None
     #: The replies that it is owed, as (verb, slug): `ok` when a Bot takes it up, and `end` with any later result.
     owed: list[tuple[str, str]]
@@ -33,8 +33,8 @@ class Request:
 
 
 class People:
-    def __init__(self, host, slack, provider, seed):
-        self.host, self.slack, self._provider, self._seed = host, slack, provider, seed
+    def __init__(self, host, apps, provider, seed):
+        self.host, self.apps, self._provider, self._seed = host, apps, provider, seed
         chats = {name: Chat(host, name) for name in ("One", "Two", "Three")}
         provider.dms = {name: chat.channel_id for name, chat in chats.items()}
         self.chats = list(chats.values())
@@ -43,11 +43,15 @@ class People:
         for slug in self._slugs:
             host.call("channelGroupWakeSet", channelId=self.group_id, slug=slug, mode="digest", intervalSeconds=1)
         host.call("assignmentLimitSet", limit=32)
-        Office(host, slack, chat=self.chats[0]).authorise(slack.other_group)
+        self._bots = dict(zip(apps, itertools.cycle(self.chats)))
+        for app, chat in self._bots.items():
+            Office(host, app, chat=chat).authorise(app.other_group)
 
         self.requests: list[Request] = []
-        #: By tag: what was said in Slack, the answer on each approval card, and each schedule that fires every second.
-        self.said_in_slack, self.decisions, self.tickers = {}, {}, {}
+        #: By tag: the answer on each approval card, and each schedule that fires every second.
+        self.decisions, self.tickers = {}, {}
+        #: By chat app, and then by tag.
+        self.said = {app: {} for app in apps}
         #: Each Channel's messages, as its stream brought them.
         self.streamed = {channel_id: [] for channel_id in (self.group_id, *(chat.channel_id for chat in self.chats))}
         self._heard = defaultdict(set)
@@ -59,7 +63,8 @@ class People:
         start = self._threads.submit
         self._readers = [start(self._read, channel_id) for channel_id in self.streamed]
         self._writers = [start(self._write_in_dm, chat) for chat in self.chats]
-        self._writers += map(start, (self._write_in_group, self._write_in_slack, self._keep_time))
+        self._writers += [start(self._write_in_app, app) for app in self.apps]
+        self._writers += map(start, (self._write_in_group, self._keep_time))
         return self
 
     def __exit__(self, *_):
@@ -79,7 +84,7 @@ class People:
             writer.result()
 
     def is_open(self, request):
-        if request.kind == "slack":
+        if request.kind == "chat":
             return request.tag not in self._provider.channels
         return not self._heard[request.tag].issuperset(request.owed)
 
@@ -93,7 +98,7 @@ class People:
                 self.requests.append(asked[-1])
 
     def _request(self, kind, channel_id, slugs):
-        verbs = ("ok",) if kind in ("ask", "note", "slack") else ("ok", "end")
+        verbs = ("ok",) if kind in ("ask", "note", "chat") else ("ok", "end")
         return Request(f"{kind}-{next(self._numbers)}", channel_id, list(itertools.product(verbs, slugs)))
 
     def _write_in_dm(self, chat):
@@ -114,14 +119,15 @@ class People:
             body = f"{'@B ' * len(slugs)}do {request.tag} {second}"
             self.host.call("channelSend", channelId=self.group_id, body=body, messageId=request.tag, mentions=mentions)
 
-    def _write_in_slack(self):
-        slack = self.slack
-        for rng, asked in self._turns("slack", pause=0.8):
-            asked.append(request := self._request("slack", None, self._slugs[:1]))
-            chat = rng.choice([slack.group, slack.other_group, slack.direct(ADA)])
-            self.said_in_slack[request.tag] = slack.say(f"do {request.tag}", chat=chat)
+    def _write_in_app(self, app):
+        said = self.said[app]
+        for rng, asked in self._turns(app.platform, pause=0.8):
+            asked.append(request := self._request("chat", None, [self._bots[app].slug]))
+            said[request.tag] = app.say(
+                f"do {request.tag}", chat=rng.choice([app.group, app.other_group, app.direct(ADA)])
+            )
             if rng.random() < 0.2:
-                slack.redeliver(self.said_in_slack[rng.choice(list(self.said_in_slack)[-10:])])
+                app.redeliver(said[rng.choice(list(said)[-10:])])
 
     def _keep_time(self):
         for slug in itertools.cycle(self._slugs):

@@ -15,7 +15,7 @@ from botharness.agent.orchestrator.prompt import AGAIN, SET_ASIDE
 from botharness.testing import Answer, Gate, call, fail, raw, send, sleep, text
 from botharness.testing.requests import items_in
 
-TAG = re.compile(r"\b(?:ask|note|job|run|jobrun|remind|relay|slack|tick)-\d+")
+TAG = re.compile(r"\b(?:ask|note|job|run|jobrun|remind|relay|chat|tick)-\d+")
 #: Each approved command adds its tag to a file of this name, in the folder that it runs in.
 EFFECTS = "effects.txt"
 #: Ends each reply that is the model's final text.
@@ -49,7 +49,7 @@ class Provider:
         self.is_faulty = False
         self.requests = 0
         self.faults = Counter()
-        #: The Channel that stands for each request's conversation in Slack.
+        #: The Channel that stands for each request's conversation in a chat app.
         self.channels = {}
         #: By a Bot's name, since a message in its DM does not name the Channel.
         self.dms = {}
@@ -121,7 +121,7 @@ class Provider:
                 return call("bot_schedule_create", title=tag, prompt=tag, once_in_minutes=0.01) + say("ok")
             case _, "relay":
                 return say("ok", mention_bot_ids=[body.split()[-1]])
-            case _, "slack":
+            case _, "chat":
                 self.channels[tag] = item["channel"]
         return say("ok")
 
@@ -137,7 +137,7 @@ def _work(request):
 def _needs_only_words(item, tag):
     """Another Bot is reached only by a send."""
     is_result = item["kind"] in ("assignment-report", "decision", "schedule")
-    return is_result or (item["kind"] in _ASKING and tag.startswith(("ask", "slack")))
+    return is_result or (item["kind"] in _ASKING and tag.startswith(("ask", "chat")))
 
 
 def _has_a_turn_to_itself(request):
@@ -165,7 +165,7 @@ def _own_words(request):
 def _calls_to_repeat(request):
     """Those that were not run, and a command that was cut off before its card: an allowed one runs beside the Turn.
 
-    None of them came from Slack, so they wait while the Turn is for a conversation there.
+    None of them came from a chat app, so they wait while the Turn is for a conversation there.
     """
     items = (item for each in request.messages if each["role"] == "user" for item in items_in(each["content"]))
     channels = [item.get("channel", "dm") for item in items if "channel" in item or item["kind"] == "human-dm"]

@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from benchmarks.chaos.people import People, Request
@@ -11,16 +11,20 @@ from benchmarks.chaos.provider import EFFECTS, Provider, reply_in
 from benchmarks.chaos.victim import IN_FLIGHT, Victim
 from benchmarks.kit import seconds
 from botharness.testing import ScriptedModel, wait_for
+from tests.im.discord.fake import FakeDiscord
+from tests.im.lark.fake import FakeLark
 from tests.im.slack.fake import FakeSlack
+from tests.im.telegram.fake import FakeTelegram
 
+APPS = {"slack": FakeSlack, "discord": FakeDiscord, "telegram": FakeTelegram, "lark": FakeLark}
 #: What a kill follows, and how often in a hundred.
-MOMENTS = {"the start of the process": 8, "a model request": 56, "an approval": 18, "a post in Slack": 18}
+MOMENTS = {"the start of the process": 8, "a model request": 46, "an approval": 16, "a post in a chat app": 30}
 #: Small, so that Sessions are compacted among the kills.
 _CONTEXT_TOKENS = 24_000
 #: A life in which the awaited moment does not come, as behind a stalled request, ends after this many starts' time.
 _LONGEST_LIFE = 5
 _SECONDS_TO_SETTLE = 90
-_SLACK_FAULTS = [None] * 16 + ["drop", "error", "hang", "refuse"]
+_SEND_FAULTS = [None] * 16 + ["drop", "error", "hang", "refuse"]
 #: In one query, since each of these can lead to another.
 _UNFINISHED = """
     SELECT 1 FROM im_sources WHERE arrival NOT NULL
@@ -30,12 +34,12 @@ _UNFINISHED = """
 
 @dataclass
 class Evidence:
-    """But for `came_to_rest` and `integrity`, all of it is what a client, the model, Slack or the file system saw."""
+    """But for `came_to_rest` and `integrity`, all of it is what a client, the model, a chat app or the disk saw."""
 
     #: Each was acknowledged.
     requests: list[Request]
     decisions: dict[str, str]
-    #: By Channel. Those that stand for conversations in Slack were not streamed.
+    #: By Channel. Those that stand for conversations in chat apps were not streamed.
     timelines: dict[str, list[dict]]
     streamed: dict[str, list[dict]]
     assignments: list[dict]
@@ -43,10 +47,12 @@ class Evidence:
     effects: list[str]
     #: By tag: the schedule as it was first seen, and its history.
     tickers: dict[str, tuple[dict, list[dict]]]
-    #: By tag: the Channel of a request from Slack, and the Outbox Intents of the replies to it.
-    slack_channels: dict[str, str]
+    #: By tag: the Channel of a request from a chat app, and the Outbox Intents of the replies to it.
+    chat_channels: dict[str, str]
     sends: dict[str, list[dict]]
     posts: list[str]
+    #: How many requests came from each chat app.
+    asked_in: dict[str, int]
     unacknowledged: list[str]
     came_to_rest: bool
     integrity: list[str]
@@ -54,7 +60,7 @@ class Evidence:
     counts: Counter
 
 
-def run(home, kills, seed, *, progress=lambda _: None):
+def run(home, kills, seed, *, apps=tuple(APPS), progress=lambda _: None):
     """The seed fixes every choice. Where each kill lands also depends on the machine."""
     rng, provider = random.Random(seed), Provider(random.Random(f"{seed}/provider"))
     counts = Counter(dict.fromkeys(["Kills", "… with work in flight", *(f"… … {name}" for name in IN_FLIGHT)], 0))
@@ -64,12 +70,14 @@ def run(home, kills, seed, *, progress=lambda _: None):
         return provider.answer(request)
 
     # Leaving the model raises if a request was not well formed.
-    with ScriptedModel(script) as model, FakeSlack() as slack:
+    with ScriptedModel(script) as model, ExitStack() as stack:
+        fakes = [stack.enter_context(APPS[name]()) for name in apps]
         environment = model.environment | {"BOTHARNESS_CONTEXT_TOKENS": str(_CONTEXT_TOKENS)}
-        with Victim(home, environment) as host, People(host, slack, provider, seed) as people:
+        with Victim(home, environment) as host, People(host, fakes, provider, seed) as people:
             provider.is_faulty, start_seconds = True, 1
             for number, moment in enumerate(_moments(rng, kills), 1):
-                slack.next_send(*rng.choices(_SLACK_FAULTS, k=3))
+                for fake in fakes:
+                    fake.next_send(*rng.choices(_SEND_FAULTS, k=3))
                 if moment == "the start of the process":
                     host.spawn()
                     time.sleep(rng.uniform(0, start_seconds))
@@ -77,7 +85,8 @@ def run(home, kills, seed, *, progress=lambda _: None):
                     start_seconds = seconds(host.start)
                 _await(moment, rng, people, provider, _LONGEST_LIFE * start_seconds)
                 host.kill()
-                slack.stop_faults()
+                for fake in fakes:
+                    fake.stop_faults()
                 _count_kill(counts, moment, host)
                 people.raise_any_error()
                 if number % 50 == 0:
@@ -97,11 +106,14 @@ def _moments(rng, kills):
 
 
 def _await(moment, rng, people, provider, patience):
+    app = rng.choice(people.apps)
+    if moment == "a post in a chat app":  # Loading an SDK can take longer than most lives.
+        wait_for(lambda: app.connected, seconds=_SECONDS_TO_SETTLE)
     count, ahead, spread = {
         "the start of the process": (lambda: 0, 0, 0),
         "a model request": (lambda: provider.requests, rng.randint(1, 30), 0.02),
         "an approval": (lambda: len(people.decisions), 1, 0.15),
-        "a post in Slack": (lambda: len(people.slack.sent), 1, 0.002),
+        "a post in a chat app": (lambda: len(app.sent), 1, 0.002),
     }[moment]
     target, delay = count() + ahead, rng.uniform(0, spread)
     with suppress(AssertionError):
@@ -154,9 +166,10 @@ def _gather(people, provider, counts, came_to_rest):
             tag: (schedule, host.call("scheduleHistory", slug=slug, scheduleId=schedule["id"])["firings"])
             for tag, (slug, schedule) in people.tickers.items()
         },
-        slack_channels=provider.channels,
+        chat_channels=provider.channels,
         sends={reply.tag: host.call("imMessage", messageId=reply.message_id)["sends"] for reply in replies},
-        posts=[sent.text for sent in people.slack.sent],
+        posts=[sent.text for app in people.apps for sent in app.sent],
+        asked_in={app.platform: len(said) for app, said in people.said.items()},
         unacknowledged=_unacknowledged(people),
         came_to_rest=came_to_rest,
         integrity=[str(row) for pragma in ("integrity_check", "foreign_key_check") for row in _check(host, pragma)],
@@ -177,7 +190,7 @@ def _assignments(host, slug):
 
 
 def _unacknowledged(people):
-    return [tag for tag, said in people.said_in_slack.items() if not said.acked]
+    return [tag for each in people.said.values() for tag, said in each.items() if not said.acked]
 
 
 def _revision(host, channel_id):

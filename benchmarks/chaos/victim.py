@@ -18,7 +18,7 @@ IN_FLIGHT = {
         SELECT 1 FROM sessions s WHERE state = 'running' AND 'CallStarted' =
             (SELECT kind FROM session_events WHERE session_id = s.id ORDER BY seq DESC LIMIT 1)""",
     "an Orchestrator's approved call": "SELECT 1 FROM decisions WHERE state IN ('allowed', 'started')",
-    "a send to Slack": "SELECT 1 FROM im_intents WHERE state = 'started'",
+    "a send to a chat app": "SELECT 1 FROM im_intents WHERE state = 'started'",
 }
 _MOST_ATTEMPTS = 50
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.timeout(240)
 
 @pytest.fixture(scope="module")
 def evidence(tmp_path_factory):
-    return run(tmp_path_factory.mktemp("chaos") / "profile", kills=8, seed=1)
+    return run(tmp_path_factory.mktemp("chaos") / "profile", kills=8, seed=1, apps=["slack", "discord"])
 
 
 def test_kills_and_provider_faults_lose_nothing_and_double_nothing(evidence):
@@ -42,7 +42,7 @@ def test_the_audit_finds_a_message_that_is_lost_or_doubled(evidence, kind, copie
 def test_the_audit_finds_a_command_or_a_post_that_nobody_accounts_for(evidence):
     doctored = deepcopy(evidence)
     doctored.effects.append("run-0")
-    doctored.posts.append("ok slack-0")
+    doctored.posts.append("ok chat-0")
     command, post = findings(doctored)
     assert "run-0 was None, ran 1 times" in command
-    assert "slack-0 was posted 1 times" in post
+    assert "chat-0 was posted 1 times" in post

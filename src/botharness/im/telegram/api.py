@@ -59,6 +59,9 @@ class Api(BaseRequest):
                 status, body = response.status, await response.read()
             if status == 429:
                 raise CallFailed(Deferred(Sentence("Telegram asks to wait."), self._retry_after(body)))
+            if status >= 500:  # It is often no JSON, which the SDK would log as an error.
+                reason = Sentence("Telegram had an error of its own: {reason}", reason=f"HTTP {status}")
+                raise CallFailed(Unknown(reason))
         except FAULTS as error:
             raise _Carried(network_failure("Telegram", error)) from None
         except Refusal as refusal:
