@@ -50,7 +50,6 @@ def test_telegrams_menu_offers_skills_to_the_owner_alone(chat, host, model):
     (folder / "SKILL.md").write_text("---\nname: weekly-report\ndescription: Writes the report.\n---\nBe brief.")
     with FakeTelegram() as telegram:
         office = Office(host, telegram, chat=chat, authorise=False)
-        host.call("imResume", identityId=office.identity_id)
         own = office.wait(lambda: telegram.menus.get(telegram.direct(ADA)))
         assert own == [*telegram.menus[None], "weekly_report"]
         model.play(text("Done."))

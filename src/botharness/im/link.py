@@ -22,6 +22,7 @@ from botharness.im.adapter import Account, Adapter, Backlog, BadCredentials, Pla
 from botharness.im.arrivals import Arrived, ChatUnnamed
 from botharness.im.dispatch import Dispatcher
 from botharness.im.events import Chat, ChatEvent, Posted
+from botharness.im.grants import ServiceGrantId
 from botharness.im.identities import ChatAppsChanged, Health, Identity
 from botharness.im.inbound import Inbound
 from botharness.im.outbox import IntentWaiting
@@ -83,6 +84,7 @@ class Link:
         self._online = asyncio.Event()
         self._background = Tasks()
         self._named: set[str] = set()
+        self._met: set[ServiceGrantId] = set()
         #: The chats that this connection has yet to catch up on. None where the platform keeps events itself.
         self._behind: set[str] | None = None
         self.health = Health("connecting")
@@ -149,6 +151,9 @@ class Link:
         match event:
             case Arrived():
                 self._inbound.lanes.nudge(event.grant_id)
+                if event.grant_id not in self._met:  # The owner may have just paired, and has a menu of their own.
+                    self._met.add(event.grant_id)
+                    self._in_background(self._show_commands(self.adapter))
             case IntentWaiting():
                 self._dispatcher.lanes.nudge(event.grant_id)
             case CardSettled():
@@ -189,6 +194,7 @@ class Link:
             self._dispatcher = Dispatcher(self._services, platform, adapter, self._online)
             stack.push_async_callback(self._wind_down, self._inbound, self._dispatcher)
             for grant in self._db.read(grants.of, self._identity):
+                self._met.add(grant.id)
                 self._inbound.lanes.nudge(grant.id)
                 self._dispatcher.lanes.nudge(grant.id)
             self._in_background(self.list_chats(adapter))
