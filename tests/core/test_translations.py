@@ -33,7 +33,7 @@ NOT_IN_THE_WEB_APP = """
     im/answers.py im/reach.py im/webhooks/deliveries.py
     testing/*
     tools/accounts/calendar/agenda.py tools/accounts/calendar/jobs.py
-    tools/accounts/mail/mailbox.py tools/accounts/mail/smtp.py tools/accounts/offers.py
+    tools/accounts/mail/mailbox.py tools/accounts/offers.py
     tools/browser/driver.py tools/browser/link.py tools/browser/managed_tab.py tools/browser/reading.py
     tools/browser/tab.py tools/computer/driver.py tools/computer/keys.py tools/computer/sight.py tools/gui/guard.py
     tools/gui/keys.py tools/mcp/sdk.py tools/web/fetching.py tools/web/reading.py tools/workers/browsing.py

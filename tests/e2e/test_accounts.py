@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from botharness.testing import sleep
 from tests.hosts import HostThread
 from tests.tools.accounts.calendars import ics, serving
 from tests.tools.accounts.servers import PASSWORD, Person, running_dovecot, running_smtp
+from tests.tools.accounts.support import allowed
 from tests.tools.web.calling import run
 
 
@@ -57,3 +59,17 @@ def test_accounts_are_added_given_to_a_bot_and_used(app, chat, model, ada, tmp_p
     expect(app.page.get_by_text("To: bob@example.org").last).to_be_visible()
     app.setting("Connections", "Mail and calendar").get_by_role("button", name="Stop watching").click()
     expect(app.button("Stop watching")).to_have_count(0)
+
+
+def test_an_email_that_was_refused_is_sent_again_from_the_inbox(app, chat, model, ada):
+    ada.give_to(chat).smtp.before_rcpt = lambda _: "550 Mailbox full"
+    allowed(chat, model, "mail_send", to=["bob@example.org"], subject="Tea", body="At four.")
+    app.open(chat)
+    app.page.get_by_role("link", name="Inbox").click()
+    expect(app.page.get_by_role("list", name="Outbox")).to_contain_text("550 Mailbox full")
+    ada.smtp.before_rcpt = lambda _: None
+    model.play(sleep())
+    app.button("Send again").click()
+    app.open(chat)
+    expect(app.setting("Connections", "Mail and calendar")).to_contain_text("Accepted")
+    assert len(ada.smtp.received) == 1

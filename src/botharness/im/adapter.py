@@ -12,6 +12,11 @@ from typing import Literal, Protocol
 from botharness.chat.commands import Command
 from botharness.core.clock import Timestamp
 from botharness.core.errors import Refusal
+from botharness.core.outbox import Accepted as Accepted
+from botharness.core.outbox import Deferred as Deferred
+from botharness.core.outbox import Failed as Failed
+from botharness.core.outbox import Outcome as Outcome
+from botharness.core.outbox import Unknown as Unknown
 from botharness.core.records import Record
 from botharness.im.events import Chat, ChatEvent, Destination, Posted, RemoteFile
 
@@ -44,34 +49,6 @@ class PlatformError(Refusal):
     def __init__(self, message: str, retry_after: float | None = None, **params: object) -> None:
         super().__init__("im-unavailable", message, **params)
         self.retry_after = retry_after
-
-
-class Accepted(Record, frozen=True):
-    """The platform took it. That says nothing about who has read it."""
-
-    message_id: str | None
-
-
-class Failed(Record, frozen=True):
-    """It certainly was not posted, and trying again would not help."""
-
-    reason: str
-
-
-class Deferred(Record, frozen=True):
-    """It certainly was not posted: a rate limit, or no connection was made. The Host waits, then tries again."""
-
-    reason: str
-    seconds: float = 0
-
-
-class Unknown(Record, frozen=True):
-    """It may have been posted: a timeout, a broken connection or a server error after the request left."""
-
-    reason: str
-
-
-Outcome = Accepted | Failed | Deferred | Unknown
 
 
 class Button(Record, frozen=True):

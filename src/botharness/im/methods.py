@@ -11,6 +11,7 @@ from botharness.core.clock import Clock, Timestamp, timestamp
 from botharness.core.database import Database
 from botharness.core.errors import NotFound, require_revision
 from botharness.core.method import method
+from botharness.core.outbox import Verdict
 from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
@@ -19,7 +20,7 @@ from botharness.im.connections import Connections
 from botharness.im.events import Chat
 from botharness.im.grants import Access, ServiceGrant, ServiceGrantId
 from botharness.im.identities import ChatAppsChanged, IdentityId
-from botharness.im.outbox import IntentId, Verdict
+from botharness.im.outbox import IntentId
 from botharness.im.policy import PolicyChoices
 from botharness.im.views import AuthorisedChat, ChatEdit, ChatIdentity, ChatSend
 

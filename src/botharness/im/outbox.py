@@ -16,12 +16,11 @@ from botharness.core.clock import Timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event
 from botharness.core.ids import new_id
+from botharness.core.outbox import INTERRUPTED, Accepted, Deferred, Failed, Outcome, State, Unknown, Verdict
 from botharness.core.records import to_json
-from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants
-from botharness.im.adapter import Accepted, Deferred, Failed, Outcome, Unknown
 from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant, ServiceGrantId
 from botharness.im.identities import ChatAppsChanged, IdentityId
@@ -29,14 +28,11 @@ from botharness.im.identities import ChatAppsChanged, IdentityId
 IntentId = NewType("IntentId", str)
 #: A `card` puts an approval or a question to the owner. A `notice` is a line in the Host's own words.
 Kind = Literal["text", "file", "card", "notice"]
-State = Literal["pending", "started", "accepted", "failed", "unknown"]
-Verdict = Literal["arrived", "send-again", "drop"]
 
 _SELECT = """
     SELECT id, grant_id, kind, route, event_id, file_id, notice, state, reason, parts, parts_sent, needs_human,
            created_at, changed_at FROM im_intents"""
 _OPEN = "state IN ('pending', 'started')"
-_INTERRUPTED = Unknown(Sentence("The connection or the Host stopped while this was being sent."))
 
 
 class Intent(msgspec.Struct, frozen=True):
@@ -167,7 +163,7 @@ def interrupted(db: Reader, identity_id: IdentityId | None = None) -> list[Inten
 
 def give_up_on_interrupted(tx: Transaction, identity_id: IdentityId | None = None) -> None:
     for intent in interrupted(tx, identity_id):
-        record(tx, intent.id, _INTERRUPTED)
+        record(tx, intent.id, INTERRUPTED)
 
 
 def get(db: Reader, intent_id: IntentId) -> Intent:

@@ -5,6 +5,7 @@ import msgspec
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.clock import Timestamp
+from botharness.core.outbox import State
 from botharness.core.records import Record
 from botharness.core.transaction import Reader
 from botharness.im import grants, outbox, pairing, seen, sources
@@ -86,7 +87,7 @@ class ChatSend(Record, frozen=True):
     thread_id: str | None
     #: The start of its text, or its file's name.
     text: str
-    state: outbox.State
+    state: State
     reason: str | None
     parts: int
     parts_sent: int

@@ -21,7 +21,7 @@ AUTHORITY = {
     "webhooks",
 }
 #: These too. Filling them takes a mail server, so `tests/tools/accounts` tests it.
-ACCOUNTS = {"account_access", "accounts", "mail_watches"}
+ACCOUNTS = {"account_access", "accounts", "mail_sends", "mail_watches", "unsent_mail"}
 #: Their rows come back. Those that hold authority or pending work are revoked or settled in place.
 KEPT = """
     admissions assignment_dependencies assignment_reports assignments attachments bots broken_routes browser_choices

@@ -119,12 +119,15 @@ def running_dovecot():
 
 
 class Smtp:
-    """It refuses `nobody@`. `after_data` runs once it has a message, and before it says so."""
+    """It refuses `nobody@`. `before_rcpt` may answer in its place, and `after_data` runs before it says "OK"."""
 
     def __init__(self):
         self.received, self.after_data, self.port = [], None, free_port()
+        self.before_rcpt = lambda server: None
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if answer := self.before_rcpt(server):
+            return answer
         if address.startswith("nobody@"):
             return "550 No such user"
         envelope.rcpt_tos.append(address)

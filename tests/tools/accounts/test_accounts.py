@@ -12,6 +12,7 @@ from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
 from tests.support import approvals, code_of, files_with
 from tests.tools.accounts.servers import PASSWORD, Person, free_port, letter
+from tests.tools.accounts.support import allowed
 from tests.tools.web.calling import error_of, run
 
 
@@ -63,6 +64,7 @@ def test_the_password_is_only_among_the_secrets_and_no_account_survives_a_restor
     ada.receive(letter("Your new password", f"It is {PASSWORD}"))
     assert "It is [redacted]" in run(chat, model, "mail_search")
     run(chat, model, "mail_watch")
+    allowed(chat, model, "mail_send", to=["nobody@example.org"], body="It stays in the Outbox.")
     assert files_with(host.home, PASSWORD) == ["secrets.json"]
 
     back_up(host.home, tmp_path / "backup")

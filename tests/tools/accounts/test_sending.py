@@ -1,8 +1,11 @@
 import threading
 
+import pytest
+
 from botharness.testing import Chat, sleep, wait_for
+from botharness.tools.accounts.mail.sender import FIRST_RETRY_SECONDS
 from tests.hosts import HostProcess
-from tests.support import approvals, decide
+from tests.support import approvals, code_of, decide
 from tests.tools.accounts.servers import Person, letter
 from tests.tools.accounts.support import allowed, answer, ids_in
 from tests.tools.web.calling import error_of, run
@@ -21,7 +24,7 @@ def test_the_card_shows_all_that_is_sent(ada, chat, model, smtp):
         "Subject: 茶 Cc: x@example.org\nAttachment: 菜单.txt (6 bytes"
     )
     assert approval["detail"].endswith("\n\n四点\n.\nBye")
-    assert "Sent to" in heard
+    assert "was sent" in heard
 
     [(recipients, sent)] = smtp.received
     assert (recipients, sent["Bcc"], sent["Cc"]) == (
@@ -31,7 +34,8 @@ def test_the_card_shows_all_that_is_sent(ada, chat, model, smtp):
     )
     assert sent.get_body().get_content().splitlines() == ["四点", ".", "Bye"]
     assert [(each.get_filename(), each.get_content()) for each in sent.iter_attachments()] == [("菜单.txt", "scones")]
-    assert [each["Message-ID"] for each, _ in ada.folder("Gesendet")] == [sent["Message-ID"]]
+    [(copy, _)] = ada.folder("Gesendet")
+    assert (copy["Message-ID"], copy["Bcc"]) == (sent["Message-ID"], "eve@example.org")
 
     assert "pending" in run(chat, model, "mail_send", **NOTE), "no answer covers the next email"
     answer(chat, model, "rejected")
@@ -72,27 +76,75 @@ def test_what_cannot_be_sent_goes_to_nobody(ada, chat, host, model, smtp):
     assert "error" in run(chat, model, "mail_send", attachments=[str(host.home / "secrets.json")], **NOTE)
     assert approvals(chat) == []
     _, heard = allowed(chat, model, "mail_send", cc=["nobody@example.org"], **NOTE)
-    assert ("Nothing was sent" in heard, smtp.received) == (True, [])
+    assert ("was not sent" in heard, smtp.received) == (True, [])
 
 
-def test_a_connection_that_breaks_before_the_answer_is_not_tried_again(ada, chat, model, smtp):
+def latest(chat):
+    return chat.host.call("mailSends", slug=chat.slug)["sends"][0]
+
+
+def repairs(chat):
+    return [each["action"]["summary"] for each in chat.host.call("humanAttention")["items"]]
+
+
+def test_one_that_may_have_arrived_is_sent_again_only_by_the_human(ada, chat, host, model, smtp):
     smtp.after_data = lambda server: server.transport.abort()
     _, heard = allowed(chat, model, "mail_send", **NOTE)
-    assert ("outcome-unknown" in heard, len(smtp.received)) == (True, 1)
+    assert ("may not have arrived" in heard, len(smtp.received)) == (True, 1)
+    assert "“Tea” to bob@example.org may not have arrived" in repairs(chat)[0]
+    run(chat, model, "mail_send", **NOTE)
+    assert answer(chat, model, "rejected")[0]["action"] == "send this email a second time"
+
+    smtp.after_data = None
+    model.play(sleep())
+    host.call("mailSendResolve", sendId=latest(chat)["id"], verdict="send-again")
+    wait_for(lambda: latest(chat)["state"] == "accepted")
+    assert code_of(host.call, "mailSendResolve", sendId=latest(chat)["id"], verdict="send-again") == "already-decided"
+    first, second = (each["Message-ID"] for _, each in smtp.received)
+    assert (first, repairs(chat)) == (second, [])
 
 
-def test_a_crash_while_sending_does_not_send_it_twice(home, environment, dovecot, smtp, model):
-    killed = threading.Event()
-    smtp.after_data = lambda _: killed.wait(60)
+@pytest.mark.parametrize("outage", [lambda _: "451 Try later", lambda server: server.transport.abort() or "421 Bye"])
+def test_an_email_waits_out_an_outage_and_goes_once(outage, ada, chat, model, smtp, clock):
+    smtp.before_rcpt = outage
+    assert "waits in the Outbox" in allowed(chat, model, "mail_send", **NOTE)[1]
+    assert "waits in the Outbox" in repairs(chat)[0]
+    assert "already in the Outbox" in run(chat, model, "mail_send", **NOTE)
+    smtp.before_rcpt = lambda _: None
+    model.play(sleep())
+    clock.advance(FIRST_RETRY_SECONDS)
+    wait_for(lambda: "“Tea” to bob@example.org was sent" in model.requests[-1].input)
+    assert (len(smtp.received), repairs(chat)) == (1, [])
+
+
+@pytest.mark.parametrize("change", ["taken back", "a day later", "account taken away"])
+def test_an_email_that_waits_does_not_go_after_a_change(change, ada, chat, host, model, smtp, clock):
+    smtp.before_rcpt = lambda _: "451 Try later"
+    allowed(chat, model, "mail_send", **NOTE)
+    smtp.before_rcpt = lambda _: None
+    if change == "taken back":
+        host.call("mailSendResolve", sendId=latest(chat)["id"], verdict="drop")
+    elif change == "account taken away":
+        host.call("accountEnable", slug=chat.slug, accountId=ada.account_id, enabled=False)
+    model.play(sleep())
+    clock.advance(25 * 3600 if change == "a day later" else FIRST_RETRY_SECONDS)
+    wait_for(lambda: latest(chat)["state"] == "failed")
+    assert (smtp.received, len(repairs(chat))) == ([], 0 if change == "taken back" else 1)
+
+
+@pytest.mark.parametrize(("moment", "state"), [("before_rcpt", "accepted"), ("after_data", "unknown")])
+def test_a_crash_while_sending_neither_loses_nor_doubles_it(moment, state, home, environment, dovecot, smtp, model):
+    reached, killed = threading.Event(), threading.Event()
+    setattr(smtp, moment, lambda _: reached.set() or not killed.wait(60))
     with HostProcess(home, environment) as host:
         Person(dovecot, smtp).give_to(chat := Chat(host))
         run(chat, model, "mail_send", **NOTE)
         decide(chat, "allowed-once")
-        wait_for(lambda: smtp.received)
+        assert reached.wait(60)
         host.kill()
         killed.set()
-        model.play(sleep())
+        model.play(sleep(), sleep())
         host.start()
-        wait_for(lambda: "outcome-unknown" in model.requests[-1].input)
-        chat.wait_until_idle()
+        wait_for(lambda: latest(chat)["state"] == state)
+        wait_for(lambda: any("The email “Tea”" in each.input for each in model.requests))
     assert len(smtp.received) == 1

@@ -2,11 +2,10 @@ import "./im.css";
 import { useState } from "react";
 import { useMoment } from "../agent/schedules/moments";
 import { useRead, useWrite } from "../core/api/queries";
-import { useHostWords } from "../core/i18n/host";
 import { useText } from "../core/i18n/language";
-import { Button } from "../core/ui/Button";
 import { Loading, Problem } from "../core/ui/Feedback";
-import { type Identity, SEND_TONES, type Send, usePlatformName } from "./model";
+import { SendOutcome } from "../core/ui/SendOutcome";
+import { type Identity, type Send, usePlatformName } from "./model";
 import { text } from "./text";
 
 export function Sends({ identity: { slug, id } }: { identity: Identity }) {
@@ -54,35 +53,16 @@ export function SendRow({ send }: { send: Send }) {
 
 export function Outcome({ send }: { send: Send }) {
   const t = useText(text);
-  const host = useHostWords();
-  const { id: sendId, state, parts, partsSent, reason } = send;
   const resolve = useWrite("imSendResolve");
-  const verdicts =
-    state === "unknown" ? (["arrived", "send-again", "drop"] as const) : (["send-again", "drop"] as const);
   return (
     <>
-      <p className="hint">
-        <span className="im-state" data-tone={SEND_TONES[state]}>
-          {t.state[state]}
-        </span>
-        {parts > 1 && ` · ${t.parts(partsSent, parts)}`}
-        {reason && ` · ${host(reason)}`}
-      </p>
-      {send.needsHuman && (
-        <div className="actions im-verdicts">
-          {state === "unknown" && <p className="hint">{t.lookInChat}</p>}
-          {verdicts.map((verdict) => (
-            <Button
-              key={verdict}
-              small
-              disabled={resolve.isPending}
-              onClick={() => resolve.mutate({ sendId, verdict })}
-            >
-              {t.verdict[verdict]}
-            </Button>
-          ))}
-        </div>
-      )}
+      <SendOutcome
+        send={send}
+        progress={send.parts > 1 ? t.parts(send.partsSent, send.parts) : undefined}
+        advice={t.lookInChat}
+        busy={resolve.isPending}
+        onVerdict={(verdict) => resolve.mutate({ sendId: send.id, verdict })}
+      />
       <Problem error={resolve.error} />
     </>
   );

@@ -17,14 +17,6 @@ export const HEALTH_TONES = {
   paused: "plain",
 } as const;
 
-export const SEND_TONES = {
-  pending: "info",
-  started: "info",
-  accepted: "good",
-  failed: "danger",
-  unknown: "warning",
-} as const;
-
 /** `name` is the platform's own, where the caller has it. */
 export function usePlatformName(): (id: string, name?: string) => string {
   const words = useWords();

@@ -115,16 +115,8 @@ export const text = defineText(
     noSends: "Nothing has been sent yet.",
     acceptedMeans: "Accepted means that the platform took the message, not that anyone has read it.",
     inThread: "in a thread",
-    state: {
-      pending: "Waiting",
-      started: "Sending",
-      accepted: "Accepted",
-      failed: "Not sent",
-      unknown: "May not have arrived",
-    },
     parts: (sent: number, all: number) => `${sent} of ${all} parts`,
     lookInChat: "Look in the chat. It is not sent again unless you say so.",
-    verdict: { arrived: "It arrived", "send-again": "Send again", drop: "Don’t send" },
     sourceGone: "The identity that received this message was deleted.",
     source: {
       chat: "Chat",
@@ -247,10 +239,8 @@ export const text = defineText(
     noSends: "还没有发送过消息。",
     acceptedMeans: "“已接收”表示平台收下了消息，不代表有人已读。",
     inThread: "话题内",
-    state: { pending: "等待中", started: "发送中", accepted: "已接收", failed: "未发送", unknown: "可能未送达" },
     parts: (sent, all) => `${sent}/${all} 段`,
     lookInChat: "请到会话中确认。没有你的同意，它不会被重发。",
-    verdict: { arrived: "已送达", "send-again": "重新发送", drop: "不再处理" },
     sourceGone: "接收这条消息的身份已被删除。",
     source: {
       chat: "会话",

@@ -5,8 +5,9 @@ from botharness.tools.accounts.calendar import editing_tools
 from botharness.tools.accounts.calendar import tools as calendar_tools
 from botharness.tools.accounts.calendar.agenda import Calendars
 from botharness.tools.accounts.logins import Logins
-from botharness.tools.accounts.mail import sending_tools, watch_tools
+from botharness.tools.accounts.mail import outbox, sending_tools, watch_tools
 from botharness.tools.accounts.mail import tools as mail_tools
+from botharness.tools.accounts.mail.sender import Sender
 from botharness.tools.accounts.mail.watcher import Watcher
 from botharness.tools.accounts.owner import OWNER
 
@@ -16,6 +17,8 @@ FEATURE = Feature(
     services=[
         Logins,
         Watcher,
+        Sender,
+        outbox.UnsentMail,
         sending_tools.Composer,
         Calendars,
         editing_tools.EventEditor,

@@ -9,13 +9,14 @@ from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput, checking
 from botharness.core.method import method
+from botharness.core.outbox import Verdict
 from botharness.core.records import Record
 from botharness.core.text import label, require_name
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.accounts import providers, store
 from botharness.tools.accounts.calendar import remote
 from botharness.tools.accounts.logins import Login, Logins
-from botharness.tools.accounts.mail import composing, imap, smtp, watches
+from botharness.tools.accounts.mail import composing, imap, outbox, smtp, watches
 from botharness.tools.accounts.mail.servers import SIGN_IN_REFUSED
 from botharness.tools.accounts.providers import AccountProvider
 from botharness.tools.accounts.store import Kind
@@ -55,6 +56,10 @@ class MailWatch(Record, frozen=True):
 
 class MailWatches(Record, frozen=True):
     watches: list[MailWatch]
+
+
+class MailSends(Record, frozen=True):
+    sends: list[outbox.MailSend]
 
 
 @method
@@ -154,3 +159,15 @@ def mail_watches(db: Reader, /, slug: Slug) -> MailWatches:
 def mail_watch_remove(tx: Transaction, /, slug: Slug, watch_id: str) -> None:
     """Ends a watch."""
     watches.remove(tx, slug, watch_id)
+
+
+@method
+def mail_sends(db: Reader, /, slug: Slug) -> MailSends:
+    """A Bot's emails in the Outbox, newest first. `accepted` means that the SMTP server took it."""
+    return MailSends(outbox.of_bot(db, slug))
+
+
+@method
+def mail_send_resolve(tx: Transaction, /, send_id: str, verdict: Verdict) -> None:
+    """Settles an email that failed or whose outcome is unknown. `drop` also takes back one that waits."""
+    outbox.resolve(tx, send_id, verdict)

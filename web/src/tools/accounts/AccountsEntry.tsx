@@ -8,6 +8,7 @@ import { IconButton } from "../../core/ui/Button";
 import { Loading, Problem } from "../../core/ui/Feedback";
 import { SectionAction } from "../../core/ui/Section";
 import { Switch } from "../../core/ui/Switch";
+import MailSends from "./MailSends";
 import { text } from "./text";
 
 export default function AccountsEntry({ bot: { slug } }: { bot: Bot }) {
@@ -42,6 +43,7 @@ export default function AccountsEntry({ bot: { slug } }: { bot: Bot }) {
         </div>
       ))}
       <Problem error={enable.error ?? end.error} />
+      <MailSends slug={slug} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { on } from "../../core/api/stream";
 import { defineText } from "../../core/i18n/language";
 import { lazy } from "../../core/ui/lazy";
 
-on("accounts/changed", () => Promise.all([refresh("accounts"), refresh("mailWatches")]));
+on("accounts/changed", () => Promise.all([refresh("accounts"), refresh("mailWatches"), refresh("mailSends")]));
 
 const TITLE = defineText("Mail and calendar", "邮件和日历");
 

@@ -85,9 +85,13 @@ class Letter(Struct, frozen=True, kw_only=True):
         ]
         return "\n".join([*lines, "", self.body])
 
-    def encoded(self, message_id: str, now: datetime, *, with_bcc: bool) -> bytes:
+    def bcc_header(self) -> str:
+        """Put before `encoded`, it makes the Human's own copy."""
+        return _POLICY.fold("Bcc", _POLICY.header_factory("Bcc", self.bcc)) if self.bcc else ""
+
+    def encoded(self, message_id: str, now: datetime) -> str:
         message = EmailMessage(_POLICY)
-        people = {"From": [self.sender], "To": self.to, "Cc": self.cc, "Bcc": self.bcc if with_bcc else ()}
+        people = {"From": [self.sender], "To": self.to, "Cc": self.cc}
         for name, each in people.items():
             if each:
                 message[name] = each
@@ -100,7 +104,7 @@ class Letter(Struct, frozen=True, kw_only=True):
             # A message/ part may not be encoded, so such a file goes as plain bytes.
             main, sub = re.sub("^message/.*", "application/octet-stream", mime_of(name)).split("/")
             message.add_attachment(content, maintype=main, subtype=sub, filename=name)
-        return message.as_bytes()
+        return message.as_string()
 
 
 def addresses(typed: Sequence[str]) -> list[Address]:

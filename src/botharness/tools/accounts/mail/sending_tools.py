@@ -1,15 +1,16 @@
-"""Writing mail. A send is recorded as started before it connects, so no crash can make it happen twice."""
+"""Writing mail."""
 
 import asyncio
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
 
+from botharness.bots.identity.store import Slug
 from botharness.core import time_zone
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, Refusal
-from botharness.core.ids import new_id
+from botharness.core.ids import derived_id, new_id
 from botharness.core.sentences import Sentence
 from botharness.core.text import label, require_body
 from botharness.core.tool import described, tool
@@ -21,8 +22,9 @@ from botharness.engine.sessions.toolbox import ToolCall
 from botharness.engine.sessions.waits import Approval
 from botharness.tools.accounts import store
 from botharness.tools.accounts.logins import Logins
-from botharness.tools.accounts.mail import imap, smtp
+from botharness.tools.accounts.mail import imap, outbox
 from botharness.tools.accounts.mail.mailbox import MailId
+from botharness.tools.accounts.mail.sender import Sender
 from botharness.tools.accounts.store import Account
 
 if TYPE_CHECKING:
@@ -94,16 +96,17 @@ class Composer:
             )
         return account, letter, answered
 
-    async def encode(self, letter: "Letter", message_id: str, *, with_bcc: bool) -> bytes:
+    async def encode(self, letter: "Letter", message_id: str) -> str:
         now = self._clock.now().astimezone(self._db.read(time_zone.of_human))
-        return await asyncio.to_thread(letter.encoded, message_id, now, with_bcc=with_bcc)
+        return await asyncio.to_thread(letter.encoded, message_id, now)
 
 
 @tool(family="mail", listed=False, effects=True)
 async def mail_send(
     call: ToolCall,
     composer: Composer,
-    logins: Logins,
+    db: Database,
+    sender: Sender,
     approver: Approver,
     /,
     body: str,
@@ -118,24 +121,23 @@ async def mail_send(
 ) -> str:
     """Send an email as the Human, in plain text, or reply to one. They are first shown all of it, to allow it."""
     written = _Written(body, to, subject, reply_to, reply_all, cc, bcc, attachments, account)
-    sender, letter, answered = await composer.compose(call, written)
+    account_used, letter, answered = await composer.compose(call, written)
     if not letter.recipients:
         raise InvalidInput("Give `to`, or the id of an email in `reply_to`.")
     detail = await asyncio.to_thread(letter.shown)
-    approver.require(
-        call, Approval(Sentence("send this email"), detail, "text", f"mail:{sender.id}", "", once_only=True)
-    )
+    digest = derived_id(detail)
+    before = db.read(outbox.states_of_same, digest)
+    if before & {"pending", "started"}:
+        return "This very email is already in the Outbox. It goes out by itself."
+    action = Sentence("send this email a second time") if before - {"failed"} else Sentence("send this email")
+    approver.require(call, Approval(action, detail, "text", f"mail:{account_used.id}", "", once_only=True))
 
-    login, message_id = logins.of(sender), _new_message_id(letter)
-    content = await composer.encode(letter, message_id, with_bcc=False)
-    await asyncio.to_thread(smtp.send, login, logins.environment, sender.name, letter.recipients, content)
-    outcome = f"Sent to {', '.join(letter.recipients)}."
-    try:
-        copy = await composer.encode(letter, message_id, with_bcc=True) if letter.bcc else content
-        await imap.run(login, logins.environment, lambda mailbox: mailbox.file_as_sent(copy, message_id, answered))
-    except Refusal as refusal:
-        return f"{outcome} Do not send it again. Only filing it in the mailbox failed: {refusal.message}"
-    return outcome
+    message_id = _new_message_id(letter)
+    mail = outbox.Mail(message_id, await composer.encode(letter, message_id), letter.bcc_header(), str(answered or ""))
+    slug = Slug(call.session.owner)
+    send_id = await db.write(outbox.accept, slug, account_used.id, letter.recipients, letter.subject, digest, mail)
+    await sender.first_try(send_id)
+    return db.read(outbox.for_bot, send_id)
 
 
 @tool(family="mail", listed=False, effects=True)
@@ -157,7 +159,7 @@ async def mail_draft(
     """Save an email or a reply in the Human's Drafts folder, for them to edit and send. Nothing is sent."""
     written = _Written(body, to, subject, reply_to, reply_all, cc, bcc, attachments, account)
     sender, letter, _ = await composer.compose(call, written)
-    content = await composer.encode(letter, _new_message_id(letter), with_bcc=True)
+    content = (letter.bcc_header() + await composer.encode(letter, _new_message_id(letter))).encode()
     await imap.run(logins.of(sender), logins.environment, lambda mailbox: mailbox.save_draft(content))
     return f"Saved in the Drafts of {sender.name}. It was not sent."
 

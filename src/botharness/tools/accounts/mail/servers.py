@@ -11,6 +11,7 @@ from botharness.core.text import label, shorten
 from botharness.tools.accounts.logins import Login, is_loopback
 
 SIGN_IN_REFUSED = "sign-in-refused"
+SERVER_FAILED = "mail-failed"
 
 _TLS_PORTS = {"imap": 993, "smtp": 465}
 _STARTTLS_PORTS = {"imap": 143, "smtp": 587}
@@ -52,7 +53,7 @@ class Server(NamedTuple):
                 "its certificate is not trusted ({reason}). Name a private authority's file in SSL_CERT_FILE",
                 reason=error.verify_message,
             )
-        return Refusal("mail-failed", "{host}:{port} failed: {cause}.", host=self.host, port=self.port, cause=cause)
+        return Refusal(SERVER_FAILED, "{host}:{port} failed: {cause}.", host=self.host, port=self.port, cause=cause)
 
 
 def _said(answer: object, login: Login) -> str:

@@ -1,13 +1,16 @@
-"""Hands a message to an SMTP server, once. Blocks."""
+"""Hands a message to an SMTP server, and says honestly what came of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING
 
 from botharness.core.errors import Refusal
-from botharness.engine.sessions.calls import OUTCOME_UNKNOWN
+from botharness.core.outbox import INTERRUPTED, Accepted, Deferred, Failed, Outcome
+from botharness.core.sentences import Sentence
+from botharness.core.text import label, shorten
 from botharness.tools.accounts.logins import SECONDS, Login, tls_context
-from botharness.tools.accounts.mail.servers import Server
+from botharness.tools.accounts.mail.servers import SERVER_FAILED, Server
 
 if TYPE_CHECKING:
     from smtplib import SMTP
@@ -17,41 +20,70 @@ _SECONDS_FOR_CONTENT = 300
 
 
 def check(login: Login, environment: Mapping[str, str]) -> None:
-    with _signed_in(login, environment):
-        pass
+    """Blocks."""
+    with closing(_signed_in(login, environment)) as client, suppress(OSError):
+        client.quit()
 
 
-def send(login: Login, environment: Mapping[str, str], sender: str, recipients: Sequence[str], content: bytes) -> None:
-    """To all of them or to none, so that trying again after a refusal gives nobody a second copy."""
+async def send(
+    login: Login,
+    environment: Mapping[str, str],
+    sender: str,
+    recipients: Sequence[str],
+    content: str,
+    begin: Callable[[], Awaitable[object]],
+) -> Outcome:
+    """To all of them or to none, so that another try gives nobody a second copy. Nothing is sent before `begin`."""
+    try:
+        client = await asyncio.to_thread(_signed_in, login, environment)
+    except Refusal as refusal:
+        return (Deferred if refusal.code == SERVER_FAILED else Failed)(refusal.sentence)
+    try:
+        if refused := await asyncio.to_thread(_address, client, login, sender, recipients):
+            return refused
+        await begin()
+        return await asyncio.to_thread(_hand_over, client, content)
+    finally:
+        asyncio.get_running_loop().run_in_executor(None, client.close)
+
+
+def _address(client: "SMTP", login: Login, sender: str, recipients: Sequence[str]) -> Outcome | None:
+    try:
+        for address, name in [(sender, client.mail), *((each, client.rcpt) for each in recipients)]:
+            if refused := _refusal(address, *name(address)):
+                return refused
+    except OSError as error:
+        return Deferred(Server.parse(login.smtp_url, "smtp").failed(login, error).sentence)
+    return None
+
+
+def _hand_over(client: "SMTP", content: str) -> Outcome:
     from smtplib import SMTPDataError
 
-    with _signed_in(login, environment) as client:
-        _require_accepted(f"the sender {sender}", *client.mail(sender))
-        for recipient in recipients:
-            _require_accepted(recipient, *client.rcpt(recipient))
-        try:
-            assert client.sock
-            client.sock.settimeout(_SECONDS_FOR_CONTENT)
-            answer = client.data(content)
-        except SMTPDataError as error:
-            answer = error.smtp_code, str(error.smtp_error).encode()
-        except OSError:
-            answer = -1, b""
-        if answer[0] < 0:  # Also what the library makes of an answer that it cannot read.
-            raise Refusal(
-                OUTCOME_UNKNOWN.code,
-                "The connection broke as the email went out, so it may have been sent. Tell the Human; do not resend.",
-            )
-        _require_accepted("the email", *answer)
+    try:
+        assert client.sock
+        client.sock.settimeout(_SECONDS_FOR_CONTENT)
+        code, answer = client.data(content.encode())
+    except SMTPDataError as error:
+        code, answer = error.smtp_code, str(error.smtp_error).encode()
+    except OSError:
+        return INTERRUPTED
+    if code < 0:  # What the library makes of an answer that it cannot read.
+        return INTERRUPTED
+    with suppress(OSError):
+        client.putcmd("quit")  # Its answer is not worth a wait, with the outcome still unrecorded.
+    return _refusal(Sentence("the email"), code, answer) or Accepted(None)
 
 
-def _require_accepted(what: str, code: int, answer: bytes) -> None:
-    if code // 100 != 2:
-        raise Refusal("not-sent", f"Nothing was sent. The server refused {what}: {code} {answer.decode('latin-1')}")
+def _refusal(what: str, code: int, answer: bytes) -> Outcome | None:
+    if code // 100 == 2:
+        return None
+    said = shorten(label(f"{code} {answer.decode('latin-1')}"), 300)
+    reason = Sentence("The server refused {what}: {answer}", what=what, answer=said)
+    return Failed(reason) if code // 100 == 5 else Deferred(reason)
 
 
-@contextmanager
-def _signed_in(login: Login, environment: Mapping[str, str]) -> Iterator["SMTP"]:
+def _signed_in(login: Login, environment: Mapping[str, str]) -> "SMTP":
     from smtplib import SMTP, SMTP_SSL, SMTPAuthenticationError
 
     server = Server.parse(login.smtp_url, "smtp")
@@ -60,7 +92,8 @@ def _signed_in(login: Login, environment: Mapping[str, str]) -> Iterator["SMTP"]
     try:
         context = tls_context(environment)
         client = SMTP_SSL(*place, timeout=SECONDS, context=context) if server.tls else SMTP(*place, timeout=SECONDS)
-        with closing(client):
+        with ExitStack() as unless_it_works:
+            unless_it_works.callback(client.close)
             client.ehlo()
             if not server.tls and client.has_extn("starttls"):
                 client.starttls(context=context)
@@ -69,11 +102,11 @@ def _signed_in(login: Login, environment: Mapping[str, str]) -> Iterator["SMTP"]
                 server.allow_unencrypted()
             if client.has_extn("auth"):
                 _authenticate(client, login)
-            yield client
-            with suppress(OSError):
-                client.quit()
+            unless_it_works.pop_all()
+            return client
     except SMTPAuthenticationError as error:
-        raise server.refused(login, error.smtp_error) from None
+        is_passing = error.smtp_code // 100 == 4
+        raise (server.failed if is_passing else server.refused)(login, error.smtp_error) from None
     except OSError as error:
         raise server.failed(login, error) from None
 
