@@ -23,6 +23,9 @@ def test_a_turn_that_fails_in_a_group_is_found_there_and_keeps_its_retry(app, ho
     app.page.keyboard.press("Enter")
     expect(app.log).to_contain_text("Atlas could not answer.")
 
+    app.row("Atlas").click()
+    expect(app.main.get_by_role("alert")).to_contain_text("Atlas could not answer in Team.")
+
     go(app, "Inbox")
     app.page.get_by_role("combobox", name="Bot or Group").select_option(label="Team")
     repair = item(app, "Atlas needs your help in Team")

@@ -8,7 +8,7 @@ from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.usage.caps import SpendCapChanged
 from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.groups.requests import RequestChanged
-from botharness.chat.messaging.records import EventId
+from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
 from botharness.core.events import Broadcast, Events
 from botharness.core.records import Record, to_json
@@ -35,6 +35,8 @@ class HeldUp(Record, frozen=True):
     state: Literal["waiting", "blocked"]
     #: The failure row of the Turn that `turnRetry` would run again.
     failure_id: EventId | None = None
+    #: Where that row is.
+    channel_id: ChannelId | None = None
 
 
 class _Found(NamedTuple):
@@ -107,4 +109,5 @@ class Waiting(Lifecycle):
 def _held_up(actions: list[Action]) -> dict[Slug, HeldUp]:
     waiting = {each.slug: HeldUp("waiting") for each in actions}
     blocked = {each.slug: HeldUp("blocked") for each in actions if each.kind in ("blocked", "repair")}
-    return waiting | blocked | {each.slug: HeldUp("blocked", each.message_id) for each in actions if each.failure}
+    failed = {each.slug: HeldUp("blocked", each.message_id, each.channel_id) for each in actions if each.failure}
+    return waiting | blocked | failed

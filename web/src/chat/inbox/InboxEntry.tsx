@@ -85,7 +85,9 @@ function InboxItem({ slug, item }: { slug: string; item: Schemas["Admission"] })
         <p className="clamp">{address ? <a href={address}>{body}</a> : body}</p>
         <p className="hint">
           <span className="item-state">{{ ...t.view, ...t.otherStates }[state]}</span> · {origin} ·{" "}
-          <time dateTime={at}>{format.recent(at)}</time>
+          <time className="inbox-time" dateTime={at}>
+            {format.recent(at)}
+          </time>
         </p>
         {notNotified && (
           <p className="hint inbox-reason">

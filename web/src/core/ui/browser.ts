@@ -14,7 +14,8 @@ export function watchMedia(query: string): Store<boolean> {
 }
 
 export const pageVisible = watch(document, "visibilitychange", () => document.visibilityState === "visible");
-export const touchOnly = watchMedia("(hover: none)");
+// A browser that finds no mouse cannot hover either, though its user has a keyboard.
+export const touchOnly = watchMedia("(hover: none) and (pointer: coarse)");
 
 /** Whether an input method took this key. Safari ends the composition first, and then tells only by code 229. */
 export function isComposing(event: KeyboardEvent): boolean {

@@ -1,13 +1,15 @@
 import { Hourglass, Pause, Sparkles, TriangleAlert } from "lucide-react";
 import { CapNotice } from "../../agent/usage/CapNotice";
+import { channelAddress } from "../../app/layout/route";
 import { openSettings } from "../../app/settings/preferences";
+import { useChannel } from "../../chat/messaging/useChannel";
 import { useRead, useWrite } from "../../core/api/queries";
 import type { Bot } from "../../core/api/types";
 import { HostWords } from "../../core/i18n/host";
 import { useText } from "../../core/i18n/language";
 import { Button } from "../../core/ui/Button";
 import { Notice, Problem } from "../../core/ui/Feedback";
-import { useActivity } from "./activity";
+import { useActivity, useFailureRow } from "./activity";
 import { text } from "./text";
 import { useTurnMessage } from "./useLiveSessions";
 
@@ -53,6 +55,7 @@ export function Obstacles({ bot }: { bot: Bot }) {
           <HostWords>{slow}</HostWords>
         </Notice>
       )}
+      <FailureElsewhere bot={bot} />
       <CapNotice slug={bot.slug} />
       {bot.paused && (
         <Notice tone="warning" icon={Pause} action={resumeButton}>
@@ -61,5 +64,23 @@ export function Obstacles({ bot }: { bot: Bot }) {
       )}
       <Problem error={resume.error ?? retry.error} />
     </>
+  );
+}
+
+/** Without this, the DM of a Bot that failed in a Group would say Blocked and not why. */
+function FailureElsewhere({ bot }: { bot: Bot }) {
+  const t = useText(text);
+  const { channelId, messageId } = useFailureRow(bot.slug);
+  const { channel } = useChannel(channelId);
+  if (!messageId || !channel || channel.type === "dm") return null;
+  const show = (
+    <a className="link" href={channelAddress(channel.id, messageId)}>
+      {t.show}
+    </a>
+  );
+  return (
+    <Notice tone="danger" icon={TriangleAlert} action={show}>
+      {t.failedIn(bot.displayName, channel.name)}
+    </Notice>
   );
 }

@@ -56,7 +56,7 @@ export function Doing({ bot: { slug, displayName }, activity }: { bot: Bot; acti
   const asks = !inTurn && activity.state === "waiting";
   const doing = turn?.code === "compacting" ? "compacting" : turn?.state === "thinking" ? "thinking" : "working";
   const line = [
-    retrying ? t.retrying : t[asks ? "waiting" : doing](displayName),
+    t[retrying ? "retrying" : asks ? "waiting" : doing](displayName),
     !retrying && doing === "working" && toolKind && t.toolKind[toolKind],
     assignments > 0 && t.assignments(assignments),
     subagents && t.subagents(subagents),

@@ -34,9 +34,12 @@ export function useDecisionCount(slug: string): number {
   return useSnapshot((latest) => Object.values(latest?.attention.get(slug) ?? {}).reduce((sum, n) => sum + n, 0));
 }
 
-/** Whether a failure row is that of the Turn which Retry would run again. */
-export function useStillFailed(slug: string, messageId: string): boolean {
-  return useSnapshot((latest) => latest?.heldUp.get(slug)?.failureId === messageId);
+/** The failure row of the Turn that Retry would run again. */
+export function useFailureRow(slug: string) {
+  return {
+    messageId: useSnapshot((latest) => latest?.heldUp.get(slug)?.failureId),
+    channelId: useSnapshot((latest) => latest?.heldUp.get(slug)?.channelId),
+  };
 }
 
 export type Presence = BotState | "paused";

@@ -6,7 +6,7 @@ import { HostWords } from "../../../core/i18n/host";
 import { useText } from "../../../core/i18n/language";
 import { Button } from "../../../core/ui/Button";
 import { Problem } from "../../../core/ui/Feedback";
-import { useStillFailed } from "../../../views/activity/activity";
+import { useFailureRow } from "../../../views/activity/activity";
 import { dmId } from "../../roster/entries";
 import { useBotName } from "../authors";
 import { text } from "../text";
@@ -15,7 +15,7 @@ import { text } from "../text";
 export function FailureCard({ card: { botSlug, code }, message, channelId }: CardProps<"failure">) {
   const t = useText(text);
   const name = useBotName(botSlug);
-  const open = useStillFailed(botSlug, message.id);
+  const open = useFailureRow(botSlug).messageId === message.id;
   const lead = channelId === dmId(botSlug) ? undefined : t.couldNotAnswer(name);
   return <Failure slug={botSlug} code={code} lead={lead} reason={message.body} open={open} />;
 }
