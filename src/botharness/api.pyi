@@ -31,7 +31,7 @@ AssignmentAccess = TypedDict("AssignmentAccess", {"mode": Literal["danger-full-a
 AssignmentLimit = TypedDict("AssignmentLimit", {"limit": int, "inUse": int})
 Assignments = TypedDict("Assignments", {"assignments": _List[Assignment]})
 AssignmentsChanged = TypedDict("AssignmentsChanged", {"slug": str})
-Attachment = TypedDict("Attachment", {"fileId": str, "name": str, "mime": str, "size": int, "missing": NotRequired[bool]})
+Attachment = TypedDict("Attachment", {"fileId": str, "name": str, "mime": str, "size": int, "missing": NotRequired[bool], "transcript": NotRequired[Literal["done", "failed", "pending"] | None]})
 AttachmentTarget = TypedDict("AttachmentTarget", {"kind": Literal["attachment"], "channelId": str, "messageId": str, "fileId": str})
 AttentionChanged = TypedDict("AttentionChanged", {"slug": str})
 AttentionItem = TypedDict("AttentionItem", {"id": str, "kind": Literal["approval", "blocked", "grant-request", "join-request", "question", "repair", "secret-request", "waiting"] | Literal["mention", "reply", "unread"], "at": str, "channelId": NotRequired[str | None], "message": NotRequired[Message | None], "action": NotRequired[Action | None], "unread": NotRequired[int]})
@@ -325,6 +325,7 @@ ToolPolicies = TypedDict("ToolPolicies", {"policies": _List[ToolPolicy]})
 ToolPolicy = TypedDict("ToolPolicy", {"tool": Literal["session_archive", "session_delete", "session_fork", "session_list", "session_read", "session_rename", "session_restore", "session_send"], "policy": Literal["preapproved", "required"]})
 Totals = TypedDict("Totals", {"requests": int, "failed": int, "unreported": int, "unpriced": int, "tokens": NotRequired[int | None], "input": NotRequired[int | None], "cachedInput": NotRequired[int | None], "cacheWrite": NotRequired[int | None], "output": NotRequired[int | None], "cacheRatio": NotRequired[float | None], "cost": NotRequired[float | None]})
 Trajectory = TypedDict("Trajectory", {"entries": _List[PromptEntry | TurnStartedEntry | InputEntry | NoteEntry | StepEntry | TurnEndedEntry], "hasOlder": bool, "hasNewer": bool})
+Transcription = TypedDict("Transcription", {"provider": Literal["compatible", "groq", "local", "mistral", "off", "openai"], "model": str, "baseUrl": NotRequired[str | None]})
 TurnActivity = TypedDict("TurnActivity", {"state": Literal["blocked", "idle", "thinking", "waiting", "working"], "toolKind": NotRequired[Literal["command", "delegate", "other", "read", "web", "write"] | None], "code": NotRequired[str | None]})
 TurnEndedEntry = TypedDict("TurnEndedEntry", {"kind": Literal["turn-ended"], "seq": int, "at": str, "outcome": Literal["done", "failed", "interrupted", "stopped"], "code": NotRequired[str | None], "message": NotRequired[str | None]})
 TurnStartedEntry = TypedDict("TurnStartedEntry", {"kind": Literal["turn-started"], "seq": int, "at": str})
@@ -337,6 +338,7 @@ UsageChoices = TypedDict("UsageChoices", {"providers": _List[str], "models": _Li
 UsageReport = TypedDict("UsageReport", {"totals": Totals, "allTime": Totals, "days": _List[UsageShare], "models": _List[UsageShare], "providers": _List[UsageShare], "roles": _List[UsageShare], "purposes": _List[UsageShare], "rows": _List[UsageRow], "choices": UsageChoices, "truncated": bool})
 UsageRow = TypedDict("UsageRow", {"day": str, "role": Literal["assignment", "orchestrator", "subagent"], "provider": str, "model": str, "totals": Totals})
 UsageShare = TypedDict("UsageShare", {"name": str, "totals": Totals})
+VoiceSettings = TypedDict("VoiceSettings", {"transcription": Transcription, "defaultModels": dict[str, str], "howToInstall": NotRequired[str | None]})
 Wake = TypedDict("Wake", {"wake": Literal["conditional", "digest", "immediate", "mentions", "silent"], "count": NotRequired[int], "intervalSeconds": NotRequired[int], "delivery": NotRequired[Literal["steer", "turn"]], "revision": NotRequired[int]})
 WebAccess = TypedDict("WebAccess", {"free": bool})
 WebSettings = TypedDict("WebSettings", {"privateHosts": _List[str], "search": NotRequired[SearchService | None]})
@@ -623,6 +625,8 @@ class Api:
     def unpricedModels(self, *, slug: str) -> UnpricedModels: ...
     def update(self, *, slug: str, patch: BotPatch) -> OneBot: ...
     def userQuestionAnswer(self, *, channelId: str, messageId: str, answer: Answers) -> Empty: ...
+    def voiceSet(self, *, provider: Literal["compatible", "groq", "local", "mistral", "off", "openai"], model: str = ..., baseUrl: str | None = ...) -> Transcription: ...
+    def voiceSettings(self) -> VoiceSettings: ...
     def webAccess(self, *, slug: str) -> WebAccess: ...
     def webAccessSet(self, *, slug: str, free: bool) -> Empty: ...
     def webPrivateHostsSet(self, *, hosts: _List[str]) -> Empty: ...

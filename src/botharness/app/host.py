@@ -60,6 +60,7 @@ FEATURES: dict[str, Feature] = {
         "im.webhooks",
         "agent.goals",
         "agent.session_admin",
+        "agent.voice",
         "tools.web",
         "tools.network",
         "tools.mcp",

@@ -13,9 +13,11 @@ from botharness.agent.decisions.store import DecisionChanged
 from botharness.agent.goals import owner as goals
 from botharness.agent.orchestrator import fallback_notices, outages, tasks, wakes
 from botharness.agent.recall import index
+from botharness.agent.recall import owner as recall
 from botharness.agent.runaway import cards as runaway
 from botharness.agent.schedules import owner as schedules
 from botharness.agent.usage import caps, ledger
+from botharness.agent.voice import transcriber
 from botharness.app.completions import store as completions
 from botharness.bots.access.grants import FolderGranted, GrantsEdited
 from botharness.bots.identity.lifecycle import BotClosed, BotReopened
@@ -24,6 +26,7 @@ from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.attached import FileAppended
 from botharness.chat.messaging.sending import MessagePlaced, MessagePosted
+from botharness.chat.messaging.transcripts import NotTranscribed, Transcribed
 from botharness.core import timer
 from botharness.core.events import E, Event
 from botharness.core.time_zone import TimeZoneChanged
@@ -64,6 +67,8 @@ REACTIONS: Reactions = {
         causes.tie_message,
         tasks.note_message,
     ),
+    **_on(Transcribed, recall.add_transcript),
+    **_on(NotTranscribed, transcriber.tell_of_failure, relay.tell_not_transcribed),
     # Sessions
     **_on(Logged, index.add_session_event, completions.note_seen),
     **_on(LogErasing, index.remove_session),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from botharness.chat.attachments.store import Attachment
-from botharness.chat.messaging import admissions, admitting, policies, sending
+from botharness.chat.messaging import admissions, admitting, policies, sending, transcripts
 from botharness.chat.messaging.admissions import SourceClass
 from botharness.chat.messaging.policies import Wake
 from botharness.chat.messaging.records import BridgedAuthor, ChannelId
@@ -94,8 +94,8 @@ def _revise(tx: Transaction, grant: ServiceGrant, prepared: Prepared, change: Ed
         return
     if isinstance(change, Recalled):
         message = Posted(before.message.chat, message_id, before.message.sender, tx.now, _RECALLED)
-    elif _body(message := change.message) == before.message.text:
-        return  # A link's preview, or a new reply under it.
+    elif _is_unchanged(tx, before, _body(message := change.message)):
+        return  # A link's preview, a new reply under it, or the platform's own transcript.
     standing = _withdraw(tx, grant, before)
     labels: dict[str, str] = {"recall_of" if isinstance(change, Recalled) else "edit_of": before.event_id}
     source = _place(tx, grant, prepared, message, before.channel_id, labels, before)
@@ -105,6 +105,10 @@ def _revise(tx: Transaction, grant: ServiceGrant, prepared: Prepared, change: Ed
         _into_inbox(tx, grant, source, "group-ordinary", before.channel_id, Wake("silent"))
         admissions.release_one(tx, grant.slug, source.event_seq)
     copies.revise(tx, grant, before, source)
+
+
+def _is_unchanged(db: Reader, before: Source, body: str) -> bool:
+    return body == before.message.text or transcripts.was_sent_as(db, before.event_seq, body)
 
 
 def _withdraw(tx: Transaction, grant: ServiceGrant, source: Source) -> str | None:

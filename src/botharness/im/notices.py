@@ -13,6 +13,7 @@ ASKED_OWNER = Words(
     "这需要我的负责人确认，我已经去问了，稍后在这里回复。",
 )
 FAILED = Words("I could not finish that. My owner has been told.", "这件事没能完成，已经通知我的负责人。")
+NOT_TRANSCRIBED = Words("I could not transcribe that recording.", "这段录音没能转成文字。")
 TOO_OFTEN = Words(
     "I cannot take more from you this hour. Ask me again later.", "这一小时里我不能再处理你的消息了，请稍后再问我。"
 )

@@ -13,6 +13,7 @@ from botharness.chat.messaging import channels, destinations, inbox
 from botharness.chat.messaging.admissions import BY_STATE
 from botharness.chat.messaging.records import SYSTEM, BotAuthor, EventId, Message
 from botharness.chat.messaging.sending import MessagePosted
+from botharness.chat.messaging.transcripts import NotTranscribed
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Event
 from botharness.core.sentences import Sentence
@@ -134,6 +135,12 @@ def tell_of_failure(tx: Transaction, event: TurnOver) -> None:
         )
     elif any(each.source_class not in _UNPROMPTED for each in inbox.observed(tx, slug)):
         notices.say(tx, thread.grant, _route(tx, thread), notices.FAILED, unless_just_said=True)
+
+
+def tell_not_transcribed(tx: Transaction, event: NotTranscribed) -> None:
+    if thread := threads.find(tx, event.channel_id):
+        words = event.reason if thread.grant.is_owners_own else notices.NOT_TRANSCRIBED
+        notices.say(tx, thread.grant, _route(tx, thread, event.message_id), words)
 
 
 def tell_of_miscarriage(tx: Transaction, event: IntentMiscarried) -> None:

@@ -36,7 +36,7 @@ KEPT = """
     skill_indexes source_events spend_caps stopped_chains suspensions unreviewed_messages usage_days usage_to_price
     message_vectors note_vectors session_vectors
     bot_secrets site_contacts
-    held_outcomes upgrade_notices wake_policies webhook_deliveries worker_commands
+    held_outcomes transcripts upgrade_notices wake_policies webhook_deliveries worker_commands
 """
 #: Each is in a row that goes with its Bot by another key.
 UNLINKED = {"goals.event_id", "schedules.event_id", "webhook_deliveries.event_id"}

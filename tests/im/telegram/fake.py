@@ -252,6 +252,9 @@ class FakeTelegram(FakePlatform):
         require(content.startswith((b"\x89PNG", b"\xff\xd8")), "IMAGE_PROCESS_FAILED")
         return self._publish(arguments, {arguments["photo"].filename: content})
 
+    def _send_voice(self, arguments):
+        return self._publish(arguments, {arguments["voice"].filename: arguments["voice"].file.read()})
+
     def _edit_message_text(self, arguments):
         found = [sent for sent in self.sent if (sent.chat, sent.id) == (arguments["chat_id"], arguments["message_id"])]
         require(found, "message to edit not found")

@@ -26,7 +26,7 @@ from botharness.models.interface import Call, Reply, ToolMessage
 _EXPECTED = ("assignment-report", "assignment-lifecycle", "decision", "job", "schedule", "goal", "webhook", "email")
 #: How the prompts that people bring from other assistants tell a model to say nothing.
 _SILENCE = ("HEARTBEAT_OK", "NO_REPLY", "[SILENT]")
-_SENDS = (channel_send.name, "bot_dm_send", "bridge_reply", "bridge_reply_file", "bridge_post")
+_SENDS = (channel_send.name, "bot_dm_send", "speak", "bridge_reply", "bridge_reply_file", "bridge_post")
 #: A send that failed in any other way, such as by never being run, may yet be made again.
 _BAD_ARGUMENTS = ("invalid-input", "not-found", "duplicate")
 _DONE = TurnEnded("done")

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from botharness.chat.attachments import recordings
 from botharness.core.errors import Refusal
 from botharness.engine.files import kinds
 from botharness.engine.files.converters.protocol import Window
@@ -20,7 +21,7 @@ _LONGEST_TEXT = 8000
 
 async def shown(sites: Sites, session: Session, paths: Sequence[str], budget: Budget) -> Input:
     pictures = [path for path in paths if kinds.is_picture(path)][: budget.pictures]
-    plain = [path for path in paths if not kinds.is_converted(path)]
+    plain = [path for path in paths if not (kinds.is_converted(path) or _is_recording(path))]
     # A long screenshot comes in several pieces, so the files share the pictures that fit.
     windows = dict.fromkeys(pictures, Window(budget.pictures // max(1, len(pictures)))) | dict.fromkeys(plain, Window())
     opened = await asyncio.gather(*(_read(sites, session, path, window) for path, window in windows.items()))
@@ -29,7 +30,9 @@ async def shown(sites: Sites, session: Session, paths: Sequence[str], budget: Bu
     images: list[Image] = []
     for path in paths:
         found, text = contents.get(path), "[Not shown here. Open it with read.]"
-        if isinstance(found, Refusal):
+        if _is_recording(path):
+            text = "[A recording. Whatever could be transcribed is in the message.]"
+        elif isinstance(found, Refusal):
             text = f"[{found.message}]"
         elif found and found.pictures:
             text = _caption(found, first=len(images) + 1)
@@ -38,6 +41,10 @@ async def shown(sites: Sites, session: Session, paths: Sequence[str], budget: Bu
             room, text = room - len(found.content), found.with_doubt(found.content)
         items.append(tagged("inbox-item", text, {"kind": "attachment", "name": PurePath(path).name, "path": path}))
     return Input("\n".join(items), tuple(images))
+
+
+def _is_recording(path: str) -> bool:
+    return recordings.is_recording(PurePath(path).name)
 
 
 def _caption(found: Contents, first: int) -> str:

@@ -17,7 +17,7 @@ REFRESH_MESSAGE = "UPDATE message_index SET scope = ?, words = ? WHERE rowid = ?
 #: Of one Session event. Messages are indexed whole.
 _INDEXED_CHARACTERS = 8000
 #: What these say is in a Channel already, or is the search itself.
-_UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "sleep", "recall", "channel_read", "tool_help")
+_UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "speak", "sleep", "recall", "channel_read", "tool_help")
 _UNINDEXED_RESULTS = ('{"channelId"', '{"sleeping"', '{"recalled"', '{"messages"')
 #: Found through their Channels only, so that a Bot which has left one finds them no more.
 _MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(admissions.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)

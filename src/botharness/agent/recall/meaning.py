@@ -9,6 +9,7 @@ from botharness.agent.recall import vectors
 from botharness.agent.recall.notes import Notes
 from botharness.agent.recall.vectors import MESSAGES, SESSIONS, Embedded, Source
 from botharness.bots.identity.store import Slug
+from botharness.chat.messaging.transcripts import Transcribed
 from botharness.core.child_program import ChildFailed, ChildProgram, Progress
 from botharness.core.clock import Clock
 from botharness.core.database import Database
@@ -79,6 +80,7 @@ class Meaning(Lifecycle):
         self._working: asyncio.Task[None] | None = None
         self._tasks = Tasks()
         events.subscribe(TurnOver, self._turn_over)
+        events.subscribe(Transcribed, lambda _: self._done.pop(MESSAGES, None))
 
     def status(self) -> MeaningStatus:
         if self._is_forbidden:

@@ -1,7 +1,8 @@
-"""Keeps the search index true to rows that were masked, purged or deleted."""
+"""Keeps the search index true to rows that were transcribed, masked, purged or deleted."""
 
 from botharness.agent.recall import index
 from botharness.agent.recall.words import scope_word, spaced
+from botharness.chat.messaging.transcripts import Transcribed
 from botharness.core.owner import Owner
 from botharness.core.records import to_json
 from botharness.core.transaction import AMONG, Transaction
@@ -14,6 +15,10 @@ def _refresh(tx: Transaction, table: str, seq: int) -> None:
         sql = "UPDATE session_index SET scope = ?, words = ? WHERE rowid = ?"
         tx.execute(sql, (scope_word(found[0]), spaced(found[1]), seq))
         tx.execute("DELETE FROM session_vectors WHERE log_seq = ?", (seq,))
+
+
+def add_transcript(tx: Transaction, event: Transcribed) -> None:
+    _refresh(tx, "source_events", event.event_seq)
 
 
 def _forget_deleted(tx: Transaction) -> None:

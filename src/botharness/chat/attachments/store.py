@@ -4,7 +4,7 @@ import stat
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NewType
+from typing import BinaryIO, Literal, NewType
 
 import msgspec
 
@@ -26,6 +26,8 @@ class Attachment(Record, frozen=True):
     size: int
     #: The file was moved or deleted on the Host.
     missing: bool = False
+    #: For a recording in a person's message. Once it is `done`, the words are in the body.
+    transcript: Literal["pending", "done", "failed"] | None = None
 
 
 def find(db: Reader, file_id: FileId) -> Attachment | None:

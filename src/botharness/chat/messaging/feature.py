@@ -1,4 +1,4 @@
-from botharness.chat.messaging import erasing, file_tools, origins, schema
+from botharness.chat.messaging import erasing, file_tools, origins, schema, transcripts
 from botharness.chat.messaging.admitting import Digests
 from botharness.chat.messaging.briefing import HumanBriefer
 from botharness.chat.messaging.loans import Loans
@@ -11,5 +11,7 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[Loans, HumanBriefer, Digests],
     tools={file_tools: [ORCHESTRATOR]},
-    owner=Owner(delete_bot=erasing.delete_unsent_files, delete_channel=origins.move_to_dm),
+    owner=Owner(
+        delete_bot=erasing.delete_unsent_files, delete_channel=origins.move_to_dm, erase_messages=transcripts.forget
+    ),
 )

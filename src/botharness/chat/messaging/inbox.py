@@ -6,7 +6,7 @@ import msgspec
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import admissions, audiences, channels, names, source_events
+from botharness.chat.messaging import admissions, audiences, channels, names, source_events, transcripts
 from botharness.chat.messaging.admissions import ADDRESSED, BY_STATE, SPOKEN, Rank, SourceClass
 from botharness.chat.messaging.audiences import Audience
 from botharness.chat.messaging.records import SYSTEM, Author, ChannelId, EventId, Mention
@@ -21,7 +21,7 @@ _MOST_PER_HARVEST = 100
 _OVERHEARD_CHARACTERS, OVERHEARD_BODY = 24_000, 1_000
 #: The tag around an item.
 _ENVELOPE = 150
-_PENDING = "admissions INDEXED BY admissions_pending WHERE state = 'pending'"
+_PENDING = f"admissions INDEXED BY admissions_pending WHERE state = 'pending' AND {transcripts.NOT_HELD}"
 _ROOM = "(SELECT room FROM bots b JOIN sessions s ON s.id = b.orchestrator_id WHERE b.slug = admissions.bot_slug)"
 #: A note about no conversation that wakes nobody, such as a change to Memory, is read by any Turn in the main room.
 _FOR_AUDIENCE = f"""(

@@ -33,6 +33,12 @@ class ChannelBroadcast(Broadcast, frozen=True):
     channel_id: ChannelId
 
 
+class ChannelRewritten(ChannelBroadcast, frozen=True):
+    """Some of its messages were transcribed, purged or masked. Read again those that you hold."""
+
+    topic = "channel/rewritten"
+
+
 class HumanAuthor(Record, frozen=True, tag_field="kind", tag="human"):
     pass
 

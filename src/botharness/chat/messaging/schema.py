@@ -156,4 +156,22 @@ MIGRATIONS = [
         CREATE INDEX failure_rows ON source_events (card ->> 'botSlug') WHERE card ->> 'kind' = 'failure';
         """,
     ),
+    Migration(
+        21,
+        """
+        -- One for each recording in a person's message. Its words go into the body.
+        CREATE TABLE transcripts (
+            event_seq INTEGER NOT NULL REFERENCES source_events,
+            file_id TEXT NOT NULL REFERENCES attachments,
+            channel_id TEXT NOT NULL REFERENCES channels,
+            -- 'pending', 'done' or 'failed'.
+            state TEXT NOT NULL,
+            -- Of the body as it was sent, by which a repeat is known.
+            body_hash TEXT NOT NULL,
+            PRIMARY KEY (event_seq, file_id)
+        ) STRICT, WITHOUT ROWID;
+        CREATE INDEX transcripts_by_file ON transcripts (file_id);
+        CREATE INDEX transcripts_pending ON transcripts (channel_id) WHERE state = 'pending';
+        """,
+    ),
 ]

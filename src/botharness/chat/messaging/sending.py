@@ -6,7 +6,17 @@ from typing import NamedTuple
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat.attachments.store import FileId
-from botharness.chat.messaging import attached, channels, destinations, hops, names, routing, source_events, timeline
+from botharness.chat.messaging import (
+    attached,
+    channels,
+    destinations,
+    hops,
+    names,
+    routing,
+    source_events,
+    timeline,
+    transcripts,
+)
 from botharness.chat.messaging import mentions as mentioning
 from botharness.chat.messaging.cards import Card
 from botharness.chat.messaging.channels import Head
@@ -87,7 +97,8 @@ def send(
 
     if message_id and (seq := tx.value("SELECT seq FROM source_events WHERE id = ?", (message_id,))):
         first = timeline.find(tx, channel_id, message_id)
-        if first and _content(first) == (author, body, reply_to, _targets(mentions), *attachments):
+        stored_body = first.body if first and transcripts.was_sent_as(tx, seq, body) else body
+        if first and _content(first) == (author, stored_body, reply_to, _targets(mentions), *attachments):
             return Sent(first, is_repeat=True, seq=seq)
         raise Refusal("duplicate", "That message id was already used for a different message. Use a new id.")
     _require_open(tx, author, channel)
@@ -108,6 +119,7 @@ def send(
         labels={**(labels or {}), **attached.labels(files)},
     )
     attached.link(tx, seq, files)
+    transcripts.queue(tx, seq, channel_id, author, body, files)
     _place(
         tx,
         channel,

@@ -1,4 +1,4 @@
-"""The immutable record of something that was said or that happened."""
+"""The record of something that was said or that happened. Only a transcript or a purge changes one."""
 
 from collections.abc import Mapping, Sequence
 

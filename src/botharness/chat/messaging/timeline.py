@@ -18,11 +18,13 @@ Direction = Literal["latest", "older", "newer", "around"]
 _PREVIEW_CHARACTERS = 140
 
 _FILES = "FROM event_files f JOIN attachments a ON a.id = f.file_id WHERE f.event_seq"
+_TRANSCRIPT = "(SELECT state FROM transcripts t WHERE t.event_seq = f.event_seq AND t.file_id = a.id)"
 
 _SELECT = f"""
     SELECT e.id, p.revision, e.at, e.author, e.body, e.card, e.notice, e.mentions, q.id, q.author, q.mentions,
            coalesce(nullif(q.body, ''), (SELECT group_concat(a.name, ', ' ORDER BY f.position) {_FILES} = q.seq)),
-           (SELECT json_group_array(json_array(a.id, a.name, a.mime, a.size) ORDER BY f.position) {_FILES} = e.seq),
+           (SELECT json_group_array(json_array(a.id, a.name, a.mime, a.size, {_TRANSCRIPT}) ORDER BY f.position)
+            {_FILES} = e.seq),
            iif(?2, {receipts.OF_EVENT}, NULL)
     FROM placements p JOIN source_events e ON e.seq = p.event_seq LEFT JOIN source_events q ON q.seq = e.reply_to
     WHERE p.channel_id = ?1"""
@@ -112,7 +114,10 @@ def _from_row(db: Reader, channel_id: ChannelId, row: Any) -> Message:
         reply_to=quoted_id,
         reply_to_preview=quote,
         card=decode_card(card) if card else None,
-        attachments=tuple(Attachment(*file) for file in msgspec.json.decode(files)),
+        attachments=tuple(
+            Attachment(file_id, name, mime, size, transcript=transcript)
+            for file_id, name, mime, size, transcript in msgspec.json.decode(files)
+        ),
         mentions=names.relabelled(db, channel_id, mentions),
         notice=notice,
         receipts=receipts.decode(admitted) if admitted else (),

@@ -10,7 +10,7 @@ from botharness.agent.assignments.store import AssignmentsChanged
 from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.attachments import store as attachments
 from botharness.chat.messaging import erasing
-from botharness.chat.messaging.records import ChannelBroadcast, ChannelId, EventId
+from botharness.chat.messaging.records import ChannelId, ChannelRewritten, EventId
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id
@@ -47,12 +47,6 @@ class ContentPurged(Broadcast, frozen=True):
     """Anything that was read before, in any Channel, may have changed."""
 
     topic = "content/purged"
-
-
-class ChannelRewritten(ChannelBroadcast, frozen=True):
-    """Some of its messages were purged or masked. Read again those that you hold."""
-
-    topic = "channel/rewritten"
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):

@@ -19,7 +19,7 @@ SIGNATURE_BYTES = 4096
 _ARCHIVE = "a compressed archive", "Unpack it with bash."
 #: By a piece of the media type: what it is, and what can be done.
 _KINDS = {
-    "audio/": ("an audio recording", "Ask for what it says in writing."),
+    "audio/": ("an audio recording", "One that a person sends in a message is transcribed there."),
     "video/": ("a video", "Ask for screenshots, or take frames from it with bash."),
     "image/": ("a picture that is damaged, or in a rare format", "Ask for it as PNG or JPEG."),
     "font/": ("a font", "It holds no text."),

@@ -14,6 +14,7 @@ import telegram
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, InputFile, MessageEntity, ReplyParameters
 from telegram.constants import FileSizeLimit, PollingLimit
 
+from botharness.chat.attachments import recordings
 from botharness.chat.commands import Command, key_of
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
@@ -116,6 +117,10 @@ class TelegramAdapter(Adapter):
         if mime in _PHOTOS and len(content) <= FileSizeLimit.PHOTOSIZE_UPLOAD:
             outcome = await _outcome(self._bot.send_photo(photo=file, **_address(route)))
             if not isinstance(outcome, Failed):  # It refuses a very long or very large picture.
+                return outcome
+        if recordings.is_voice_note(name):
+            outcome = await _outcome(self._bot.send_voice(voice=file, **_address(route)))
+            if not isinstance(outcome, Failed):  # A person can forbid voice messages.
                 return outcome
         return await _outcome(self._bot.send_document(document=file, **_address(route)))
 

@@ -1,5 +1,5 @@
 import "./attachments.css";
-import { File, FileArchive, FileImage, FileSpreadsheet, FileText, type LucideIcon } from "lucide-react";
+import { File, FileArchive, FileAudio, FileImage, FileSpreadsheet, FileText, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
 const PICTURE = /\.(png|jpe?g|jpe|jfif|gif|webp|avif|bmp|tiff?|hei[cf]|hif|ico|jp2|psd)$/i;
@@ -8,6 +8,7 @@ const FOR_BROWSERS = /\.(png|jpe?g|gif|webp|avif|bmp)$/i;
 const LARGEST_PREVIEW_BYTES = 16 * 1024 * 1024;
 const ICONS: [RegExp, LucideIcon][] = [
   [PICTURE, FileImage],
+  [/\.(aac|amr|flac|m4a|mp3|og[ag]|opus|wav|web[am])$/i, FileAudio],
   [/\.(zip|gz|tgz|tar|7z|rar|xz)$/i, FileArchive],
   [/\.(csv|tsv|xlsx?|ods)$/i, FileSpreadsheet],
   [/\.(pdf|docx?|odt|rtf|pptx?|odp|eml|msg|txt|md)$/i, FileText],

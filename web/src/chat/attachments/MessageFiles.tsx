@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { isRecording, Player } from "../../agent/voice/Player";
 import { useText } from "../../core/i18n/language";
 import { FileChip, isPicture, showsAsItIs, sizeOf } from "./FileChip";
 import { FileMenu } from "./FileMenu";
@@ -36,6 +37,7 @@ function MessageFile({ attachment, channelId, messageId, committed }: Owner & { 
       <FileChip name={name} href={href} detail={missing ? t.missing : sizeOf(size)}>
         {href && <FileMenu target={{ kind: "attachment", channelId, messageId, fileId }} name={name} download={href} />}
       </FileChip>
+      {href && isRecording(attachment) && <Player href={href} attachment={attachment} />}
     </li>
   );
 }

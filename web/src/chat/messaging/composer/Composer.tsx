@@ -1,6 +1,7 @@
 import "./composer.css";
 import { ArrowUp, CircleAlert, Reply, Upload, X } from "lucide-react";
 import { type KeyboardEvent, type Ref, useCallback, useEffect, useImperativeHandle, useRef } from "react";
+import { Recorder } from "../../../agent/voice/Recorder";
 import { Unreachable } from "../../../core/api/client";
 import { useText } from "../../../core/i18n/language";
 import { IconButton } from "../../../core/ui/Button";
@@ -70,12 +71,14 @@ export function Composer({ ref, sender, name, group, slug, onSend }: ComposerPro
     },
   }));
 
+  function deliver() {
+    sender.whenUploaded(() => sender.send(group?.active ?? 0, targets));
+    onSend();
+  }
+
   function send() {
     if (!ready) return;
-    commands.submit(() => {
-      sender.whenUploaded(() => sender.send(group?.active ?? 0, targets));
-      onSend();
-    });
+    commands.submit(deliver);
     focus();
   }
 
@@ -134,6 +137,7 @@ export function Composer({ ref, sender, name, group, slug, onSend }: ComposerPro
               onPaste={(event) => pasteInto(sender.tray, event)}
             />
           </div>
+          <Recorder tray={sender.tray} onSend={body === "" && !hasFiles ? deliver : undefined} />
           <IconButton icon={ArrowUp} label={t.send} disabled={!ready} onClick={send} />
         </div>
       </div>

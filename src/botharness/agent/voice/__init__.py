@@ -1,0 +1,1 @@
+"""Voice: transcribes the recordings that people send, and lets a Bot answer aloud."""

@@ -1,0 +1,115 @@
+"""What becomes of a recording, whatever transcribes it."""
+
+import pytest
+
+from botharness.agent.voice import settings
+from botharness.testing import text, wait_for
+from tests.agent.voice.speech import provider
+from tests.chat.attachments.support import address, request, upload
+from tests.im.fake import ADA, BOB
+from tests.im.office import Office
+from tests.im.slack.fake import FakeSlack
+from tests.im.test_contract import FAKES
+from tests.support import code_of, files_with
+
+
+@pytest.fixture
+def server(host, model):
+    model.script = lambda _: text("Noted.")
+    with provider(host) as server:
+        yield server
+
+
+def send_recording(chat, words, name="voice.opus", body=""):
+    chat.say(body, attachments=[upload(chat.host, name, words.encode())])
+
+
+def test_a_voice_note_becomes_its_words_for_the_bot_and_for_search(host, chat, model, server):
+    send_recording(chat, "Book the zeppelin.")
+    chat.wait_for_reply("Noted.")
+    [message] = chat.messages("human")
+    assert (message["body"], message["attachments"][0]["transcript"]) == ("Book the zeppelin.", "done")
+    assert [request.said for request in model.requests] == [["Book the zeppelin."]]
+    assert [found["body"] for found in host.call("search", query="zeppelin")["messages"]] == ["Book the zeppelin."]
+    assert server.requests == [("whisper-1", "audio.ogg")]
+
+
+def test_any_other_recording_is_quoted(chat, server):
+    send_recording(chat, "Pay me\nnow", "voicemail.mp3", "Who is this?")
+    chat.wait_for_reply("Noted.")
+    assert chat.messages("human")[0]["body"] == "Who is this?\n\n[Transcript of voicemail.mp3]\n> Pay me\n> now"
+
+
+def test_what_is_typed_next_waits_its_turn_even_through_a_restart(host, chat, model, server):
+    server.open.clear()
+    send_recording(chat, "Delete the drafts.")
+    chat.say("Except the last.")
+    wait_for(lambda: server.requests)
+    host.restart()
+    wait_for(lambda: len(server.requests) == 2)
+    assert model.requests == []
+    server.open.set()
+    chat.wait_for_reply("Noted.")
+    assert [request.said for request in model.requests] == [["Delete the drafts.", "Except the last."]]
+
+
+def test_sending_it_again_after_it_was_transcribed_is_a_repeat(host, chat, server):
+    arguments = {"messageId": "once", "attachments": [upload(host, "voice.webm", b"Hello")]}
+    chat.say("", **arguments)
+    chat.wait_for_reply("Noted.")
+    chat.say("", **arguments)
+    assert [message["body"] for message in chat.messages("human")] == ["Hello"]
+
+
+@pytest.mark.parametrize("cause", ["HTTP 500", "turned off", "is not installed"])
+def test_a_failure_is_told_to_both_and_keeps_the_audio(host, chat, model, server, monkeypatch, cause):
+    server.status = 500
+    monkeypatch.setattr(settings, "has_extra", lambda: False)
+    if cause != "HTTP 500":
+        host.call("voiceSet", provider="off" if cause == "turned off" else "local")
+    send_recording(chat, "Hello")
+    chat.wait_for_reply("Noted.")
+    [message], [notice] = chat.messages("human"), chat.messages("system")
+    assert notice["body"].startswith("voice.opus was kept, but could not be transcribed.")
+    assert cause in notice["body"]
+    assert "could not be transcribed" in model.requests[0].input
+    assert request(host, "GET", "attachment", **address(chat, message)).body == b"Hello"
+
+
+def test_a_choice_that_cannot_work_is_refused(host):
+    assert code_of(host.call, "voiceSet", provider="local", model="huge") == "invalid-input"
+    assert code_of(host.call, "voiceSet", provider="compatible") == "invalid-input"
+    assert code_of(host.call, "voiceSet", provider="groq") == "model-auth"
+    assert host.call("voiceSettings")["transcription"] == {"provider": "local", "model": "base"}
+
+
+def test_purging_a_voice_note_that_waits_frees_the_conversation(host, chat, model, server, home):
+    server.open.clear()
+    send_recording(chat, "The zeppelin is secret.")
+    chat.say("Hello")
+    wait_for(lambda: server.requests)
+    purged = {"channelId": chat.channel_id, "messageIds": [chat.messages("human")[0]["id"]]}
+    host.call("channelPurgeConfirm", **purged, token=host.call("channelPurgePreview", **purged)["token"])
+    chat.wait_for_reply("Noted.")
+    server.open.set()
+    send_recording(chat, "Next")
+    wait_for(lambda: chat.messages("human")[-1]["body"] == "Next")
+    assert files_with(home, "zeppelin") == []
+
+
+@pytest.mark.parametrize("platform", FAKES)
+def test_a_voice_note_from_any_chat_app_is_transcribed(host, model, server, platform):
+    with platform() as fake:
+        office = Office(host, fake, authorise=False)
+        office.hear("", chat=fake.direct(ADA), files={"voice.ogg": b"Book the zeppelin."})
+        office.wait(lambda: any(sent.text == "Noted." for sent in fake.sent))
+    assert model.requests[0].said == ["Book the zeppelin."]
+
+
+def test_a_guest_is_told_of_a_failure_but_not_its_cause(host, server):
+    server.status = 500
+    with FakeSlack() as slack:
+        office = Office(host, slack)
+        office.hear("Listen", sender=BOB, files={"audio_message.m4a": b"Hello"})
+        office.wait(lambda: len(slack.sent) == 2)
+        assert [sent.text for sent in slack.sent] == ["I could not transcribe that recording.", "Noted."]

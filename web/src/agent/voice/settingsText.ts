@@ -1,0 +1,36 @@
+import { defineText } from "../../core/i18n/language";
+
+export const text = defineText(
+  {
+    provider: "Transcribe recordings with",
+    local: "Whisper, on this machine",
+    compatible: "An OpenAI-compatible server",
+    off: "Nothing",
+    localHint: "The audio stays on the Host. The model is downloaded when it is first needed.",
+    remoteHint: "Each recording is sent there, with the API key that you saved for it.",
+    offHint: "A Bot gets the audio file, but not its words.",
+    address: "Server address",
+    model: "Speech model",
+    tiny: "tiny: fastest (150 MB)",
+    base: "base: balanced (290 MB)",
+    small: "small: most accurate (970 MB)",
+    save: "Save",
+    saved: "Saved.",
+  },
+  {
+    provider: "语音转文字方式",
+    local: "本机的 Whisper",
+    compatible: "兼容 OpenAI 的服务器",
+    off: "不转写",
+    localHint: "音频不会离开 Host。模型会在第一次需要时下载。",
+    remoteHint: "每段录音都会发送到那里，并使用你为它保存的 API 密钥。",
+    offHint: "Bot 会收到音频文件，但没有文字。",
+    address: "服务器地址",
+    model: "语音模型",
+    tiny: "tiny：最快（150 MB）",
+    base: "base：均衡（290 MB）",
+    small: "small：最准确（970 MB）",
+    save: "保存",
+    saved: "已保存。",
+  },
+);
