@@ -35,6 +35,9 @@ class Sink:
         await asyncio.gather(*map(self.commit, backlog.messages))
         self.backlogs[chat_id] = backlog
 
+    async def count_events(self, first, last):
+        pass
+
     def connected(self):
         self.connections += 1
 

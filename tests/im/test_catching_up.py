@@ -13,6 +13,7 @@ from tests.im.fake import ADA
 from tests.im.lark.fake import FakeLark
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
+from tests.im.telegram.fake import FakeTelegram
 
 
 @pytest.fixture(autouse=True)
@@ -65,6 +66,18 @@ def test_the_human_is_told_when_there_was_too_much_and_only_then(platform, host)
         [words] = told(office)
         assert words.startswith("More was said in general")
         assert [(sent.chat, "may not have reached it" in sent.text) for sent in fake.sent] == [(fake.direct(ADA), True)]
+
+
+def test_the_human_is_told_how_much_telegram_dropped(host):
+    with FakeTelegram() as telegram:
+        office = Office(host, telegram)
+        host.stop()
+        chatter(telegram)
+        telegram.give_up()
+        host.start()
+        for _ in range(2):
+            office.hear("Back?", mention=False)
+        assert ["did not reach the Bot (8)" in words for words in told(office)] == [True]
 
 
 def test_a_chat_that_cannot_be_read_is_reported_once(host):

@@ -88,6 +88,9 @@ class Sink(Protocol):
     async def commit_backlog(self, chat_id: str, backlog: Backlog) -> None:
         """Until then the chat's `last_seen` stays as it is, whatever else is committed."""
 
+    async def count_events(self, first: int, last: int) -> None:
+        """The numbers of a batch, where a platform counts its events. The Human is told of any that were skipped."""
+
     def connected(self) -> None: ...
 
     def reconnecting(self, reason: str) -> None:

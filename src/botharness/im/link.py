@@ -126,6 +126,9 @@ class Link:
         if self._behind:
             self._behind.discard(chat_id)
 
+    async def count_events(self, first: int, last: int) -> None:
+        await self._db.write(positions.count_events, self._identity.id, first, last)
+
     def connected(self) -> None:
         self._report(Health("connected"))
 

@@ -10,6 +10,9 @@ from botharness.im.events import Destination, Posted
 from botharness.im.grants import ServiceGrant
 from botharness.im.identities import Identity, IdentityId
 
+#: A longer jump is a new start: after a quiet week, Telegram goes on from a random number.
+_LONGEST_GAP = 100_000
+
 
 def last_seen(db: Reader, identity: Identity) -> dict[str, str]:
     return {grant.chat.id: _last_seen(db, grant) for grant in grants.of(db, identity)}
@@ -42,6 +45,21 @@ def commit_backlog(tx: Transaction, identity_id: IdentityId, chat_id: str, backl
         _advance(tx, grant, backlog.messages[-1])
 
 
+def count_events(tx: Transaction, identity_id: IdentityId, first: int, last: int) -> None:
+    identity = identities.get(tx, identity_id)
+    sql = "SELECT number FROM im_event_numbers WHERE identity_id = ? AND since = ?"
+    before = tx.value(sql, (identity.id, identity.since))
+    tx.execute("INSERT OR REPLACE INTO im_event_numbers VALUES (?, ?, ?)", (identity.id, identity.since, last))
+    if before is not None and 0 < (lost := first - before - 1) <= _LONGEST_GAP:
+        words = Sentence(
+            "Some messages or other events on {platform} did not reach the Bot ({count:,}). It was offline for longer "
+            "than they are kept, or another program took them.",
+            platform=identity.platform.title(),
+            count=lost,
+        )
+        _tell_human(tx, identity, words)
+
+
 def _last_seen(db: Reader, grant: ServiceGrant) -> str:
     stored: str | None = db.value("SELECT message_id FROM im_positions WHERE grant_id = ?", (grant.id,))
     if stored is not None:
@@ -63,6 +81,8 @@ def _report_any_gap(tx: Transaction, grant: ServiceGrant, backlog: Backlog) -> N
     if (is_unreadable := bool(backlog.refusal)) != was_unreadable:
         sql = "INSERT INTO im_positions VALUES (?1, ?2, '', ?3) ON CONFLICT DO UPDATE SET is_unreadable = ?3"
         tx.execute(sql, (grant.id, _last_seen(tx, grant), is_unreadable))
+    if not grant.person_id and grants.policy_of(tx, grant).collect == "nothing":
+        return
     if is_unreadable and not was_unreadable:
         words = Sentence(
             "What is said in {title} while the Bot is offline does not reach it, since it cannot read earlier "
@@ -70,7 +90,7 @@ def _report_any_gap(tx: Transaction, grant: ServiceGrant, backlog: Backlog) -> N
             title=grant.title,
             reason=backlog.refusal,
         )
-        _tell_human(tx, grant, words)
+        _tell_human(tx, grant.identity, words)
     elif backlog.cut_off_at and backlog.cut_off_at >= max(read_to, arrivals.heard_since(tx, grant)):
         words = Sentence(
             "More was said in {title} while the Bot was offline than it can catch up on. Messages from before "
@@ -78,12 +98,10 @@ def _report_any_gap(tx: Transaction, grant: ServiceGrant, backlog: Backlog) -> N
             title=grant.title,
             time=backlog.cut_off_at[:16].replace("T", " "),
         )
-        _tell_human(tx, grant, words)
+        _tell_human(tx, grant.identity, words)
 
 
-def _tell_human(tx: Transaction, grant: ServiceGrant, words: str) -> None:
-    if not grant.person_id and grants.policy_of(tx, grant).collect == "nothing":
-        return
-    sending.send(tx, SYSTEM, channels.ensure_dm(tx, grant.slug), words)
-    if own := grants.owners_own(tx, grant.identity):
+def _tell_human(tx: Transaction, identity: Identity, words: str) -> None:
+    sending.send(tx, SYSTEM, channels.ensure_dm(tx, identity.slug), words)
+    if own := grants.owners_own(tx, identity):
         notices.say(tx, own, Destination(own.chat.id), words)

@@ -152,4 +152,15 @@ MIGRATIONS = [
         """,
     ),
     Migration(18, "ALTER TABLE im_identities ADD COLUMN problem_at TEXT"),
+    Migration(
+        22,
+        """
+        -- The number of the last event, where a platform counts them. It holds while the identity has this `since`.
+        CREATE TABLE im_event_numbers (
+            identity_id TEXT PRIMARY KEY REFERENCES im_identities,
+            since TEXT NOT NULL,
+            number INTEGER NOT NULL
+        ) STRICT, WITHOUT ROWID;
+        """,
+    ),
 ]

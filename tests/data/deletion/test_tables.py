@@ -30,7 +30,7 @@ KEPT = """
     channel_members channels checklists decisions erasures event_files file_loans fork_sources goal_assignments goals
     grants group_avatars group_requests hand_audit human_mentions im_copies im_grants im_identities im_intents
     im_pairing_codes im_positions
-    im_receipts im_seen_chats im_sources im_threads inbox_dismissals memory_files model_plans
+    im_event_numbers im_receipts im_seen_chats im_sources im_threads inbox_dismissals memory_files model_plans
     model_presets permission_snapshots placements read_positions schedule_firings schedule_outputs schedules
     session_events session_grants session_inputs session_origins session_routes sessions settings shell_jobs
     skill_indexes source_events spend_caps stopped_chains suspensions unreviewed_messages usage_days usage_to_price

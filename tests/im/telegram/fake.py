@@ -111,6 +111,10 @@ class FakeTelegram(FakePlatform):
     def update(self, **fields):
         return self.run(self._deliver(fields))
 
+    def give_up(self):
+        """Drops what is waiting, as Telegram does after 24 hours."""
+        self._waiting.clear()
+
     async def on_say(self, text, chat, sender, mention, thread, quote, files):
         assert len(files) <= 1, "A Telegram message holds one file."
         fields = self._text(text, mention, caption=bool(files))

@@ -48,9 +48,9 @@ def steps(_bot_name: str) -> list[SetupStep]:
         SetupStep(
             title=Words(en="Add it to a server", zh="把它加入服务器"),
             body=Words(
-                en="Put the **Application ID**, from **General Information**, at the end of this address, and open it. "
-                "Do this for direct messages too: you can write to a bot once you share a server with it.",
-                zh="把 **General Information** 中的 **Application ID** 接在这个地址的末尾，然后打开。"
+                en="Put the **Application ID**, from **General Information**, at the end of the address below, and "
+                "open it. Do this for direct messages too: you can write to a bot once you share a server with it.",
+                zh="把 **General Information** 中的 **Application ID** 接在下面地址的末尾，然后打开。"
                 "只用私信也需要这一步：与机器人同在一个服务器，才能给它发私信。",
             ),
             paste=f"https://discord.com/oauth2/authorize?scope=bot&permissions={PERMISSIONS}&client_id=",

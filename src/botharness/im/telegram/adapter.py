@@ -92,7 +92,8 @@ class TelegramAdapter(Adapter):
                 continue
             if update.callback_query:
                 presses.append(update.callback_query)
-        await asyncio.gather(*map(sink.commit, albums.joined(heard)))
+        counted = [sink.count_events(batch[0]["update_id"], batch[-1]["update_id"])] if batch else []
+        await asyncio.gather(*counted, *map(sink.commit, albums.joined(heard)))
         for press in presses:
             with suppress(CallFailed):  # Until this answer, the button shows a spinner.
                 await call(press.answer())
