@@ -4,9 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 from botharness.testing import call, send
 
@@ -36,7 +38,9 @@ def test_from_first_run_to_an_approved_command_and_back_after_a_restart(firefox,
         return firefox.find_element(By.XPATH, path)
 
     def press(words):
-        find(f"//*[self::button or self::a][not(@disabled)][descendant-or-self::*[text()='{words}']]").click()
+        path = f"//*[self::button or self::a][not(@disabled)][descendant-or-self::*[text()='{words}']]"
+        patiently = WebDriverWait(firefox, 15, ignored_exceptions=[StaleElementReferenceException])
+        patiently.until(lambda _: find(path).click() is None)
 
     def field(label):
         return find(f"//*[@id=//label[normalize-space()='{label}']/@for]")
@@ -54,7 +58,7 @@ def test_from_first_run_to_an_approved_command_and_back_after_a_restart(firefox,
     model.play(call("bash", command="echo ran > proof.txt", network=True) + send("May I?"), send("It is **done**."))
     composer.send_keys("Run it, 请", Keys.ENTER)
     press("Allow once")
-    assert find("//*[@role='log']//strong[text()='done']").is_displayed()
+    find("//article[@data-status='committed']//strong[text()='done']")
     (bot,) = host.call("list")["bots"]
     assert (Path(bot["memoryDir"]) / "proof.txt").read_text() == "ran\n"
 

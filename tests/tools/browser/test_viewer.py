@@ -21,6 +21,7 @@ def test_the_human_takes_over_signs_in_and_hands_back(app, host, bot, shop):  # 
     entry.get_by_role("button", name="Enlarge Sign in").click()
 
     expect(app.dialog.get_by_text("Connecting…")).to_be_hidden()
+    assert app.dialog.evaluate("view => view.scrollWidth <= view.clientWidth")
     app.dialog.get_by_role("img", name="Sign in").click(position={"x": 40, "y": 30})
     app.page.keyboard.type("Adx")
     for key in ("Backspace", "a", "Tab"):

@@ -1,3 +1,4 @@
+import "./gui.css";
 import { usePages } from "../../core/api/pages";
 import { formats } from "../../core/i18n/formats";
 import { useText } from "../../core/i18n/language";

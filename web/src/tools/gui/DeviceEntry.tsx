@@ -1,4 +1,3 @@
-import "./gui.css";
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { showDialog } from "../../app/layout/popups";

@@ -1,3 +1,4 @@
+import "./gui.css";
 import { Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { attempt } from "../../app/layout/popups";
