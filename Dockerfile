@@ -7,7 +7,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 FROM system AS build
-ARG EXTRAS=discord,lark,recall,slack,telegram
+ARG EXTRAS=discord,lark,recall,slack,telegram,voice
 COPY . /source
 RUN python3 -m venv /opt/botharness && /opt/botharness/bin/pip install --no-cache-dir "/source[$EXTRAS]"
 
