@@ -1,4 +1,4 @@
-"""Exports, restores and purges a 1 GiB Profile: `uv run python -m benchmarks.backup`. It needs 4 GiB of free disk.
+"""Exports and restores a 1 GiB Profile: `uv run python -m benchmarks.backup`. It needs 4 GiB of free disk.
 
 Each command is a process of its own. Added memory is its peak RSS, less that of the same on an empty Profile.
 """
@@ -11,7 +11,7 @@ from contextlib import closing
 
 import apsw
 
-from benchmarks.kit import MIB, figure, ms, scratch, table, watched
+from benchmarks.kit import MIB, figure, scratch, table, watched
 from botharness.testing import Chat, running_host
 
 FILES, LOG_ENTRIES, ATTACHMENTS = 20_000, 52_000, 7
@@ -30,7 +30,6 @@ def fill(home, *, large):
         chat = Chat(host)
         host.call("pause", slug=chat.slug)
         chat.say("Some videos")
-        chat.say("The password is Zq7xK9wv42")
     if not large:
         return
     with closing(apsw.Connection(str(home / "botharness.db"))) as db, db:
@@ -52,21 +51,6 @@ def fill(home, *, large):
     for number in range(FILES):
         (folder := chat.memory / f"topic{number // 200}").mkdir(exist_ok=True)
         (folder / f"note{number}.md").write_text(" ".join(seeded.choices(words, k=600)))
-
-
-def purge(home):
-    with running_host(home, {}) as host:
-        (channel,) = host.call("channels")["channels"]
-        arguments = {"channelId": channel["id"], "messageIds": [channel["latestMessage"]["id"]]}
-        print()
-        token = beside_other_calls(host, "channelPurgePreview", arguments)["token"]
-        beside_other_calls(host, "channelPurgeConfirm", arguments | {"token": token})
-
-
-def beside_other_calls(host, method, arguments):
-    call = watched(lambda: host.call(method, **arguments), probe=lambda: host.call("channels"))
-    print(f"{method}: {call.seconds:.1f} s, and the slowest read meanwhile {ms(call.slowest_probe)}.")
-    return call.result
 
 
 def measure(*arguments):
@@ -94,7 +78,6 @@ def main(folder):
     size = sum(path.stat().st_size for path in (folder / "large").rglob("*") if path.is_file())
     print(f"{size / MIB:,.0f} MiB, in a backup of {(folder / 'large.botharness-backup').stat().st_size / MIB:,.0f}.\n")
     table(["Command", "Empty Profile", "1 GiB", "Peak memory", "Added", "Target"], rows(empty, large))
-    purge(folder / "large")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def main(cache, only, show_all, slow):
     not_timed, chosen = defaultdict(list), []
     for kind, name, take in (*pages.declared(), *clients.declared()):
         if name in cases.SLOW and not slow:
-            take = "Reads or rewrites the whole database; `--slow` adds it"
+            take = "Reads the whole database; `--slow` adds it"
         if is_chosen(kind, name):
             if isinstance(take, str):
                 not_timed[take].append(name)
@@ -89,7 +89,7 @@ def main(cache, only, show_all, slow):
     chosen.sort(key=lambda case: cases.ONCE.index(case[1]) if case[1] in cases.ONCE else -1)
 
     costs, whole = {}, defaultdict(list)
-    for size in seed.SIZES:
+    for size in ("small", "large"):
         original, rows = seed.seeded(cache, size), []
         with kit.scratch() as folder:
             subprocess.run(["cp", "-Rp", original, home := folder / "profile"], check=True)

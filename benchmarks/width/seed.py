@@ -1,6 +1,6 @@
-"""Builds the two Profiles, and keeps each until the schema or the date changes.
+"""Builds the Profiles, and keeps each until the schema or the date changes.
 
-Both have a year of history, none of it read. The Bot `Atlas` and the Group `Everyone` each have a tenth of the
+All have a year of history, none of it read. The Bot `Atlas` and the Group `Everyone` each have a tenth of the
 messages, and Atlas a fifth of the Assignments, so that calls about them meet the worst case.
 """
 
@@ -41,7 +41,11 @@ class Size(NamedTuple):
     turns: int
 
 
-SIZES = {"small": Size(5, 2, 1000, 10, 40), "large": Size(1000, 100, 1_000_000, 10_000, 40_000)}
+SIZES = {
+    "small": Size(5, 2, 1000, 10, 40),
+    "medium": Size(100, 20, 300_000, 3000, 12_000),
+    "large": Size(1000, 100, 1_000_000, 10_000, 40_000),
+}
 
 
 def stamp():

@@ -65,7 +65,7 @@ def test_a_killed_purge_did_nothing_or_is_finished_at_the_next_start(chat, model
         with HostThread(folder / "profile", model.environment) as chat.host:
             bodies = [each["body"] for each in chat.messages()]
             if is_purged := bodies == ["[purged]"] * 2:
-                assert files_with(chat.host.home, MARKER) == []
+                wait_for(lambda: files_with(chat.host.home, MARKER) == [])
             else:
                 assert bodies == [f"Use Zq{MARKER}", f"So Zq{MARKER} it is"]
                 assert not chat.messages()[0]["attachments"][0].get("missing")
@@ -86,7 +86,7 @@ def test_a_killed_deletion_left_the_bot_whole_or_is_finished_at_the_next_start(c
             if stays:
                 assert not chat.messages()[0]["attachments"][0].get("missing")
             else:
-                assert files_with(chat.host.home, MARKER) == []
+                wait_for(lambda: files_with(chat.host.home, MARKER) == [])
         rows_by_table(chat.host.home)
     assert outcomes == {True, False}
 

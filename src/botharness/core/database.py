@@ -39,6 +39,7 @@ STORAGE_FAULTS = (*_DAMAGE, apsw.FullError, apsw.IOError, apsw.BusyError, apsw.R
 RETRY_SECONDS = 2
 #: Bounds how long one batch holds the event loop.
 _BATCH_SIZE = 64
+_LULL_SECONDS, _LONGEST_WAIT_FOR_A_LULL = 0.01, 0.05
 #: Start-up waits this long for the integrity check, if that may be enough. Otherwise it finishes in the background.
 _CHECK_SECONDS, _CHECKED_AT_ONCE_BYTES = 0.05, 2 * 1024 * 1024
 _GONE = "{} was moved or deleted while the Host ran. If the database itself is in place, a restart is enough"
@@ -73,6 +74,7 @@ class Database:
         self._clock = clock
         self._waiting: deque[_Command] = deque()
         self._draining: asyncio.Task[None] | None = None
+        self._drained_at = 0.0
         self._checking: asyncio.Task[None] | None = None
         self._committer = ThreadPoolExecutor(1, "commit")
         self._connections: list[apsw.Connection] = []
@@ -88,6 +90,7 @@ class Database:
             self._writer = self._keep(open_existing(self.path, apsw.SQLITE_OPEN_READWRITE))
             self._writer.execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA user_version").fetchall()
             self._writer.pragma("temp_store", "memory")  # Or each reply's savepoint would spill into a new file.
+            self._writer.pragma("secure_delete", True)  # A purge relies on it, also for rows that were deleted earlier.
             self._files = {name: _identity(name) for name in (str(self.path), f"{self.path}-wal")}
         except (Unusable, apsw.Error, OSError) as error:
             self._enter_recovery(error)
@@ -157,18 +160,17 @@ class Database:
                 await self._clock.sleep(RETRY_SECONDS)
 
     async def alone(self, work: Callable[[apsw.Connection], T]) -> T:
-        """Lends the writer to long work, on a thread. Commands wait for it, and queries and the event loop do not."""
+        """Lends the writer to one short step of long work, on a thread. Commands wait for it, and queries do not.
 
-        def run() -> T:
-            self._writer.pragma("temp_store", "file")  # It may copy the whole database.
-            try:
-                return work(self._writer)
-            finally:
-                self._writer.pragma("temp_store", "memory")
-
+        The step first waits for a lull, so that the few commits of one reply do not each queue behind a step.
+        """
+        loop = asyncio.get_running_loop()
+        latest = loop.time() + _LONGEST_WAIT_FOR_A_LULL
+        while (now := loop.time()) < latest and (self._draining or now < self._drained_at + _LULL_SECONDS):  # noqa: ASYNC110
+            await asyncio.sleep(_LULL_SECONDS / 2)
         self.require_healthy()
         await self._writing.acquire()
-        running = asyncio.get_running_loop().run_in_executor(self._committer, run)
+        running = loop.run_in_executor(self._committer, work, self._writer)
         running.add_done_callback(self._take_writer_back)  # Not before, even if the caller is cancelled.
         try:
             return await asyncio.shield(running)
@@ -196,7 +198,7 @@ class Database:
                     command.outcome.set_exception(command.error)
                 else:
                     command.outcome.set_result(command.value)
-        self._draining = None
+        self._draining, self._drained_at = None, asyncio.get_running_loop().time()
 
     async def _commit(self, batch: list[_Command]) -> list[Event]:
         self.require_healthy()

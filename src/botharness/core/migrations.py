@@ -97,10 +97,11 @@ def _generation_of(path: Path) -> int:
 
 def _build(copy: Path, original: Path | None, steps: list[Migration]) -> None:
     copy.touch(0o600)
+    if original:
+        with closing(open_read_only(original)) as source:
+            source.execute("VACUUM INTO ?", (str(copy),))  # Without whatever deleted rows have left in it.
     with closing(apsw.Connection(str(copy))) as connection:
-        if original:
-            with closing(open_read_only(original)) as source, connection.backup("main", source, "main") as backup:
-                backup.step()
+        connection.pragma("secure_delete", True)
         connection.pragma("journal_mode", "memory")  # A copy that fails is thrown away whole.
         with connection:
             for step in steps:

@@ -57,7 +57,7 @@ def _nothing(*_: object) -> None:
 
 
 class Owner(msgspec.Struct, frozen=True, kw_only=True):
-    """Each step runs inside the transaction of the whole, in the order of the features."""
+    """Each runs inside a transaction, in the order of the features. A large deletion may run one more than once."""
 
     permissions: Sequence[Permission] = ()
     #: Removes credentials from a backup's copy of the database.
@@ -72,8 +72,8 @@ class Owner(msgspec.Struct, frozen=True, kw_only=True):
     erase_messages: Callable[[Transaction, list[int]], object] = _nothing
     #: Text was masked in the row of this table with this key.
     row_masked: Callable[[Transaction, str, Any], object] = _nothing
-    #: For an index: rows of any table may have been deleted.
-    rows_deleted: Callable[[Transaction], object] = _nothing
+    #: For an index: the rows with these keys were deleted from this table, which is one that others refer to.
+    rows_deleted: Callable[[Transaction, str, list[Any]], object] = _nothing
 
 
 class Owners(tuple[Owner, ...]):

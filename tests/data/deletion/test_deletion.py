@@ -13,6 +13,7 @@ from tests.support import files_with
 def delete(host, slug, **options):
     found = host.call("deletionPreview", slug=slug)
     host.call("deletionConfirm", slug=slug, token=found["token"], **options)
+    assert host.query("PRAGMA foreign_key_check") == []
     return found
 
 

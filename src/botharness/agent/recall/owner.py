@@ -21,10 +21,9 @@ def add_transcript(tx: Transaction, event: Transcribed) -> None:
     _refresh(tx, "source_events", event.event_seq)
 
 
-def _forget_deleted(tx: Transaction) -> None:
-    tx.execute("DELETE FROM message_index WHERE rowid NOT IN (SELECT event_seq FROM placements)")
-    tx.execute("DELETE FROM session_index WHERE rowid NOT IN (SELECT seq FROM session_events)")
-    tx.execute("DELETE FROM session_vectors WHERE log_seq NOT IN (SELECT seq FROM session_events)")
+def _forget_deleted(tx: Transaction, table: str, seqs: list[int]) -> None:
+    if table == "session_events":
+        tx.execute(f"DELETE FROM session_index WHERE rowid {AMONG}", (to_json(seqs),))
 
 
 def _forget_messages(tx: Transaction, seqs: list[int]) -> None:

@@ -55,4 +55,16 @@ MIGRATIONS = [
         """,
     ),
     Migration(15, _index_file_names),
+    Migration(
+        24,
+        """
+        -- For deleting a Channel or a Bot.
+        CREATE INDEX message_vectors_by_channel ON message_vectors (channel_id);
+        CREATE INDEX session_vectors_by_bot ON session_vectors (bot_slug);
+
+        -- A deletion ends by merging each index in short steps. Left on, this would do so in long ones on the way.
+        INSERT INTO message_index (message_index, rank) VALUES ('deletemerge', 0);
+        INSERT INTO session_index (session_index, rank) VALUES ('deletemerge', 0);
+        """,
+    ),
 ]

@@ -50,7 +50,8 @@ def only_in(db: Reader, going: list[ChannelId], slug: Slug | None) -> list[int]:
             SELECT event_seq AS seq FROM placements WHERE channel_id {AMONG}
             UNION SELECT event_seq FROM admissions a WHERE bot_slug = ?2
                 AND NOT EXISTS (SELECT 1 FROM admissions WHERE event_seq = a.event_seq AND bot_slug != ?2)
-        ) WHERE NOT EXISTS (SELECT 1 FROM placements WHERE event_seq = seq AND NOT channel_id {AMONG})"""
+        ) WHERE NOT EXISTS (SELECT 1 FROM placements WHERE event_seq = seq AND NOT channel_id {AMONG})
+        ORDER BY seq"""
     return db.column(sql, (to_json(going), slug))
 
 
@@ -86,9 +87,12 @@ def move_admissions(tx: Transaction, channel_id: ChannelId, leaving: Slug | None
         admissions.move_to_dm(tx, slug, channel_id)
 
 
-def delete(tx: Transaction, channel_ids: list[ChannelId], seqs: list[int]) -> None:
+def delete_messages(tx: Transaction, seqs: list[int]) -> None:
     tx.execute(f"UPDATE source_events SET reply_to = NULL WHERE reply_to {AMONG}", (to_json(seqs),))
     tx.execute(f"DELETE FROM source_events WHERE seq {AMONG}", (to_json(seqs),))
+
+
+def delete_channels(tx: Transaction, channel_ids: list[ChannelId]) -> None:
     tx.execute(f"DELETE FROM channels WHERE id {AMONG}", (to_json(channel_ids),))
 
 
@@ -97,7 +101,13 @@ def delete_unsent_files(tx: Transaction, profile: Profile, slug: Slug) -> list[P
     return attachments.delete(tx, profile, tx.column(sql, (to_json(attachments.disown(tx, slug)),)))
 
 
-def drop_cards(tx: Transaction, slug: Slug) -> None:
-    """Once the Bot's Sessions are gone. A card cannot be drawn without its decision. The message stays, as its text."""
-    orphaned = "card ->> 'sessionId' NOT IN (SELECT id FROM sessions) OR card ->> 'botSlug' = ?"
-    tx.execute(f"UPDATE source_events SET card = NULL WHERE card IS NOT NULL AND ({orphaned})", (slug,))
+def cards_of(db: Reader, slug: Slug) -> list[int]:
+    sql = """
+        SELECT seq FROM source_events WHERE card IS NOT NULL
+        AND (card ->> 'sessionId' IN (SELECT id FROM sessions WHERE owner = ?1) OR card ->> 'botSlug' = ?1)"""
+    return db.column(sql, (slug,))
+
+
+def drop_cards(tx: Transaction, seqs: list[int]) -> None:
+    """A card cannot be drawn once its decision has gone with its Bot. The message stays, as its text."""
+    tx.execute(f"UPDATE source_events SET card = NULL WHERE seq {AMONG}", (to_json(seqs),))

@@ -38,6 +38,6 @@ def are_kept(channel_id: ChannelId | None) -> bool:
 def of_messages(db: Reader, channel_id: ChannelId, message_ids: Sequence[EventId]) -> list[MessageReceipt]:
     sql = """
         SELECT e.id, a.bot_slug, a.state
-        FROM json_each(?) j CROSS JOIN source_events e ON e.id = j.value CROSS JOIN admissions a ON a.event_seq = e.seq
-        WHERE a.channel_id = ?"""
+        FROM json_each(?) j CROSS JOIN source_events e ON e.id = j.value
+        CROSS JOIN admissions a INDEXED BY admissions_by_event ON a.event_seq = e.seq WHERE a.channel_id = ?"""
     return [MessageReceipt(*row) for row in db.rows(sql, (to_json(message_ids), channel_id))]

@@ -174,4 +174,12 @@ MIGRATIONS = [
         CREATE INDEX transcripts_pending ON transcripts (channel_id) WHERE state = 'pending';
         """,
     ),
+    Migration(
+        23,
+        """
+        -- Without these, each step of a deletion would read both tables whole.
+        CREATE INDEX source_events_by_reply ON source_events (reply_to) WHERE reply_to IS NOT NULL;
+        CREATE INDEX admissions_by_channel ON admissions (channel_id);
+        """,
+    ),
 ]

@@ -64,7 +64,7 @@ def note_model_keys(tx: Transaction, profile: Profile, environment: Mapping[str,
 def remove_from_database(tx: Transaction, owners: Owners, keys: Finder) -> None:
     for owner in owners:
         owner.export(tx)
-    if sweep.mask(tx, owners, keys) or tx.value("SELECT 1 FROM erasures LIMIT 1"):
+    if sweep.mask(tx, owners, keys, list(sweep.find(tx, keys))) or tx.value("SELECT 1 FROM erasures LIMIT 1"):
         tables.compact_indexes(tx)
 
 

@@ -1,6 +1,9 @@
 """What goes with a Bot or a Channel, and deleting it. Whatever refers to it by a foreign key follows."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.registry import UNBORN
@@ -9,19 +12,40 @@ from botharness.chat.attachments import store as attachments
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import channels, erasing
 from botharness.chat.messaging.records import ChannelId
+from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.ids import derived_id
-from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.core.transaction import Reader, Transaction
-from botharness.data.deletion import copies, tables
+from botharness.core.transaction import Reader
+from botharness.data.deletion import copies, logs, tables
+from botharness.data.deletion.cascade import Cascading
+from botharness.data.deletion.eraser import FEW, Eraser
 from botharness.data.deletion.purge import ContentPurged
-from botharness.data.deletion.reports import ChannelGoing, Copy, DeletionReport, Dependency
+from botharness.data.deletion.reports import ChannelGoing, Copy, DeletionReport, Dependency, require_same
 from botharness.engine.sessions import store as sessions
 from botharness.im import owner as chat_apps
 
+T = TypeVar("T")
+
 _ELSEWHERE = (Copy("model-provider"), Copy("backups"))
+#: Besides messages and logs, the rows that a Bot may have too many of for one step. `?1` is its slug.
+_PLENTIFUL = {
+    "sessions": "owner = ?1 AND id != (SELECT orchestrator_id FROM bots WHERE slug = ?1)",
+    "im_sources": "identity_id IN (SELECT id FROM im_identities WHERE bot_slug = ?1)",
+    **dict.fromkeys(
+        (
+            "admissions",
+            "hand_audit",
+            "human_mentions",
+            "memory_files",
+            "note_vectors",
+            "usage_days",
+            "webhook_deliveries",
+        ),
+        "bot_slug = ?1",
+    ),
+}
 
 
 def report_on_bot(db: Reader, profile: Profile, slug: Slug) -> DeletionReport:
@@ -46,13 +70,10 @@ def report_on_bot(db: Reader, profile: Profile, slug: Slug) -> DeletionReport:
 
 
 def report_on_channel(db: Reader, channel_id: ChannelId) -> DeletionReport:
-    channel = channels.get(db, channel_id)
-    if channel.type == "dm":
-        raise Refusal("channel-protected", "A DM is deleted only with its Bot. To empty it, purge its messages.")
-    seqs = erasing.only_in(db, [channel_id], None)
+    token, seqs = _channel_token(db, channel_id), erasing.only_in(db, [channel_id], None)
     members = [bots.get(db, slug).identity.display_name for slug in channels.members(db, channel_id)]
     return DeletionReport(
-        token=derived_id("channel", channel_id, channel.revision, to_json(members)),
+        token=token,
         channels=[_describe(db, channel_id)],
         affected=members,
         attachments=len(erasing.files_of(db, seqs, shared=False)),
@@ -65,49 +86,125 @@ def report_on_channel(db: Reader, channel_id: ChannelId) -> DeletionReport:
     )
 
 
-def delete_bot(tx: Transaction, owners: Owners, profile: Profile, slug: Slug, *, erase_memory: bool) -> list[Path]:
-    if not bots.get(tx, slug).closed:
-        raise Refusal("report-stale", "The Bot was activated meanwhile, so it was not deleted.")
-    going = [path for owner in owners for path in owner.delete_bot(tx, profile, slug) or ()]
-    going += _delete_channels(tx, owners, profile, erasing.own_channels(tx, slug), slug)
-    sessions.delete_all_of(tx, slug)
-    bots.delete(tx, slug)
-    tables.remove_orphans(tx)
-    erasing.drop_cards(tx, slug)
+async def delete_bot(db: Database, eraser: Eraser, profile: Profile, slug: Slug, folders: list[Path]) -> None:
+    """It must be archived. Whatever it has much of goes first, in steps."""
+
+    def survey(db: Reader) -> tuple[list[int], list[int], list[logs.TurnEnd], dict[str, list[Any]]]:
+        seqs = erasing.only_in(db, erasing.own_channels(db, slug), slug)
+        cards = sorted(set(erasing.cards_of(db, slug)).difference(seqs))
+        rows = {table: _keys(db, table, slug)[:-FEW] for table in _PLENTIFUL}
+        return seqs[:-FEW], cards, logs.turn_ends(db, logs.cuts(db, slug, "")), rows
+
+    def let_go(tx: Cascading) -> list[Path]:
+        _require_archived(tx, slug)
+        files = [path for owner in tx.owners for path in owner.delete_bot(tx, profile, slug) or ()]
+        _let_go_of_channels(tx, erasing.own_channels(tx, slug), slug)
+        return files
+
+    async def in_steps(items: list[T], change: Callable[[Cascading, list[T]], list[Path] | None]) -> None:
+        def while_archived(tx: Cascading, batch: list[T]) -> list[Path] | None:
+            _require_archived(tx, slug)
+            return change(tx, batch)
+
+        await eraser.in_steps(items, while_archived)
+
+    def finish(tx: Cascading) -> list[Path]:
+        erasing.drop_cards(tx, cards[-FEW:])
+        files = [*let_go(tx), *_delete_channels(tx, profile, erasing.own_channels(tx, slug), slug)]
+        sessions.delete_all_of(tx, slug)
+        bots.delete(tx, slug)
+        return [*files, *folders, profile.prompt_cache]
+
+    seqs, cards, turn_ends, rows = await db.read_on_thread(survey)
+    if seqs or any(rows.values()):
+        await eraser.commit(let_go)
+    await in_steps(cards[:-FEW], erasing.drop_cards)
+    await in_steps(seqs, partial(_delete_messages, profile))
+    await in_steps(turn_ends, logs.cut_back)
+    for table, keys in rows.items():
+        await in_steps(keys, partial(_delete_rows, table, slug))
+    await eraser.commit(finish)
+
+
+def folders_of(profile: Profile, slug: Slug, *, with_memory: bool) -> list[Path]:
     folder = profile.bot_folder(slug)
-    all_but_memory = [
+    if with_memory:
+        return [folder]
+    return [
         profile.scratch(slug),
         profile.downloads(slug),
         profile.sandbox_home(slug),
         folder / "spill",
         folder / UNBORN,
     ]
-    return [*going, profile.prompt_cache, *([folder] if erase_memory else all_but_memory)]
 
 
-def delete_channel(tx: Transaction, owners: Owners, profile: Profile, channel_id: ChannelId) -> list[Path]:
-    if channels.head(tx, channel_id).type == "group":
-        groups.disband(tx, channel_id)
-    return _delete_channels(tx, owners, profile, [channel_id], None)
+async def delete_channel(db: Database, eraser: Eraser, profile: Profile, channel_id: ChannelId, token: str) -> None:
+    def close(tx: Cascading) -> None:
+        require_same(token, _channel_token(tx, channel_id))
+        if channels.head(tx, channel_id).type == "group":
+            groups.disband(tx, channel_id)
+        _let_go_of_channels(tx, [channel_id], None)
+
+    def finish(tx: Cascading) -> list[Path]:
+        if seqs:
+            _let_go_of_channels(tx, [channel_id], None)
+        else:
+            close(tx)
+        return _delete_channels(tx, profile, [channel_id], None)
+
+    if seqs := (await db.read_on_thread(erasing.only_in, [channel_id], None))[:-FEW]:
+        await eraser.commit(close)
+        await eraser.in_steps(seqs, partial(_delete_messages, profile))
+    await eraser.commit(finish)
 
 
-def _delete_channels(
-    tx: Transaction, owners: Owners, profile: Profile, going: list[ChannelId], slug: Slug | None
-) -> list[Path]:
+def _require_archived(tx: Cascading, slug: Slug) -> None:
+    if not bots.get(tx, slug).closed:
+        raise Refusal("report-stale", "The Bot was activated meanwhile, so it was not deleted.")
+
+
+def _let_go_of_channels(tx: Cascading, going: list[ChannelId], slug: Slug | None) -> None:
     for channel_id in going:
-        for owner in owners:
+        for owner in tx.owners:
             owner.delete_channel(tx, channel_id, slug)
-        # Last, since an owner may have told a Bot of what it cancelled.
+
+
+def _delete_channels(tx: Cascading, profile: Profile, going: list[ChannelId], slug: Slug | None) -> list[Path]:
+    """After the owners have let go, since one may have told a Bot of what it cancelled."""
+    for channel_id in going:
         erasing.move_admissions(tx, channel_id, slug)
-    seqs = erasing.only_in(tx, going, slug)
-    for owner in owners:
-        owner.erase_messages(tx, seqs)
-    files = attachments.delete(tx, profile, erasing.files_of(tx, seqs, shared=False))
-    erasing.delete(tx, going, seqs)
-    tables.remove_orphans(tx)
+    files = _delete_messages(profile, tx, erasing.only_in(tx, going, slug))
+    erasing.delete_channels(tx, going)
+    tx.remove_orphans()
     tx.emit(RosterChanged())
     tx.emit(ContentPurged())
     return files
+
+
+def _delete_messages(profile: Profile, tx: Cascading, seqs: list[int]) -> list[Path]:
+    for owner in tx.owners:
+        owner.erase_messages(tx, seqs)
+    files = attachments.delete(tx, profile, erasing.files_of(tx, seqs, shared=False))
+    erasing.delete_messages(tx, seqs)
+    return files
+
+
+def _keys(db: Reader, table: str, slug: Slug) -> list[Any]:
+    return db.rows(f"SELECT {', '.join(tables.key_of(db, table))} FROM {table} WHERE {_PLENTIFUL[table]}", (slug,))
+
+
+def _delete_rows(table: str, slug: Slug, tx: Cascading, keys: list[Any]) -> None:
+    row = " AND ".join(f"{name} = ?{number}" for number, name in enumerate(tables.key_of(tx, table), 2))
+    for key in keys:
+        tx.execute(f"DELETE FROM {table} WHERE {row} AND {_PLENTIFUL[table]}", (slug, *key))
+
+
+def _channel_token(db: Reader, channel_id: ChannelId) -> str:
+    channel = channels.get(db, channel_id)
+    if channel.type == "dm":
+        raise Refusal("channel-protected", "A DM is deleted only with its Bot. To empty it, purge its messages.")
+    return derived_id("channel", channel_id, channel.revision, to_json(channels.members(db, channel_id)))
 
 
 def _describe(db: Reader, channel_id: ChannelId) -> ChannelGoing:

@@ -1,9 +1,15 @@
-"""Commits a deletion or a purge, then takes it off the disk. A crash in between is made up for at the next start."""
+"""Commits a deletion or a purge, in steps if it is large, and then takes it off the disk.
+
+Every step leaves the database consistent. What a crash leaves on the disk of the committed ones goes at the next start.
+"""
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import apsw
 
@@ -16,13 +22,19 @@ from botharness.core.files import remove
 from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.services import Lifecycle
+from botharness.core.tasks import Tasks
 from botharness.core.transaction import Transaction
-from botharness.data.deletion import tables
+from botharness.data.deletion import cascade, wiping
+from botharness.data.deletion.cascade import Cascading
 
 logger = logging.getLogger(__name__)
 
-#: How long a reader, such as a backup, may keep the write-ahead log from being emptied.
-_READERS_MILLISECONDS = 60_000
+T = TypeVar("T")
+
+#: So many rows of a kind are left to the last step, so that a small deletion is all or nothing.
+FEW = 50
+#: A step takes as many items as fit in this much CPU time.
+_STEP_SECONDS, _FEWEST_ITEMS, _MOST_ITEMS = 0.005, 4, 500
 
 
 class Erased(Event, frozen=True):
@@ -42,72 +54,98 @@ class Eraser(Lifecycle):
         self._events = events
         self._profile = profile
         self._clock = clock
+        self._referrers: cascade.Referrers = {}
+        self._one_at_a_time = asyncio.Lock()
+        self._jobs = Tasks()
 
     async def start(self) -> None:
         if self._db.read(lambda db: db.value("SELECT 1 FROM erasures LIMIT 1")):
-            try:
-                await self._wipe()
-            except Refusal as refusal:
-                logger.error(refusal.message)
+            with _logging_refusals():
+                await self.remove_files()  # Now, before a Bot puts something new in one of those places.
+            self._jobs.spawn(self._catch_up())
 
-    async def run(self, change: Callable[[Transaction], Iterable[Path]]) -> None:
-        """`change` runs on a thread, with foreign keys off, and returns the files and folders that go with it."""
-        for event in await self._db.alone(lambda connection: self._commit(connection, change)):
-            self._events.publish(event)
-        await self._wipe()
+    async def close(self) -> None:
+        await self._jobs.close()
 
-    def _commit(self, connection: apsw.Connection, change: Callable[[Transaction], Iterable[Path]]) -> list[Event]:
-        tx = self._transaction(connection)
-        connection.pragma("foreign_keys", False)
-        try:
-            with connection:
-                for path in ("", *(str(path.relative_to(self._profile.home)) for path in change(tx))):
+    async def run(self, job: Callable[[], Awaitable[None]]) -> None:
+        """`job` makes its changes with `commit` and `in_steps`. It goes on even if whoever asked hangs up."""
+        await asyncio.shield(self._jobs.spawn(self._run(job)))
+
+    async def commit(self, change: Callable[[Cascading], Iterable[Path] | None]) -> float:
+        """`change` runs on a thread, and returns the files and folders that go with it. Returns its CPU time."""
+
+        def run(connection: apsw.Connection) -> tuple[list[Event], float]:
+            tx = Cascading(connection, timestamp(self._clock.now()), self._db.reactions, self._owners, self._referrers)
+            started = time.thread_time()
+            with tx.running():
+                for path in ("", *(str(path.relative_to(self._profile.home)) for path in change(tx) or ())):
                     tx.execute("INSERT OR IGNORE INTO erasures VALUES (?)", (path,))
-                for owner in self._owners:
-                    owner.rows_deleted(tx)
-                orphan = tx.row("SELECT * FROM pragma_foreign_key_check LIMIT 1")
-                assert not orphan, f"A row of {orphan[0]} would have lost its row in {orphan[2]}"
-        finally:
-            connection.pragma("foreign_keys", True)
-        return [*tx.events, Erased(), ActionsChanged()]
+            return tx.events, time.thread_time() - started
+
+        events, seconds = await self._db.alone(run)
+        for event in events:
+            self._events.publish(event)
+        return seconds
+
+    async def in_steps(self, items: Sequence[T], change: Callable[[Cascading, list[T]], Iterable[Path] | None]) -> None:
+        done, size = 0, _FEWEST_ITEMS
+        while batch := list(items[done : done + size]):
+            seconds = await self.commit(lambda tx: change(tx, batch))
+            done += len(batch)
+            size = max(_FEWEST_ITEMS, min(int(size * _STEP_SECONDS / max(seconds, 1e-6)), 2 * size, _MOST_ITEMS))
+
+    async def remove_files(self) -> None:
+        """Those of the changes so far. `run` does this in any case."""
+        with _not_wiped():
+            paths = self._db.read(lambda db: db.column("SELECT path FROM erasures WHERE path != ''"))
+            await asyncio.to_thread(self._remove, paths)
+            await self._db.write(forget_paths, None)
+
+    async def _run(self, job: Callable[[], Awaitable[None]]) -> None:
+        async with self._one_at_a_time:
+            self._referrers = self._referrers or await self._db.read_on_thread(cascade.referrers)
+            await job()
+            self._events.publish(Erased())
+            self._events.publish(ActionsChanged())
+            await self._wipe()
+
+    async def _catch_up(self) -> None:
+        async with self._one_at_a_time:
+            with _logging_refusals():
+                await self._wipe()
 
     async def _wipe(self) -> None:
-        try:
-            paths = self._db.read(lambda db: db.column("SELECT path FROM erasures"))
-            await asyncio.to_thread(self._remove, paths)
-            await self._db.alone(self._rewrite_database)
-            await self._db.write(_strike_off, paths)
-        except (OSError, Refusal) as error:
-            cause = error.sentence if isinstance(error, Refusal) else f"{error}."
-            raise Refusal(
-                "not-wiped",
-                "It is gone from the app, but not yet from the disk. The Host tries again when it starts. {cause}",
-                cause=cause,
-            ) from error
+        await self.remove_files()
+        with _not_wiped():
+            await wiping.wipe(self._db)
+            await self._db.write(lambda tx: tx.execute("DELETE FROM erasures"))
 
     def _remove(self, paths: list[str]) -> None:
-        for path in (*(self._profile.home / path for path in paths if path), *old_databases(self._profile)):
+        for path in (*(self._profile.home / path for path in paths), *old_databases(self._profile)):
             remove(path)
 
-    def _rewrite_database(self, connection: apsw.Connection) -> None:
-        with connection:
-            tables.compact_indexes(self._transaction(connection))
-        connection.execute("VACUUM")
-        connection.set_busy_timeout(_READERS_MILLISECONDS)
-        try:
-            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-        finally:
-            connection.set_busy_timeout(0)
 
-    def _transaction(self, connection: apsw.Connection) -> Transaction:
-        return Transaction(connection, timestamp(self._clock.now()), self._db.reactions)
+@contextmanager
+def _not_wiped() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, Refusal) as error:
+        cause = error.sentence if isinstance(error, Refusal) else f"{error}."
+        raise Refusal(
+            "not-wiped",
+            "It is gone from the app, but not yet from the disk. The Host tries again when it starts. {cause}",
+            cause=cause,
+        ) from error
 
 
-def _strike_off(tx: Transaction, paths: list[str]) -> None:
-    for path in paths:
-        tx.execute("DELETE FROM erasures WHERE path = ?", (path,))
+@contextmanager
+def _logging_refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        logger.error(refusal.message)
 
 
 def forget_paths(tx: Transaction, _moved: object) -> None:
-    """A backup does not get to name files for removal."""
+    """Also for a restore: a backup does not get to name files for removal."""
     tx.execute("DELETE FROM erasures WHERE path != ''")

@@ -4,7 +4,7 @@ A model that has read something may repeat it in any words, in a call, a thought
 so every Turn that could have been touched goes whole.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -12,13 +12,14 @@ import msgspec
 from botharness.agent.assignments import store as assignments
 from botharness.bots.identity.store import Slug
 from botharness.core.transaction import Reader, Transaction
-from botharness.engine.sessions import inputs
+from botharness.data.deletion.eraser import FEW
+from botharness.engine.sessions import inputs, log
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.history import History
 from botharness.engine.sessions.hooks import PinnedContext
 from botharness.engine.sessions.log import Input, Note, Prompt
 from botharness.engine.sessions.role_names import ASSIGNMENT, ORCHESTRATOR
-from botharness.engine.sessions.store import Session
+from botharness.engine.sessions.store import Session, SessionId
 from botharness.models.interface import Reply
 
 _PINNED_CHARACTERS = 4000
@@ -31,6 +32,9 @@ _GOING_ON = (
     "Your open Assignments and cards were ended only for the purge: start again what is still wanted. "
     "Messages that you had not answered come again, and you may have done part of the work."
 )
+
+
+TurnEnd = tuple[SessionId, int]
 
 
 class Cut(NamedTuple):
@@ -49,6 +53,18 @@ def cuts(db: Reader, slug: Slug, since: str) -> list[Cut]:
             ), 0) AS after FROM sessions WHERE owner = :slug)"""
     rows = db.rows(sql, {"slug": slug, "since": since})
     return [Cut(sessions.get(db, session_id), after, entries) for session_id, after, entries in rows if entries]
+
+
+def turn_ends(db: Reader, cuts: Iterable[Cut]) -> list[TurnEnd]:
+    """Within the long cuts, the latest first. A log can be cut back to each in turn, and is whole at every step."""
+    sql = "SELECT session_id, seq FROM session_events WHERE session_id = ? AND seq > ? AND kind = 'TurnEnded'"
+    long = (cut for cut in cuts if cut.entries > FEW)
+    return [end for cut in long for end in db.rows(f"{sql} ORDER BY seq DESC", (cut.session.id, cut.after))]
+
+
+def cut_back(tx: Transaction, ends: list[TurnEnd]) -> None:
+    for session_id, seq in dict(ends).items():
+        log.truncate(tx, session_id, seq)
 
 
 def bridge_gap(tx: Transaction, cut: Cut, since: str, keepers: Sequence[PinnedContext]) -> None:

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,9 +9,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId, EventId
 from botharness.core.database import Database
 from botharness.core.method import method
-from botharness.core.owner import Owners
 from botharness.core.profile import Profile
-from botharness.core.transaction import Transaction
 from botharness.data.deletion import deleting, purge
 from botharness.data.deletion.eraser import Eraser
 from botharness.data.deletion.purger import Purger
@@ -35,7 +32,6 @@ async def deletion_confirm(
     profile: Profile,
     closer: Closer,
     eraser: Eraser,
-    owners: Owners,
     temp_folders: TempFolders,
     undo: Keeper,
     /,
@@ -48,7 +44,8 @@ async def deletion_confirm(
     await closer.archive(slug)
     await undo.erase([slug])
     temp = temp_folders.of(db.read(sessions.get, db.read(bots.get, slug).orchestrator_id))
-    await eraser.run(lambda tx: [*deleting.delete_bot(tx, owners, profile, slug, erase_memory=erase_memory), temp])
+    folders = [*deleting.folders_of(profile, slug, with_memory=erase_memory), temp]
+    await eraser.run(lambda: deleting.delete_bot(db, eraser, profile, slug, folders))
     await undo.erase([slug])  # Only now are the copies of its folders unused.
 
 
@@ -60,15 +57,10 @@ async def channel_deletion_preview(db: Database, /, channel_id: ChannelId) -> De
 
 @method
 async def channel_deletion_confirm(
-    profile: Profile, eraser: Eraser, owners: Owners, /, channel_id: ChannelId, token: str
+    db: Database, profile: Profile, eraser: Eraser, /, channel_id: ChannelId, token: str
 ) -> None:
     """Deletes a Channel and its messages for good. `token` is from `channelDeletionPreview`."""
-
-    def delete(tx: Transaction) -> list[Path]:
-        require_same(token, deleting.report_on_channel(tx, channel_id).token)
-        return deleting.delete_channel(tx, owners, profile, channel_id)
-
-    await eraser.run(delete)
+    await eraser.run(lambda: deleting.delete_channel(db, eraser, profile, channel_id, token))
 
 
 @method

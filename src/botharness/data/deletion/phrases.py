@@ -46,6 +46,10 @@ class Finder:
     def __bool__(self) -> bool:
         return bool(self._meanings)
 
+    def prepare(self) -> None:
+        """Does now what the first search would, which for many phrases takes long."""
+        _ = self._in_text
+
     def within(self, text: str) -> set[str]:
         return {self._meanings[spelling] for _, spelling in self._in_text.matches(text)}
 

@@ -1,5 +1,6 @@
 """What purging some messages takes, and doing it."""
 
+import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,18 +12,21 @@ from botharness.bots.identity.store import RosterChanged, Slug
 from botharness.chat.attachments import store as attachments
 from botharness.chat.messaging import erasing
 from botharness.chat.messaging.records import ChannelId, ChannelRewritten, EventId
+from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
 from botharness.core.events import Broadcast
 from botharness.core.ids import derived_id
-from botharness.core.owner import Owners
 from botharness.core.profile import Profile
 from botharness.core.records import to_json
-from botharness.core.transaction import AMONG, Reader, Transaction
+from botharness.core.transaction import AMONG, Reader
 from botharness.data.deletion import copies, logs, phrases, sweep, tables
+from botharness.data.deletion.cascade import Cascading
+from botharness.data.deletion.eraser import FEW, Eraser
 from botharness.data.deletion.logs import Cut
 from botharness.data.deletion.phrases import Finder
 from botharness.engine.sessions import log
 from botharness.engine.sessions.hooks import PinnedContext
+from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.im import owner as chat_apps
 
 _SHORTEST_PHRASE = 4
@@ -56,6 +60,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     cuts: dict[Slug, list[Cut]]
     #: The phrases that are masked everywhere else.
     masked: set[str]
+    quotations: list[sweep.Hit]
     #: For each phrase that is elsewhere, how many rows of each table have it, by whose they are.
     places: Mapping[str, Mapping[str, Counter[str | None]]]
     #: Tables where a masked phrase is part of a name, a path or a setting, and so stays.
@@ -84,7 +89,8 @@ def plan(
 
     places: defaultdict[str, defaultdict[str, Counter[str | None]]] = defaultdict(lambda: defaultdict(Counter))
     independent, fixed = set(spare), []
-    for hit in sweep.find(db, Finder(found | typed), _going(seqs, cuts)):
+    hits = list(sweep.find(db, Finder(found | typed), _going(seqs, cuts)))
+    for hit in hits:
         whose = _about(db, hit, _WHOSE[hit.table]) if hit.table in _WHOSE else None
         for phrase in hit.maskable | hit.fixed:
             places[phrase][hit.table][whose] += 1
@@ -97,40 +103,91 @@ def plan(
         since=since,
         cuts=cuts,
         masked=masked,
+        quotations=[hit for hit in hits if hit.maskable & masked],
         places=places,
         fixed_in={table for table, phrase in fixed if phrase in masked},
     )
 
 
-def carry_out(
-    tx: Transaction, owners: Owners, profile: Profile, plan: Plan, keepers: Sequence[PinnedContext]
+async def carry_out(
+    db: Database,
+    eraser: Eraser,
+    profile: Profile,
+    plan: Plan,
+    finder: Finder,
+    keepers: Sequence[PinnedContext],
+    temp: list[Path],
+) -> None:
+    """The Bots must be at rest. The first messages go last, so that a purge that was cut short can be run again."""
+    touched: set[ChannelId] = set()
+
+    def survey(db: Reader) -> tuple[list[Cut], list[logs.TurnEnd]]:
+        """The logs have grown since the plan was made."""
+        finder.prepare()
+        cuts = [cut for slug in plan.cuts for cut in logs.cuts(db, slug, plan.since)]
+        return cuts, logs.turn_ends(db, cuts)
+
+    def note(tx: Cascading, seqs: list[int]) -> None:
+        touched.update(
+            tx.column(f"SELECT DISTINCT channel_id FROM placements WHERE event_seq {AMONG}", (to_json(seqs),))
+        )
+
+    def mask(tx: Cascading, hits: list[sweep.Hit]) -> None:
+        note(tx, [hit.key[0] for hit in sweep.mask(tx, tx.owners, finder, hits) if hit.table == "source_events"])
+
+    def empty(tx: Cascading, seqs: list[int]) -> list[Path]:
+        note(tx, seqs)
+        return _empty(tx, profile, seqs)
+
+    def cut_logs(tx: Cascading, cuts: list[Cut]) -> list[Path]:
+        return _cut_logs(tx, profile, cuts, plan.since, keepers)
+
+    def announce(tx: Cascading) -> None:
+        for event in (
+            *map(ChannelRewritten, touched),
+            ContentPurged(),
+            RosterChanged(),
+            *map(AssignmentsChanged, plan.cuts),
+        ):
+            tx.emit(event)
+
+    cuts, turn_ends = await db.read_on_thread(survey)
+    files = await asyncio.to_thread(list, copies.disposable(profile, finder))
+    seqs, quotations = plan.seqs, plan.quotations
+    if turn_ends or max(len(seqs), len(quotations), len(cuts)) > FEW:
+        await eraser.in_steps(quotations, mask)
+        await eraser.in_steps(turn_ends, logs.cut_back)
+        await eraser.in_steps([cut for cut in cuts if cut.session.role != ORCHESTRATOR], cut_logs)
+        await eraser.in_steps(seqs[FEW:], empty)
+        seqs, quotations, cuts = seqs[:FEW], [], [cut for cut in cuts if cut.session.role == ORCHESTRATOR]
+
+    def finish(tx: Cascading) -> list[Path]:
+        mask(tx, quotations)
+        return [*empty(tx, seqs), *cut_logs(tx, cuts), *files, *temp, profile.prompt_cache]
+
+    await eraser.commit(finish)
+    # Whatever was written since the plan was made.
+    await eraser.in_steps(await db.read_on_thread(lambda db: [h for h in sweep.find(db, finder) if h.maskable]), mask)
+    await eraser.commit(announce)
+
+
+def _empty(tx: Cascading, profile: Profile, seqs: list[int]) -> list[Path]:
+    files = attachments.delete(tx, profile, erasing.files_of(tx, seqs, shared=False))
+    for owner in tx.owners:
+        owner.erase_messages(tx, seqs)
+    erasing.empty(tx, seqs)
+    return files
+
+
+def _cut_logs(
+    tx: Cascading, profile: Profile, cuts: list[Cut], since: str, keepers: Sequence[PinnedContext]
 ) -> list[Path]:
-    """The Bots must be at rest. Their logs have grown since the plan was made, so the cuts are found afresh."""
-    going = attachments.delete(tx, profile, erasing.files_of(tx, plan.seqs, shared=False))
-    for owner in owners:
-        owner.erase_messages(tx, plan.seqs)
-    erasing.empty(tx, plan.seqs)
-    cuts = [cut for slug in plan.cuts for cut in logs.cuts(tx, slug, plan.since)]
     for cut in cuts:
         log.truncate(tx, cut.session.id, cut.after)
-    for owner in owners:
-        owner.rows_deleted(tx)  # Before any seq is used again.
-    tables.remove_orphans(tx)
-    finder = Finder(plan.masked)
-    rewritten = [*plan.seqs, *(hit.key[0] for hit in sweep.mask(tx, owners, finder) if hit.table == "source_events")]
+    tx.remove_orphans()
     for cut in cuts:
-        logs.bridge_gap(tx, cut, plan.since, keepers)
-
-    touched = tx.column(f"SELECT DISTINCT channel_id FROM placements WHERE event_seq {AMONG}", (to_json(rewritten),))
-    for event in (
-        *map(ChannelRewritten, touched),
-        ContentPurged(),
-        RosterChanged(),
-        *map(AssignmentsChanged, plan.cuts),
-    ):
-        tx.emit(event)
-    spills = (profile.spill(cut.session.owner, cut.session.root_id) for cut in cuts)
-    return [*going, *spills, profile.prompt_cache, *copies.disposable(profile, finder)]
+        logs.bridge_gap(tx, cut, since, keepers)
+    return [profile.spill(cut.session.owner, cut.session.root_id) for cut in cuts]
 
 
 def _going(seqs: list[int], cuts: dict[Slug, list[Cut]]) -> dict[str, str]:

@@ -12,10 +12,8 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import admissions, erasing
 from botharness.core.database import Database
 from botharness.core.events import Events
-from botharness.core.owner import Owners
 from botharness.core.profile import Profile
-from botharness.core.services import Lifecycle, Services
-from botharness.core.tasks import Tasks
+from botharness.core.services import Services
 from botharness.core.text import one_line, shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.data.deletion import copies, purge, stopping
@@ -33,7 +31,7 @@ from botharness.im import owner as chat_apps
 _MOST_QUOTES = 100
 
 
-class Purger(Hold, Lifecycle):
+class Purger(Hold):
     def __init__(self, db: Database, events: Events, profile: Profile, eraser: Eraser, services: Services) -> None:
         self._db = db
         self._events = events
@@ -41,11 +39,6 @@ class Purger(Hold, Lifecycle):
         self._eraser = eraser
         self._services = services
         self._held: set[str] = set()
-        self._one_at_a_time = asyncio.Lock()
-        self._purges = Tasks()
-
-    async def close(self) -> None:
-        await self._purges.close()
 
     def holds(self, db: Reader, session: Session) -> bool:
         return session.owner in self._held
@@ -55,28 +48,25 @@ class Purger(Hold, Lifecycle):
         return await self._db.read_on_thread(self._report, plan, set(self._services[Runner].statuses()), changes)
 
     async def run(self, plan: Plan) -> None:
-        """Goes on even if whoever asked hangs up."""
-        await asyncio.shield(self._purges.spawn(self._run(plan)))
+        await self._eraser.run(lambda: self._run(plan))
 
     async def _run(self, plan: Plan) -> None:
-        async with self._one_at_a_time:
-            readers = [self._db.read(bots.get, slug) for slug in plan.cuts]
-            self._held = set(plan.cuts)
-            try:
-                await self._db.write(_stop, list(plan.cuts))
-                for slug in plan.cuts:
-                    await self._services[Closer].bring_to_rest(slug)
-                finder = Finder(plan.masked)
-                await self._services[Keeper].erase(plan.cuts, plan.since, finder.is_in if finder else None)
-                keepers = self._services[list[PinnedContext]]
-                temp = [self._services[TempFolders].of(Session(bot.orchestrator_id, bot.slug, "")) for bot in readers]
-                await self._eraser.run(
-                    lambda tx: [*purge.carry_out(tx, self._services[Owners], self._profile, plan, keepers), *temp]
-                )
-            finally:
-                self._held = set()
-                for bot in readers:
-                    self._events.publish(Woken(bot.orchestrator_id))
+        readers = [self._db.read(bots.get, slug) for slug in plan.cuts]
+        self._held = set(plan.cuts)
+        try:
+            await self._db.write(_stop, list(plan.cuts))
+            for slug in plan.cuts:
+                await self._services[Closer].bring_to_rest(slug)
+            finder = await asyncio.to_thread(Finder, plan.masked)
+            await self._services[Keeper].erase(plan.cuts, plan.since, finder.is_in if finder else None)
+            keepers = self._services[list[PinnedContext]]
+            temp = [self._services[TempFolders].of(Session(bot.orchestrator_id, bot.slug, "")) for bot in readers]
+            await purge.carry_out(self._db, self._eraser, self._profile, plan, finder, keepers, temp)
+            await self._eraser.remove_files()
+        finally:
+            self._held = set()
+            for bot in readers:
+                self._events.publish(Woken(bot.orchestrator_id))
 
     def _report(self, db: Reader, plan: Plan, working: set[str], changes: dict[Slug, int]) -> PurgeReport:
         going = erasing.files_of(db, plan.seqs, shared=False)

@@ -1,7 +1,7 @@
 """Finds phrases in every text column of every table, and masks them wherever that breaks nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -82,16 +82,21 @@ def _suspects(
             return
 
 
-def mask(tx: Transaction, owners: Owners, finder: Finder) -> list[Hit]:
-    """Returns what it changed."""
-    hits = [hit for hit in find(tx, finder) if hit.maskable]
-    for table, key, column, _, _ in hits:
+def mask(tx: Transaction, owners: Owners, finder: Finder, hits: Iterable[Hit]) -> list[Hit]:
+    """Returns those that it changed. A row may have changed or gone since it was found."""
+    changed = []
+    for hit in hits:
+        table, key, column, maskable, _ = hit
         row = " AND ".join(f'"{name}" = ?' for name in tables.key_of(tx, table))
-        value = _Masking(finder).column(column, tx.value(f'SELECT "{column}" FROM "{table}" WHERE {row}', key))
-        tx.execute(f'UPDATE OR REPLACE "{table}" SET "{column}" = ? WHERE {row}', (value, *key))
-        for owner in owners:
-            owner.row_masked(tx, table, key[0])
-    return hits
+        value = tx.value(f'SELECT "{column}" FROM "{table}" WHERE {row}', key) if maskable else None
+        masking = _Masking(finder)
+        masked = masking.column(column, value) if isinstance(value, str) else None
+        if masking.masked:
+            tx.execute(f'UPDATE OR REPLACE "{table}" SET "{column}" = ? WHERE {row}', (masked, *key))
+            for owner in owners:
+                owner.row_masked(tx, table, key[0])
+            changed.append(hit)
+    return changed
 
 
 class _Masking:

@@ -42,31 +42,6 @@ def references(db: Reader, table: str) -> list[Reference]:
     return found
 
 
-def remove_orphans(tx: Transaction) -> None:
-    """After rows were deleted with foreign keys off: deletes all that hung from them.
-
-    SQLite's own cascade would read each table without an index once for every deleted row.
-    """
-    every = [reference for table in ordinary(tx) for reference in references(tx, table)]
-    shrunk = {each.parent for each in every}
-    while shrunk:
-        parent = shrunk.pop()
-        for each in every:
-            if each.parent == parent and tx.execute(_repair(each)) and not each.is_weak:
-                shrunk.add(each.table)
-
-
-def _repair(reference: Reference) -> str:
-    table, columns, parent, parent_columns, is_weak = reference
-    present = " AND ".join(f'"{column}" IS NOT NULL' for column in columns)
-    same = " AND ".join(
-        f'p."{theirs}" = "{table}"."{ours}"' for ours, theirs in zip(columns, parent_columns, strict=True)
-    )
-    orphaned = f'{present} AND NOT EXISTS (SELECT 1 FROM "{parent}" p WHERE {same})'
-    emptied = ", ".join(f'"{column}" = NULL' for column in columns)
-    return f'UPDATE "{table}" SET {emptied} WHERE {orphaned}' if is_weak else f'DELETE FROM "{table}" WHERE {orphaned}'
-
-
 def compact_indexes(tx: Transaction) -> None:
     """A deleted row's words stay in an index until its segments are merged."""
     for index in full_text(tx):
