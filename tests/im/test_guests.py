@@ -74,6 +74,17 @@ def test_nothing_is_recalled_unasked_where_guests_read(office, model):
         assert "555-0142" not in model.requests[-1].text
 
 
+def test_a_guests_room_is_told_of_no_folder_group_or_note_about_the_human(office, model, host, tmp_path):
+    office.chat.grant(tmp_path / "divorce-papers")
+    host.call("channelCreate", name="Layoffs", members=[office.slug])
+    host.call("aboutHumanSet", text="Has diabetes")
+    model.script = lambda _: send("Hello.")
+    office.chat.ask("Hello")
+    office.ask("Hello", sender=BOB)
+    private, public = (set(re.findall("divorce|Layoffs|diabetes", each.text)) for each in model.requests)
+    assert (len(private), public) == (3, set())
+
+
 def test_a_chat_can_be_for_the_owner_alone(office, model):
     office.configure("owner")
     assert (office.ask("Hello", sender=BOB), model.requests) == ([], [])

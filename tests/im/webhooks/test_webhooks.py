@@ -33,6 +33,17 @@ def test_a_delivery_wakes_only_its_bot_and_is_marked_untrusted(host, chat, model
     assert host.call("webhook", slug=chat.slug)["webhook"]["lastDeliveryAt"]
 
 
+def test_a_delivery_does_not_pay_for_the_conversation_which_hears_what_was_said(host, chat, model, path):
+    model.play(send("OK"), send("The build broke"), send("OK"))
+    chat.ask("THE-CHAT")
+    post(host, path)
+    chat.wait_for_reply("The build broke")
+    chat.wait_until_idle()
+    chat.ask("Why?")
+    _, run, after = model.requests
+    assert ("THE-CHAT" in run.text, "THE-CHAT" in after.text, "The build broke" in after.text) == (False, True, True)
+
+
 @pytest.mark.parametrize("header", ["Idempotency-Key", "X-GitHub-Delivery"])
 def test_a_key_admits_once_through_races_restarts_and_a_new_url(host, chat, clock, path, header):
     host.call("pause", slug=chat.slug)

@@ -60,14 +60,20 @@ def test_an_assignment_waits_for_its_approval_and_goes_on(chat, model, kitchen_u
     wait_for(lambda: "Sum 11" in model.requests[-1].text)
 
 
-def test_only_an_enabled_bot_may_call_and_disabling_cancels_its_cards(chat, model, host, kitchen_url):
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_only_an_enabled_bot_may_call_and_losing_the_server_cancels_its_cards(
+    chat, model, host, kitchen_url, is_removed
+):
     install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
     other = Chat(host, "Nova")
     assert error_of(run(other, model, "mcp__kitchen__add", a=1, b=1)) == "mcp-not-enabled"
     assert "mcp__kitchen__add" not in run(other, model, "tool_help", query="mcp__kitchen__add")
 
     assert "pending" in run(chat, model, "mcp__kitchen__add", a=1, b=1)
-    host.call("mcpServerEnable", slug=chat.slug, name="kitchen", enabled=False)
+    if is_removed:
+        host.call("mcpServerRemove", name="kitchen")
+    else:
+        host.call("mcpServerEnable", slug=chat.slug, name="kitchen", enabled=False)
     assert not host.call("decisionsPending", slug=chat.slug)["decisions"]
     wait_for(lambda: "card was cancelled" in model.requests[-1].input)
 
