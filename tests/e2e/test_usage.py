@@ -52,6 +52,11 @@ def test_set_a_cap_reach_it_and_remove_it(app, chat, model):
     expect(app.dialog).to_be_hidden()
     chat.wait_for_reply("Back")
 
+    app.open(chat)
+    app.section("Usage").get_by_role("button", name="Charts, cost and daily cap").click()
+    app.button("Use the shared cap").click()
+    expect(app.dialog).to_contain_text("it shares $20.00 a day")
+
 
 def test_the_default_cap_is_shown_at_first_run_and_can_be_changed(app, host_without_model):
     app.sign_in(host_without_model)

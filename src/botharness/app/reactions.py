@@ -90,8 +90,8 @@ REACTIONS: Reactions = {
     **_on(Attempted, fallback_notices.forget_when_fixed, ledger.fold, causes.count),
     **_on(FellBack, fallback_notices.tell),
     **_on(TimeZoneChanged, caps.follow_zone),
-    **_on(RouteChosen, wakes.retry_failed),
-    **_on(OwnerRerouted, wakes.retry_rerouted),
+    **_on(RouteChosen, wakes.retry_failed, caps.reconsider),
+    **_on(OwnerRerouted, wakes.retry_rerouted, caps.reconsider),
     # Cards
     **_on(FolderGranted, grant_requests.answer_those_met),
     **_on(GrantsEdited, lapses.after_grants_edited, assignments.after_grants_edited),

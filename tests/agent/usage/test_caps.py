@@ -173,8 +173,12 @@ def test_bots_share_the_profiles_cap_unless_they_have_their_own(host, chat, mode
     assert [len(each.messages("system")) for each in (chat, second, own, idle)] == [1, 1, 0, 0]
     give_plan(idle, {**route(model, "small"), "provider": "vllm"})
     assert idle.ask("A local model costs nothing") == ["Dear"]
+    give_plan(second, {**route(model, "small"), "provider": "vllm"})
+    wait_for(lambda: len(second.replies()) == 2)
+    host.call("spendCapShare", slug=own.slug)
+    assert (own.ask("Go"), cap_of(idle)["spentToday"]) == ([], pytest.approx(60))
     clock.advance(25 * 3600)
-    wait_for(lambda: len(chat.replies()) == len(second.replies()) == 2)
+    wait_for(lambda: (len(chat.replies()), len(own.replies())) == (2, 4))
 
 
 @pytest.mark.parametrize("assignments", [0, 3])

@@ -23,8 +23,9 @@ from botharness.core.timer import AlarmMoved, Alarms
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import inputs
 from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import Hold
+from botharness.engine.sessions.hooks import Hold, OwnerRerouted
 from botharness.engine.sessions.store import Session, Woken
+from botharness.models.service import RouteChosen
 
 Dollars = Annotated[float, Meta(ge=0.01, le=1_000_000)]
 DEFAULT = Setting[float | None]("default-daily-cap", float | None, 20.0)
@@ -91,6 +92,22 @@ def put(tx: Transaction, slug: Slug, dollars: float | None) -> None:
     tx.execute(sql, (slug, dollars))
     enforce(tx)
     tx.emit(SpendCapChanged(slug))
+
+
+def share(tx: Transaction, slug: Slug) -> None:
+    tx.execute("UPDATE spend_caps SET is_own = 0, dollars = NULL WHERE bot_slug = ?", (slug,))
+    enforce(tx)
+    tx.emit(SpendCapChanged(slug))
+
+
+def reconsider(tx: Transaction, event: OwnerRerouted | RouteChosen) -> None:
+    """The shared cap does not stop a free model, so a Bot that it holds may ask again with its new one."""
+    sql = """
+        UPDATE spend_caps SET reached_on = NULL
+        WHERE NOT is_own AND reached_on IS NOT NULL AND bot_slug = coalesce(?, bot_slug) RETURNING bot_slug"""
+    for slug in tx.column(sql, (event.owner if isinstance(event, OwnerRerouted) else None,)):
+        tx.emit(SpendCapChanged(slug))
+        _wake(tx, slug)
 
 
 def put_default(tx: Transaction, dollars: float | None) -> None:

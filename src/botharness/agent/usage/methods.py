@@ -112,6 +112,12 @@ async def spend_cap_set(db: Database, meter: Meter, /, slug: Slug, dollars: caps
 
 
 @method
+def spend_cap_share(tx: Transaction, /, slug: Slug) -> None:
+    """Puts a Bot back under the Profile's cap."""
+    caps.share(tx, bots.get(tx, slug).slug)
+
+
+@method
 def default_spend_cap(db: Reader, /) -> DefaultSpendCap:
     """The Profile's daily cap, which is shared by all the Bots that have none of their own."""
     return DefaultSpendCap(caps.DEFAULT.get(db))

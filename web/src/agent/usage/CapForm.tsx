@@ -15,21 +15,18 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
   const { data, error, refetch } = useFreshRead("spendCap", { slug });
   const unpriced = useRead("unpricedModels", { slug }).data?.models ?? [];
   const saving = useWrite("spendCapSet");
+  const sharing = useWrite("spendCapShare");
+  const hasSharedCap = !!useRead("defaultSpendCap", {}).data?.dollars;
   const [typed, setTyped] = useState<string>();
   if (!data) return <Loading error={error} retry={refetch} />;
   const { cap } = data;
   const spent = f.dollars(cap?.spentToday ?? 0);
   const standing = cap?.isDefault ? t.shares(f.dollars(cap.dollars), spent) : t.spentToday(spent);
-  const save = (dollars: number | null) =>
-    saving.mutate(
-      { slug, dollars },
-      {
-        onSuccess: () =>
-          refetch()
-            .then(() => setTyped(undefined))
-            .then(onSaved),
-      },
-    );
+  const onSuccess = () =>
+    refetch()
+      .then(() => setTyped(undefined))
+      .then(onSaved);
+  const save = (dollars: number | null) => saving.mutate({ slug, dollars }, { onSuccess });
   return (
     <form
       className="form usage-cap"
@@ -57,6 +54,9 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
               {t.setCap}
             </Button>
             {cap && <Button onClick={() => save(null)}>{cap.isDefault ? t.noCap : t.removeCap}</Button>}
+            {hasSharedCap && !cap?.isDefault && (
+              <Button onClick={() => sharing.mutate({ slug }, { onSuccess })}>{t.useShared}</Button>
+            )}
           </div>
         )}
       </Field>
@@ -65,7 +65,7 @@ export function CapForm({ slug, onSaved }: { slug: string; onSaved?(): void }) {
           {t.cannotCap(unpriced.join(", "))}
         </Notice>
       )}
-      <Problem error={saving.error} />
+      <Problem error={saving.error ?? sharing.error} />
     </form>
   );
 }

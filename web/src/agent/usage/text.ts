@@ -45,6 +45,7 @@ export const text = defineText(
     sharedCap: "Shared cap",
     shares: (cap: string, spent: string) =>
       `Until it has its own cap, it shares ${cap} a day with your other Bots. Together they have spent ${spent} today.`,
+    useShared: "Use the shared cap",
     noCap: "No cap",
     setCap: "Set cap",
     removeCap: "Remove cap",
@@ -94,6 +95,7 @@ export const text = defineText(
     capHint: "达到上限后，此 Bot 及其任务会暂停到你所在时区的午夜。消息会保留。",
     sharedCap: "共用上限",
     shares: (cap, spent) => `在单独设置上限之前，它与其他 Bot 共用每日 ${cap} 的上限。今日合计已用 ${spent}。`,
+    useShared: "使用共用上限",
     noCap: "无上限",
     setCap: "设置上限",
     removeCap: "取消上限",
