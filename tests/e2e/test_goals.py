@@ -27,7 +27,7 @@ def test_a_goal_shows_the_bots_progress_and_can_be_paused_resumed_and_cancelled(
     expect(app.button("Check now")).to_be_disabled()
     app.dialog.get_by_role("button", name="Resume").click()
     expect(app.dialog).to_contain_text("Next check")
-    app.button("Cancel goal").click()
+    app.button("Cancel goal").dblclick()
     app.button("Cancel for good").click()
     expect(app.dialog).to_contain_text("Cancelled")
     app.page.keyboard.press("Escape")

@@ -50,8 +50,9 @@ def test_three_bots_in_a_group(app, host, model, team):
     app.dialog.get_by_label("Name").fill("Launch")
     for name in ("Atlas", "Bea", "小林"):
         app.dialog.get_by_label(name).check()
-    app.button("Create Group").click()
+    app.button("Create Group").dblclick()
     expect(app.page.get_by_role("heading", level=1)).to_have_text("Launch")
+    assert [each["name"] for each in host.call("channels")["channels"]].count("Launch") == 1
 
     # The mention is picked, and then pushed along by a name in code, which is none.
     app.composer.press_sequentially("@be")

@@ -49,8 +49,9 @@ def test_a_bot_is_shared_and_imported_and_its_messages_exported(app, chat, model
     expect(app.dialog.get_by_role("alert")).to_contain_text("not a zip")
     app.dialog.get_by_label("Choose a zip").set_input_files(file)
     app.dialog.get_by_label("Name").fill("Twin")
-    app.button("Import").click()
+    app.button("Import").dblclick()
     expect(app.dialog).to_contain_text("Twin is here, with 4 files and 1 paused schedule.")
+    assert len(chat.host.call("list", query="Twin")["bots"]) == 1
     app.button("Open").click()
     expect(app.page.get_by_role("textbox", name="Message Twin")).to_be_visible()
 

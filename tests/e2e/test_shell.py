@@ -13,7 +13,7 @@ def test_create_edit_pause_and_resume_a_bot(app, chat, model):
     app.dialog.get_by_label("Name").fill("小林")
     app.dialog.get_by_label("Roles").fill("研究员，Editor, ")
     app.dialog.get_by_label("Persona").fill("Be brief.")
-    app.button("Create Bot").click()
+    app.button("Create Bot").dblclick()
     expect(app.page.get_by_role("heading", level=1)).to_have_text("小林")
     (bot,) = chat.host.call("list", query="小林")["bots"]
     assert bot["roles"] == ["研究员", "Editor"]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from botharness.core.connection_faults import known_cause
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.sentences import Sentence
 from botharness.core.text import label, shorten
@@ -47,7 +48,7 @@ class Server(NamedTuple):
         )
 
     def failed(self, login: Login, error: object) -> Refusal:
-        cause = _said(error, login)
+        cause = (isinstance(error, OSError) and known_cause(error)) or _said(error, login)
         if isinstance(error, ssl.SSLCertVerificationError):
             cause = Sentence(
                 "its certificate is not trusted ({reason}). Name a private authority's file in SSL_CERT_FILE",
