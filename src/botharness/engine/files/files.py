@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.ids import new_id
+from botharness.core.sentences import Sentence
 from botharness.engine.files import documents, kinds
 from botharness.engine.files.changes import as_shown
 from botharness.engine.files.converters.protocol import Window
@@ -119,7 +120,7 @@ def move(source: Place, target: Place | None) -> None:
     name = source.path.name
     with as_refusal(source), source.open_folder(source.path.parent) as folder:
         if stat.S_ISDIR((status := os.lstat(name, dir_fd=folder)).st_mode):
-            raise InvalidInput("{name} is a folder.", name=name)
+            raise InvalidInput(Sentence("{name} is a folder.", name=name))
         if target is None:
             os.unlink(name, dir_fd=folder)
             return
