@@ -2,6 +2,7 @@
 
 import asyncio
 from asyncio import StreamReader, StreamWriter
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 Stream = tuple[StreamReader, StreamWriter]
@@ -9,20 +10,20 @@ Stream = tuple[StreamReader, StreamWriter]
 PIECE_BYTES = 256 * 1024
 
 
-async def splice(near: Stream, far: Stream) -> None:
-    """Copies both ways, and closes both when the far end has no more to say."""
+async def splice(near: Stream, far: Stream, convert: Callable[[bytes], bytes] = bytes) -> None:
+    """Copies both ways, and closes both when the far end has no more to say. What it says goes through `convert`."""
     with closing(near[1]), closing(far[1]):
         sending = asyncio.create_task(_copy(near[0], far[1]))
         try:
-            await _copy(far[0], near[1])
+            await _copy(far[0], near[1], convert)
         finally:
             sending.cancel()
 
 
-async def _copy(reader: StreamReader, writer: StreamWriter) -> None:
+async def _copy(reader: StreamReader, writer: StreamWriter, convert: Callable[[bytes], bytes] = bytes) -> None:
     with suppress(OSError):
         while (data := await reader.read(PIECE_BYTES)) and not writer.is_closing():
-            writer.write(data)
+            writer.write(convert(data))
             await writer.drain()
         if writer.can_write_eof() and not writer.is_closing():
             writer.write_eof()

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import select
+import shutil
 import socket
 import ssl
 import subprocess
@@ -15,14 +16,29 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
 
 import pytest
+from aiohttp import web
 
+from botharness.core.background import in_background
 from botharness.testing import call, wait_for
 from botharness.tools.network.swapping import Swap
 from botharness.tools.web.fetching import Fetcher
 from tests.agent.shell.conftest import Bot, git
+from tests.tools.web.site import Site
 
 VALUE = "made-up-4f81c07d2be9"
 CURL = 'curl -sS --noproxy ""'
+WEBSOCKET_CLIENT = r"""
+import os, socket, sys
+link = socket.create_connection(("127.0.0.1", int(os.environ["http_proxy"].rpartition(":")[2])), timeout=20)
+link.sendall(f"GET {sys.argv[1]}/ HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Extensions: permessage-deflate\r\n"
+    f"Authorization: {os.environ['TOKEN']}\r\n\r\n".encode())
+def hear(ending, heard=b""):
+    return heard if heard.endswith(ending) else hear(ending, heard + link.recv(9999))
+first = hear(b" m")
+link.sendall(b"\x81\x80\0\0\0\0")
+print((first + hear(b"bye"))[::-1])
+"""
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -30,6 +46,10 @@ class Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self):
         self.server.seen.append(login := self.headers["Authorization"])
+        if self.path.startswith("/api/v3/"):
+            return self.answer(200, b'{"login": "ada"}', {"Content-Type": "application/json"})
+        if login and "receive-pack" in self.path:
+            return self.run_git(b"")
         if self.path == "/last":
             self.close_connection = True
             return self.answer(200, b"bye")
@@ -38,7 +58,18 @@ class Handler(SimpleHTTPRequestHandler):
         return self.answer(200, f"menu {login}".encode()) if self.path == "/" else super().do_GET()
 
     def do_POST(self):
-        self.answer(200, b"got %d" % len(self.rfile.read(int(self.headers["Content-Length"]))))
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        return self.run_git(body) if "receive-pack" in self.path else self.answer(200, b"got %d" % len(body))
+
+    def run_git(self, body):
+        path, _, query = self.path.partition("?")
+        variables = {"GIT_PROJECT_ROOT": self.directory, "GIT_HTTP_EXPORT_ALL": "1", "REMOTE_USER": "ada"}
+        variables |= {"REQUEST_METHOD": self.command, "PATH_INFO": path, "QUERY_STRING": query}
+        variables |= {"CONTENT_TYPE": self.headers["Content-Type"] or "", "PATH": os.environ["PATH"]}
+        head, _, body = subprocess.check_output(["git", "http-backend"], input=body, env=variables).partition(
+            b"\r\n\r\n"
+        )
+        self.answer(200, body, [line.split(": ", 1) for line in head.decode().splitlines()])
 
     def answer(self, status, body, headers=()):
         self.send_response(status)
@@ -168,6 +199,14 @@ def test_git_and_python_sign_in_with_a_secret(bot, host, site, project, tmp_path
     assert f"Basic {base64.b64encode(f'x-access-token:{VALUE}'.encode()).decode()}" in site.seen
 
 
+def test_git_pushes_with_a_secret(bot, host, site, writable, tmp_path):
+    git(tmp_path, "init", "-q", "--bare", "private")
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[site.name])
+    bot.bash(f"unset no_proxy NO_PROXY; git push {site.url}private HEAD:refs/heads/fix", workdir=str(writable))
+    assert "Start" in git(tmp_path / "private", "log", "fix")
+    assert site.seen[-1] == f"Basic {base64.b64encode(f'x-access-token:{VALUE}'.encode()).decode()}"
+
+
 @pytest.mark.skipif(not os.path.exists("/usr/bin/node"), reason="It needs Node")  # noqa: PTH110
 def test_nodes_own_clients_use_the_proxy(bot, host, site):
     host.call("siteAllow", slug=bot.slug, site=site.name)
@@ -208,6 +247,15 @@ def test_a_secret_goes_through_a_companys_proxy(company_proxy, bot, host, site):
     assert "Proxy-Authorization: Basic bWU6cGFzcw==" in company_proxy.seen[0]
 
 
+@pytest.mark.skipif(not shutil.which("gh", path="/usr/bin"), reason="It needs gh")
+def test_gh_signs_in_with_a_stand_in(company_proxy, bot, host, site):
+    name = f"menu.test:{site.server_port}"
+    host.call("secretSet", slug=bot.slug, name="GH_ENTERPRISE_TOKEN", value=VALUE, sites=[name])
+    result = bot.bash(f"export GH_HOST={name}; gh api user --jq .login; echo $GH_ENTERPRISE_TOKEN")
+    assert result.startswith("ada\nstandin")
+    assert (site.seen, bot.cards()) == ([f"token {VALUE}"], [])
+
+
 def test_a_skill_says_what_it_lacks_and_a_card_asks_for_it(bot, host):
     (skill := bot.memory / "skills/tides").mkdir(parents=True)
     needs = 'metadata: {"openclaw": {"requires": {"env": ["TIDES"]}}}'
@@ -225,12 +273,47 @@ def test_a_skill_says_what_it_lacks_and_a_card_asks_for_it(bot, host):
     assert f"length {len(VALUE)}" in bot.hears("The Human allowed it")
 
 
-def test_a_secret_is_masked_however_the_response_is_cut():
-    seeded, text = random.Random(1), f"made {VALUE}{VALUE} made-up".encode()
-    for _ in range(100):
-        swap, cuts = Swap({"standin": VALUE}), sorted(seeded.sample(range(len(text)), 5))
-        pieces = [swap.mask_piece(text[start:end]) for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-        assert b"".join(pieces) + swap.rest() == text.replace(VALUE.encode(), b"*" * len(VALUE))
+@pytest.mark.parametrize(
+    ("value", "text", "masked"),
+    [
+        (VALUE, f"made {VALUE}{VALUE} made-up", f"made {'*' * 40} made-up"),
+        ("tea", "tea steam teas 'tea' tea,tea te tea", "*** steam teas '***' ***,*** te ***"),
+    ],
+)
+def test_a_secret_is_masked_however_the_response_is_cut(value, text, masked):
+    seeded, text = random.Random(1), text.encode()
+    for _ in range(200):
+        swap, cuts = Swap({"standin": value}), sorted(seeded.sample(range(len(text)), 8))
+        swap.fill(b"Bearer standin")
+        pieces = [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+        got = [swap.mask_piece(piece, is_text=True, is_last=number == 8) for number, piece in enumerate(pieces)]
+        assert b"".join(got).decode() == masked
+
+
+def test_a_short_secret_is_masked_in_an_echo_and_not_in_a_download(bot, host, site, tmp_path):
+    (tmp_path / "a.bin").write_text("in 4711 bytes")
+    host.call("secretSet", slug=bot.slug, name="PIN", value="4711", sites=[site.name])
+    result = bot.bash(f'{CURL} -H "Authorization: $PIN" {site.url} {site.url}a.bin')
+    assert ("menu ****in 4711 bytes" in result, "A short secret was replaced" in result) == (True, True)
+
+
+def test_a_secret_is_masked_on_a_websocket(bot, host):
+    async def echo(request):
+        await (channel := web.WebSocketResponse()).prepare(request)
+        login = request.headers["Authorization"]
+        await channel.send_str(f"{login} m")  # It ends as the secret begins.
+        await channel.receive()
+        await channel.send_bytes(login.encode())
+        await channel.close(message=f"{login} bye".encode())
+        return channel
+
+    with in_background(Site().serving()) as site:
+        site.pages["/"] = echo
+        host.call("webPrivateHostsSet", hosts=[site.address])
+        host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[site.address])
+        (bot.memory / "talk.py").write_text(WEBSOCKET_CLIENT)
+        result = bot.bash(f"python3 talk.py {site.url}")
+    assert result.count("*" * len(VALUE)) == 3
 
 
 def test_a_bot_keeps_its_home_to_itself(confined, bot, host, model):

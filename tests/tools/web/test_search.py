@@ -56,13 +56,13 @@ def test_a_search_that_fails_tells_the_model_in_plain_words_to_answer(keyless, c
 
 def test_a_page_that_needs_javascript_leads_to_the_browser(chat, model, host, site):
     host.call("webPrivateHostsSet", hosts=[site.address])
-    host.call("webAccessSet", slug=chat.slug, free=True)
+    host.call("siteAllow", slug=chat.slug, site=site.address)
     shell = site.page("/app", '<title>Shop</title><div id="root"></div><script src="/app.js"></script>', "text/html")
     assert "JavaScript" not in run(chat, model, "web_fetch", url=site.page("/short", "<p>Open</p>", "text/html"))
     assert "can turn on the Browser" in run(chat, model, "web_fetch", url=shell)
     assert "browser_open" not in model.requests[-1].tools
     host.call("handAccessSet", slug=chat.slug, hand="browser", access=True)
-    assert "Read it with browser_open" in run(chat, model, "web_fetch", url=shell)
+    assert "read it with browser_open" in run(chat, model, "web_fetch", url=shell)
     assert "browser_open" in model.requests[-1].tools
 
 

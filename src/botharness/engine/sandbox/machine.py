@@ -139,6 +139,7 @@ class Machine:
 
     def _common(self) -> dict[str, str]:
         unattended = {"TERM": "dumb", "PAGER": "cat", "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0"}
+        unattended["DO_NOT_TRACK"] = "1"  # Or the telemetry of a tool such as gh would put up a card for its site.
         return {"LANG": "C.UTF-8", **unattended, **self._passed(_ALWAYS_PASSED)}
 
     def _passed(self, names: Sequence[str]) -> dict[str, str]:

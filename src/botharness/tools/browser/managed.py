@@ -30,7 +30,7 @@ from botharness.tools.gui.store import HandChanged
 from botharness.tools.web.store import WebSettingsChanged
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext
+    from playwright.async_api import Browser, BrowserContext
 
     from botharness.tools.browser.managed_tab import ManagedTab
     from botharness.tools.browser.managed_tabs import ManagedTabs
@@ -113,6 +113,11 @@ class ManagedBrowsers(Lifecycle):
         name, held = self._tabs[slug]
         await self._drop_if_dead(name)
         return held
+
+    async def browser_of(self, slug: Slug) -> "Browser | None":
+        """Starts it if need be. A new context in it has none of the profile's sign-ins."""
+        await self.tabs_of(slug)
+        return (await self._context(self._db.read(store.choice_of, slug).profile)).browser
 
     async def close_tabs(self, slug: Slug) -> None:
         if held := self._tabs.pop(slug, None):

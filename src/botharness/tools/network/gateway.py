@@ -148,8 +148,8 @@ class _CommandPolicy:
         authority = await self._gateway.authority()
         return await asyncio.to_thread(authority.context_for, url.raw_host or ""), authority.upstream
 
-    def refused(self, url: URL, why: str) -> None:
-        if (note := f"[{addresses.site_of(url)}: {why}]") not in self.notes and len(self.notes) < _MOST_QUESTIONS:
+    def note(self, url: URL, text: str) -> None:
+        if (note := f"[{addresses.site_of(url)}: {text}]") not in self.notes and len(self.notes) < _MOST_QUESTIONS:
             self.notes.append(note)
 
     def hang_up_on_what_is_revoked(self) -> None:

@@ -1,9 +1,10 @@
 """One connection from a command to the HTTP proxy. TLS passes through unread, unless the site gets a secret."""
 
 import asyncio
+import re
 import socket
 import ssl
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, Protocol
 
@@ -18,6 +19,12 @@ from botharness.tools.web.addresses import Address
 
 _TLS_HANDSHAKE = b"\x16"
 _FOR_THE_PROXY = (b"proxy-authorization", b"proxy-connection")
+#: A response must come uncompressed, so that a secret in it can be masked.
+_COMPRESSION = (b"accept-encoding", b"sec-websocket-extensions")
+#: A short secret that matches in one of these does so by chance, and masking it would break the response.
+_FRAMING = (b"content-", b"transfer-", b"connection", b"upgrade")
+_TEXT = re.compile(rb"\A\Z|text/|json|xml|urlencoded|yaml")
+_MAYBE_DAMAGED = "A short secret was replaced with * in its response, as was any word that happens to be the same."
 
 
 class Policy(Protocol):
@@ -30,7 +37,8 @@ class Policy(Protocol):
     async def contexts_for(self, url: URL) -> tuple[ssl.SSLContext, ssl.SSLContext]:
         """To answer as the site, and to check the real one."""
 
-    def refused(self, url: URL, why: str) -> None: ...
+    def note(self, url: URL, text: str) -> None:
+        """For the command's result."""
 
 
 class _Peer:
@@ -70,7 +78,7 @@ async def serve(client: socket.socket, policy: Policy) -> None:
             far = await (connections.to_proxy(via) if via else connections.connect(url, found, proxy))
         except (Refusal, OSError, EOFError) as error:
             is_refusal = isinstance(error, Refusal)
-            policy.refused(url, why := error.message if isinstance(error, Refusal) else f"Cannot connect: {error}.")
+            policy.note(url, why := error.message if isinstance(error, Refusal) else f"Cannot connect: {error}.")
             status = "403 Forbidden" if is_refusal else "502 Bad Gateway"
             await loop.sock_sendall(client, f"HTTP/1.1 {status}\r\nConnection: close\r\n\r\n{why}\n".encode())
             return
@@ -88,7 +96,7 @@ async def serve(client: socket.socket, policy: Policy) -> None:
         stack.callback(near.writer.close)
         # In plain HTTP, a secret goes no further than the local network.
         is_safe = bool(answering) or (not proxy and not any(map(addresses.is_public, found)))
-        site = _Site(url, _Peer(far, h11.Connection(h11.CLIENT)), via, keeps_alive=is_tunnel)
+        site = _Site(url, _Peer(far, h11.Connection(h11.CLIENT)), via, policy, keeps_alive=is_tunnel)
         request = await near.receive() if is_tunnel else request
         while isinstance(request, h11.Request):
             if not await site.exchange(near, request, policy.secrets_for(url) if is_safe else {}):
@@ -97,7 +105,8 @@ async def serve(client: socket.socket, policy: Policy) -> None:
 
 
 class _Site:
-    def __init__(self, url: URL, peer: _Peer, via: URL | None, *, keeps_alive: bool) -> None:
+    def __init__(self, url: URL, peer: _Peer, via: URL | None, policy: Policy, *, keeps_alive: bool) -> None:
+        self._policy = policy
         self._url, self._peer, self._via, self._keeps_alive = url, peer, via, keeps_alive
 
     async def next_request(self, near: _Peer) -> Any:
@@ -118,7 +127,7 @@ class _Site:
         sending = asyncio.create_task(_send_body(near, far))
         try:
             while isinstance(head := await far.receive(), h11.InformationalResponse | h11.Response):
-                headers = [(swap.mask(name), swap.mask(value)) for name, value in head.headers.raw_items()]
+                headers = [_masked(swap, *header) for header in head.headers.raw_items()]
                 is_final = isinstance(head, h11.Response)
                 if is_final and not self._keeps_alive:  # The next request may be for another site.
                     headers = [*(each for each in headers if each[0].lower() != b"connection"), _CLOSE]
@@ -126,17 +135,19 @@ class _Site:
                     type(head)(status_code=head.status_code, headers=headers, reason=swap.mask(head.reason))
                 )
                 if head.status_code == 101:
-                    near.writer.write(far.http.trailing_data[0])
-                    await splice((near.reader, near.writer), (far.reader, far.writer))
+                    await _switch(near, far, head, swap if values else None)
                     return False
                 if is_final:
                     break
+            is_text = bool(_TEXT.search(dict(head.headers).get(b"content-type", b"").lower()))
             while isinstance(piece := await far.receive(), h11.Data):
-                await _send_data(near, swap.mask_piece(bytes(piece.data)))
-            await _send_data(near, swap.rest())
+                await _send_data(near, swap.mask_piece(bytes(piece.data), is_text=is_text))
+            await _send_data(near, swap.mask_piece(b"", is_text=is_text, is_last=True))
             await near.send(h11.EndOfMessage())
         finally:
             sending.cancel()
+            if swap.may_have_damaged:
+                self._policy.note(self._url, _MAYBE_DAMAGED)
         if any(each.http.our_state is not h11.DONE or each.http.their_state is not h11.DONE for each in (near, far)):
             return False
         near.http.start_next_cycle()
@@ -145,8 +156,7 @@ class _Site:
 
     def _outgoing(self, request: h11.Request, swap: Swap, *, has_secrets: bool) -> h11.Request:
         # The Host header is ours: a server that serves many sites would hand the secret to whichever it names.
-        # The response comes uncompressed, so that a secret in it can be masked.
-        dropped = (*_FOR_THE_PROXY, b"host", *[b"accept-encoding"] * has_secrets)
+        dropped = (*_FOR_THE_PROXY, b"host", *_COMPRESSION * has_secrets)
         host = f"{self._url.host_port_subcomponent}".encode()
         headers = [(b"Host", host), *[(b"Accept-Encoding", b"identity")] * has_secrets]
         headers += [
@@ -163,6 +173,21 @@ class _Site:
 
 
 _CLOSE = (b"Connection", b"close")
+
+
+def _masked(swap: Swap, name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    return swap.mask(name, is_text=False), swap.mask(value, is_text=not name.lower().startswith(_FRAMING))
+
+
+async def _switch(near: _Peer, far: _Peer, head: h11.InformationalResponse | h11.Response, swap: Swap | None) -> None:
+    """Carries on in the protocol that the site has switched to."""
+    convert: Callable[[bytes], bytes] = bytes
+    if swap and dict(head.headers).get(b"upgrade", b"").lower() == b"websocket":
+        from botharness.tools.network.web_sockets import masking
+
+        convert = masking(swap)
+    near.writer.write(convert(far.http.trailing_data[0]))
+    await splice((near.reader, near.writer), (far.reader, far.writer), convert)
 
 
 async def _send_data(peer: _Peer, data: bytes) -> None:
@@ -182,7 +207,7 @@ async def _secure(far: Stream, url: URL, policy: Policy) -> ssl.SSLContext:
     try:
         await far[1].start_tls(checking, server_hostname=url.raw_host)
     except ssl.SSLCertVerificationError as error:
-        policy.refused(url, f"Its certificate is not trusted: {error.verify_message}.")
+        policy.note(url, f"Its certificate is not trusted: {error.verify_message}.")
         raise
     return answering
 

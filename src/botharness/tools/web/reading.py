@@ -1,13 +1,17 @@
-"""Turns a download into text, and says what to do when its text is made by JavaScript."""
+"""Turns a download into text, with the Browser's help when its text is made by JavaScript."""
 
 import asyncio
 import re
+from abc import ABC, abstractmethod
+
+from yarl import URL
 
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.text import shorten
 from botharness.engine.files import decoding, documents
+from botharness.engine.sessions.store import Session
 from botharness.engine.sessions.toolbox import ToolCall, spec_of
 from botharness.tools.gui import store as devices
 from botharness.tools.web.fetching import Download
@@ -20,6 +24,15 @@ _TEXT = re.compile(r"text/.+|application/(.+[+-])?(json|ndjson|xml|javascript|ya
 #: A page that has a script and less text than this is a shell, such as a title and "Loading…".
 _SHELL_CHARACTERS = 200
 _SCRIPT = re.compile(rb"<script\b", re.IGNORECASE)
+_NO_BROWSER = (
+    "[This page seems to need JavaScript. To have it read, the Human can turn on the Browser in your settings.]\n"
+)
+
+
+class Renderer(ABC):
+    @abstractmethod
+    async def render(self, session: Session, url: URL) -> str | None:
+        """The page's HTML once its JavaScript has run, signed in to nothing. None if that cannot be done now."""
 
 
 async def text_of(download: Download) -> str:
@@ -35,19 +48,25 @@ async def text_of(download: Download) -> str:
     return text.strip() or "[There is no text.]"
 
 
-def advice(call: ToolCall, db: Database, download: Download, text: str) -> str:
-    """A line for the top of the result. The Browser has sign-ins and its own approval, so it is never used unasked."""
-    if (
-        len(text) >= _SHELL_CHARACTERS
-        or "html" not in download.content_type.lower()
-        or not _SCRIPT.search(download.body)
-    ):
-        return ""
-    if "browser_open" in call.toolbox.tools and db.read(devices.has_access, Slug(call.session.owner), "browser"):
-        call.declare(spec_of(call.toolbox.tools["browser_open"]))
-        return "[This page seems to need JavaScript. Read it with browser_open.]\n"
+def needs_javascript(download: Download, text: str) -> bool:
+    is_html = "html" in download.content_type.lower()
+    return is_html and len(text) < _SHELL_CHARACTERS and bool(_SCRIPT.search(download.body))
+
+
+async def with_javascript(
+    call: ToolCall, db: Database, renderer: Renderer | None, url: URL, text: str
+) -> tuple[str, str]:
+    """A line of advice for the top of the result, or none, and the best text that can be had without asking."""
+    if "browser_open" not in call.toolbox.tools or not db.read(devices.has_access, Slug(call.session.owner), "browser"):
+        return _NO_BROWSER, text
+    if renderer and (html := await renderer.render(call.session, url)):
+        text = max((await documents.markdown_of(str(url), html)).strip(), text, key=len)
+        if len(text) >= _SHELL_CHARACTERS:
+            return "", text
+    call.declare(spec_of(call.toolbox.tools["browser_open"]))
     return (
-        "[This page seems to need JavaScript. To have it read, the Human can turn on the Browser in your settings.]\n"
+        "[This page seems to need JavaScript or a sign-in. If its text is missing, read it with browser_open.]\n",
+        text,
     )
 
 

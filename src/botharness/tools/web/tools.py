@@ -12,13 +12,21 @@ from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
 from botharness.tools.web import addresses, reading, sites, store, transfer
 from botharness.tools.web.fetching import Fetcher
+from botharness.tools.web.reading import Renderer
 from botharness.tools.web.search import KEYLESS, Searcher
 from botharness.tools.web.sites import GivenUrls
 
 
 @tool()
 async def web_fetch(
-    call: ToolCall, db: Database, approver: Approver, fetcher: Fetcher, given: GivenUrls, /, url: str
+    call: ToolCall,
+    db: Database,
+    approver: Approver,
+    fetcher: Fetcher,
+    given: GivenUrls,
+    renderer: Renderer,
+    /,
+    url: str,
 ) -> str:
     """Download a web page.
 
@@ -33,8 +41,11 @@ async def web_fetch(
         approver.require(call, sites.to_fetch(target))
     download = await fetcher.fetch(target, allowances, any_site=free)
     cut = "" if download.whole else f"[Only its first {transfer.MAX_BYTES >> 20} MiB were read.]\n"
-    text = await reading.text_of(download)
-    return cut + reading.advice(call, db, download, text) + untrusted(str(download.url), text)
+    advice, text = "", await reading.text_of(download)
+    if reading.needs_javascript(download, text):
+        # Scripts can call any site, so they could carry out what the model put in a URL of its own making.
+        advice, text = await reading.with_javascript(call, db, renderer if free else None, download.url, text)
+    return cut + advice + untrusted(str(download.url), text)
 
 
 @tool(rare=("count",), guests=Harmless)
