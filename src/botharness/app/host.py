@@ -89,6 +89,7 @@ FEATURES: dict[str, Feature] = {
         "plugins",
         "app.completions",
         "app.server",
+        "app.push",
         "app.operations",
     )
 }

@@ -1,5 +1,6 @@
 """Running the Host in the foreground."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -33,7 +34,9 @@ def open_web_app(profile: Profile, *, browser: bool, **listening: Any) -> None:
         link = client.login_url()
         click.echo(f"Sign in with this link, which works once: {link}")
         if public_url := client.call("hostStatus").get("publicUrl"):
-            click.echo(f"Or from another device: {public_url}{client.call('loginLink')['path']}")
+            elsewhere = public_url + client.call("loginLink")["path"]
+            click.echo(f"Or from another device: {elsewhere}")
+            _draw_qr_code(elsewhere)
         if browser:
             open_in_browser(link, wait=running is not None)
 
@@ -41,6 +44,16 @@ def open_web_app(profile: Profile, *, browser: bool, **listening: Any) -> None:
         sign_in(running)
     else:
         _run_host(profile, listening, sign_in)
+
+
+def _draw_qr_code(link: str) -> None:
+    if sys.stdout.isatty():
+        import segno
+
+        # Its blocks are the light squares, so it needs these colours whatever the terminal's own.
+        segno.make_qr(link).terminal(drawing := io.StringIO(), compact=True)
+        for line in drawing.getvalue().splitlines():
+            click.secho(line, fg="bright_white", bg="black")
 
 
 def open_in_browser(link: str, *, wait: bool) -> bool:

@@ -2,15 +2,21 @@
 
 import json
 import os
+import pty
 import re
+import select
 import shutil
 import socket
 import ssl
 import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPSConnection
+from io import BytesIO
 
+import numpy as np
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from botharness.app.host import HostConfig, run_host
@@ -21,6 +27,7 @@ from botharness.testing import Chat, send, wait_for
 from tests.app.operations.commands import botharness
 from tests.app.server.test_access import browser_of
 from tests.e2e.app import App
+from tests.hosts import COMMAND, bare_environment
 from tests.manual import examples
 from tests.support import certify
 
@@ -98,6 +105,29 @@ def test_a_person_works_through_the_proxy(proxied, home, model, browser):
     assert hook.startswith(f"{origin}/hooks/")
     assert through(port, "POST", hook.removeprefix(origin), "The build failed").status == 202
     wait_for(lambda: "The build failed" in model.requests[-1].text)
+
+
+def test_a_phone_is_signed_in_by_the_qr_code_in_settings_or_in_the_terminal(proxied, home, app, browser):
+    host, port = proxied
+    app.open(Chat(host))
+    for name in ("Settings", "Host", "Sign in another device"):
+        app.button(name).click()
+    shown = Image.open(BytesIO(app.page.get_by_role("img", name="QR code").screenshot()))
+    with browser.new_context(ignore_https_errors=True) as context:
+        phone = App(context.new_page())
+        phone.page.goto(zxingcpp.read_barcode(shown).text)
+        expect(phone.log).to_be_visible()
+        assert phone.page.url.startswith(f"https://{NAME}:{port}/")
+
+    screen, terminal = pty.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as screen, os.fdopen(terminal) as terminal:
+        subprocess.run([*COMMAND, "--no-browser", "--home", home], env=bare_environment(), stdout=terminal, check=True)
+        printed = b"".join(
+            iter(lambda: screen.read(4096) if select.select([screen], [], [], 0.5)[0] else b"", b"")
+        ).decode()
+    lines = re.findall("[█▀▄][█▀▄ ]+", printed)
+    squares = np.array([[each in light for each in line] for line in lines for light in ("█▀", "█▄")], np.uint8)
+    assert f"another device: {zxingcpp.read_barcode(np.kron(squares * 255, np.ones((4, 4), np.uint8))).text}" in printed
 
 
 def test_the_proxy_makes_nobody_local_and_no_other_origin_ours(proxied):

@@ -120,5 +120,7 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     response.headers["Server"] = "BotHarness"
+    if "Service-Worker" in request.headers and request.path.startswith("/assets/"):
+        response.headers["Service-Worker-Allowed"] = "/"
     is_named_by_hash = request.path.startswith("/assets/") and response.status == 200
     response.headers["Cache-Control"] = "max-age=31536000, immutable" if is_named_by_hash else "no-store"

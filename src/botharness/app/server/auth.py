@@ -71,11 +71,19 @@ class Gate:
 
     def has_cookie(self, request: web.Request) -> bool:
         """Enough only for what holds no data."""
-        cookie = request.cookies.get(self._cookies.name, "")
+        return self.accepts(request.cookies.get(self._cookies.name, ""))
+
+    def accepts(self, cookie: str) -> bool:
         claim, _, signature = cookie.rpartition(".")
         token, salt, spared = self._token, self._cookies.salt, self._cookies.spared
         is_ours = _same(signature, _sign(token, salt, claim)) or _same(spared, _sign(token, f"spared:{salt}", cookie))
         return is_ours and claim not in self._cookies.ended and self._is_current(claim)
+
+    def callers_cookie(self) -> str | None:
+        """Only if it is what let the caller in, and still would."""
+        caller = _current.get()
+        is_browser = not caller.headers.get("Authorization", "").lower().startswith("bearer")
+        return caller.cookies.get(self._cookies.name) if is_browser and self.is_signed_in(caller) else None
 
     def _claim_of(self, request: web.Request) -> str:
         return request.cookies.get(self._cookies.name, "").rpartition(".")[0]
@@ -135,10 +143,7 @@ class Gate:
         return token
 
     async def _revoke(self, token: str) -> None:
-        caller, salt = _current.get(), new_token()
-        # A cookie is spared only if it is what let the caller in, and still would.
-        is_browser = not caller.headers.get("Authorization", "").lower().startswith("bearer")
-        cookie = caller.cookies.get(self._cookies.name) if is_browser and self.is_signed_in(caller) else None
+        cookie, salt = self.callers_cookie(), new_token()
         cookies = _Cookies(self._cookies.name, salt, _sign(token, f"spared:{salt}", cookie) if cookie else "")
         await self._adopt(token, cookies)
         self._links = {}

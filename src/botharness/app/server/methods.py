@@ -21,6 +21,8 @@ class HostStatus(Record, frozen=True):
 
 class LoginLink(Record, frozen=True):
     path: str
+    #: A `data:` URL of an SVG picture.
+    qr_code: str | None = None
 
 
 class NewToken(Record, frozen=True):
@@ -34,9 +36,16 @@ def host_status(db: Database, own: OwnAddress, /) -> HostStatus:
 
 
 @method
-def login_link(gate: Gate, /) -> LoginLink:
-    """A path on this Host that signs one browser in, once, within ten minutes."""
-    return LoginLink(gate.new_login_path())
+def login_link(gate: Gate, /, origin: Annotated[str, Meta(max_length=300)] | None = None) -> LoginLink:
+    """A path on this Host that signs one browser in, once, within ten minutes. Given the `origin` at which a phone
+    reaches the Host, it comes with a QR code of the whole link.
+    """
+    path = gate.new_login_path()
+    if not origin:
+        return LoginLink(path)
+    import segno
+
+    return LoginLink(path, segno.make_qr(origin + path).svg_data_uri(light="white", omitsize=True))
 
 
 @method

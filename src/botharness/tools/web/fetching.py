@@ -21,7 +21,7 @@ from botharness.tools.web.addresses import Address, known_addresses, parse_url, 
 
 _MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
-_HEADERS = {"User-Agent": transfer.USER_AGENT, "Accept": "text/markdown, text/html;q=0.9, */*;q=0.5"}
+_ACCEPT = "text/markdown, text/html;q=0.9, */*;q=0.5"
 
 
 class Download(NamedTuple):
@@ -42,7 +42,7 @@ class Fetcher:
         try:
             async with deadline(self._clock, transfer.SECONDS):
                 for _ in range(_MAX_REDIRECTS + 1):
-                    async with self._get(url, allowances) as response:
+                    async with self.request("GET", url, allowances, {"Accept": _ACCEPT}) as response:
                         if response.status not in _REDIRECTS or "Location" not in response.headers:
                             return await _download(url, response)
                         previous, url = url, parse_url(urljoin(str(url), response.headers["Location"]))
@@ -60,7 +60,10 @@ class Fetcher:
         return [ip_address(endpoint[0]) for *_, endpoint in found]
 
     @asynccontextmanager
-    async def _get(self, url: URL, allowances: Sequence[str]) -> AsyncIterator[aiohttp.ClientResponse]:
+    async def request(
+        self, verb: str, url: URL, allowances: Sequence[str], headers: dict[str, str], body: bytes | None = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """One request to an address that someone else chose. It follows no redirect."""
         addresses = known_addresses(url) or await self.resolve(url.raw_host or "")
         require_reachable(url, addresses, allowances)
         options: dict[str, Any] = {}
@@ -69,8 +72,10 @@ class Fetcher:
             url = url.with_host(str(min(addresses, key=lambda address: address.version)))
         connector = aiohttp.TCPConnector(resolver=None if proxy else _Pinned(addresses))
         async with (
-            aiohttp.ClientSession(connector=connector, headers=_HEADERS) as session,
-            session.get(url, allow_redirects=False, **options) as response,
+            aiohttp.ClientSession(
+                connector=connector, headers={"User-Agent": transfer.USER_AGENT} | headers
+            ) as session,
+            session.request(verb, url, data=body, allow_redirects=False, **options) as response,
         ):
             yield response
 

@@ -21,12 +21,16 @@ export default function HostSection() {
   const signOutHere = useWrite("signOut");
   const rotate = useWrite("tokenRotate");
   const [asking, setAsking] = useState(false);
-  const linkHint = LOOPBACK.test(origin) ? t.localLinkHint : t.linkHint;
+  const isLocal = LOOPBACK.test(origin);
+  const linkHint = isLocal ? t.localLinkHint : t.linkHint;
   return (
     <div className="host-settings">
       <Part title={t.browsers} hint={t.browsersHint}>
         <div className="inline">
-          <Button busy={link.isPending} onClick={() => link.mutate({}, { onSuccess: signOut.reset })}>
+          <Button
+            busy={link.isPending}
+            onClick={() => link.mutate(isLocal ? {} : { origin }, { onSuccess: signOut.reset })}
+          >
             {t.newLink}
           </Button>
           <Button busy={signOut.isPending} onClick={() => signOut.mutate({}, { onSuccess: link.reset })}>
@@ -39,6 +43,7 @@ export default function HostSection() {
             {t.signOut}
           </Button>
         </div>
+        {link.data?.qrCode && <img className="qr-code" src={link.data.qrCode} alt={t.qrCode} />}
         {link.data && <Shown value={origin + link.data.path} label={t.copyLink} hint={linkHint} />}
         {signOut.isSuccess && (
           <Notice tone="good" icon={CircleCheck}>

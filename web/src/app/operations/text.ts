@@ -6,7 +6,8 @@ export const text = defineText(
     browsersHint: "A browser stays signed in for 30 days.",
     newLink: "Sign in another device",
     copyLink: "Copy the login link",
-    linkHint: "Open this on the other device. It works once, within ten minutes.",
+    qrCode: "QR code of the login link",
+    linkHint: "Scan the code, or open the link on the other device. It works once, within ten minutes.",
     localLinkHint:
       "It works once, within ten minutes, and only on this computer. For another device, put the Host behind a proxy or Tailscale, and start it with --public-url.",
     signOut: "Sign out here",
@@ -31,7 +32,8 @@ export const text = defineText(
     browsersHint: "浏览器登录后 30 天内有效。",
     newLink: "登录另一台设备",
     copyLink: "复制登录链接",
-    linkHint: "在另一台设备上打开此链接。十分钟内有效，只能使用一次。",
+    qrCode: "登录链接的二维码",
+    linkHint: "用另一台设备扫码，或在那里打开此链接。十分钟内有效，只能使用一次。",
     localLinkHint:
       "十分钟内有效，只能使用一次，且仅限这台电脑。若要在其他设备上使用，请通过代理或 Tailscale 提供 Host，并以 --public-url 启动。",
     signOut: "在此退出登录",

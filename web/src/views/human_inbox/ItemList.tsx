@@ -1,5 +1,6 @@
 import "./inbox.css";
 import { type ReactNode, useMemo } from "react";
+import { useShown } from "../../app/push/useShown";
 import { usePages } from "../../core/api/pages";
 import type { Args } from "../../core/api/types";
 import { ShowMore } from "../../core/ui/ShowMore";
@@ -17,7 +18,9 @@ export function ItemList({ empty, ...wanted }: ItemListProps) {
   );
   // A cached answer is being read again. What it lists would otherwise stay behind as settled.
   const data = pages.isStale && !pages.isFetchedAfterMount ? undefined : pages.data;
-  const rows = useRows(useMemo(() => data?.pages.flatMap(({ items }) => items) ?? [], [data]));
+  const items = useMemo(() => data?.pages.flatMap((page) => page.items) ?? [], [data]);
+  const rows = useRows(items);
+  useShown(items);
   if (data && rows.length === 0) return empty;
   return (
     <>

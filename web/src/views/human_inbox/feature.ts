@@ -1,5 +1,6 @@
 import { Inbox, LayoutDashboard } from "lucide-react";
 import type { Feature } from "../../app/layout/features";
+import { pushing } from "../../app/push/state";
 import { refresh, useRead } from "../../core/api/queries";
 import { on } from "../../core/api/stream";
 import { Spinner } from "../../core/ui/Feedback";
@@ -13,7 +14,7 @@ function inboxChanged(): void {
 }
 
 function notify(): void {
-  if (notifying.get()) void import("./notifications").then(({ announce }) => announce());
+  if (notifying.get() && !pushing.get()) void import("./notifications").then(({ announce }) => announce());
 }
 
 on("human-inbox/changed", inboxChanged);

@@ -1,41 +1,10 @@
 import { text as decisions } from "../../agent/decisions/text";
 import { defineText } from "../../core/i18n/language";
-import type { Item } from "./items";
-
-type Kind = Item["kind"];
-
-const ASKS: Record<Kind, [now: string, then: string]> = {
-  approval: ["asks for approval", "asked for approval"],
-  question: ["has a question", "had a question"],
-  "grant-request": ["asks for a folder", "asked for a folder"],
-  "secret-request": ["asks for a secret", "asked for a secret"],
-  "join-request": ["asks to join", "asked to join"],
-  waiting: ["has an Assignment waiting for you", "had an Assignment waiting for you"],
-  blocked: ["has a blocked Assignment", "had a blocked Assignment"],
-  repair: ["needs your help", "needed your help"],
-  mention: ["mentioned you", ""],
-  reply: ["replied to you", ""],
-  unread: ["", ""],
-};
-
-const ASKS_ZH: Record<Kind, string> = {
-  approval: "请求批准",
-  question: "提了一个问题",
-  "grant-request": "申请文件夹",
-  "secret-request": "申请密钥",
-  "join-request": "申请加入",
-  waiting: "有任务等你答复",
-  blocked: "有任务受阻",
-  repair: "需要你处理",
-  mention: "提到了你",
-  reply: "回复了你",
-  unread: "",
-};
+import { titles } from "./titles";
 
 export const text = defineText(
   {
-    title: (kind: Kind, name: string, group: string | undefined, past: boolean) =>
-      [name, ASKS[kind][past ? 1 : 0], group && kind !== "join-request" && "in", group].filter(Boolean).join(" "),
+    title: titles.en,
     viewsLabel: "Inbox views",
     views: { actions: "Actions", mentions: "Mentions", unread: "Unread", handled: "Handled" },
     empty: {
@@ -103,10 +72,7 @@ export const text = defineText(
     unreadable: "Git cannot read it",
   },
   {
-    title: (kind, name, group) =>
-      (kind === "join-request" || !group ? [name, ASKS_ZH[kind], group] : [name, "在", group, ASKS_ZH[kind]])
-        .filter(Boolean)
-        .join(" "),
+    title: titles["zh-CN"],
     viewsLabel: "收件箱视图",
     views: { actions: "待处理", mentions: "提及", unread: "未读", handled: "已处理" },
     empty: {
