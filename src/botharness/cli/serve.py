@@ -74,6 +74,7 @@ def _run_host(
     from botharness.cli import startup
 
     startup.share_one_heap()
+    startup.favor_the_event_loop()
     with startup.lasting_objects():
         import asyncio
         import signal

@@ -1,4 +1,4 @@
-"""What a process that is only a Host can do to start sooner and stay smaller."""
+"""What a process that is only a Host can do to start sooner, answer sooner and stay smaller."""
 
 import ctypes
 import gc
@@ -12,12 +12,18 @@ _YOUNG_OBJECTS = 20_000
 _LIBRARY_MODULES = 30
 #: From glibc's <malloc.h>.
 _M_ARENA_MAX = -8
+_SWITCH_SECONDS = 0.0002
 
 
 def share_one_heap() -> None:
     """Otherwise glibc gives each thread its own, and what one has freed is of no use to the others."""
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)
+
+
+def favor_the_event_loop() -> None:
+    """The loop lets go of the interpreter for each query, and a busy thread would keep it for 5 ms every time."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 @contextmanager

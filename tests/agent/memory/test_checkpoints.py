@@ -171,3 +171,24 @@ def test_a_growing_log_is_not_stored_again_and_again_or_cut_by_a_restore(chat):
     assert latest[1] == first
     restore(chat, first)
     assert log.read_text().endswith("line 4\n")
+
+
+def test_uncommitted_changes_are_those_that_git_sees(host, chat):
+    lay_out(chat.memory, dict.fromkeys(("edited", "gone", "same", "reverted", "now-a-folder"), "1"))
+    git(chat.memory, "add", "--all")
+    git(chat.memory, "commit", "--message=Start")
+    lay_out(chat.memory, {"reverted": "2", "forced.log": "1", "staged-then-gone": "1", ".gitignore": "*.log"})
+    git(chat.memory, "add", "--force", "reverted", "forced.log", "staged-then-gone")
+    for name in ("gone", "now-a-folder", "staged-then-gone"):
+        (chat.memory / name).unlink()
+    lay_out(chat.memory, {"edited": "2", "reverted": "1", "now-a-folder/new": "1", "ignored.log": "1"})
+
+    found = host.call("memoryChanges", slug=chat.slug)
+    assert {each["path"]: each["status"] for each in found["changes"]} == {
+        **dict.fromkeys((".gitignore", "forced.log", "now-a-folder/new"), "added"),
+        **dict.fromkeys(("gone", "now-a-folder"), "deleted"),
+        "edited": "modified",
+    }
+    assert found["total"] == 6
+    lines = host.call("memoryDiff", slug=chat.slug, path="edited")["lines"]
+    assert [(each["kind"], each["text"]) for each in lines[1:]] == [("removed", "1"), ("added", "2")]

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from datetime import UTC, datetime
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from pygit2 import Blob, Commit, Oid, Patch, Repository, Tree
 from pygit2.enums import DeltaStatus, DiffOption, SortMode
 
-from botharness.agent.memory import checkpoints
+from botharness.agent.memory import checkpoints, snapshots
 from botharness.agent.memory.ledger import Status
 from botharness.agent.memory.records import FileDiff, Graph, GraphCommit, Line, MemoryChange, MemoryChanges
 from botharness.bots.soul import repository
 from botharness.core.clock import timestamp
 from botharness.core.errors import InvalidInput, NotFound
+from botharness.core.sentences import encodable
 from botharness.core.text import shorten
 from botharness.engine.files.decoding import as_utf8
 
@@ -24,13 +26,14 @@ _LAST_SECOND = 253_402_300_799
 _STATUSES: dict[DeltaStatus, Status] = {DeltaStatus.ADDED: "added", DeltaStatus.DELETED: "deleted"}
 
 
-class Comparison(NamedTuple):
+class _Comparison(NamedTuple):
     old: Tree
     new: Tree
     left_out: list[str]
 
 
-def comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> Comparison:
+def _comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> _Comparison | None:
+    """None is for HEAD and the files as they are."""
     if commit_id and checkpoint_id:
         raise InvalidInput("Give a commit or a checkpoint, not both.")
     if commit_id:
@@ -38,14 +41,16 @@ def comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None
         if not isinstance(commit, Commit):
             raise NotFound("This Memory has no commit {commit_id}.", commit_id=commit_id)
         before = commit.parents[0].tree if commit.parents else git[git.TreeBuilder().write()].peel(Tree)
-        return Comparison(before, commit.tree, [])
-    now = checkpoints.working_tree(git)
+        return _Comparison(before, commit.tree, [])
     if checkpoint_id:
-        return Comparison(now.tree, checkpoints.tree_of(git, checkpoint_id), now.left_out)
-    return Comparison(repository.head_tree(git), now.tree, now.left_out)
+        now = checkpoints.working_tree(git)
+        return _Comparison(now.tree, checkpoints.tree_of(git, checkpoint_id), now.left_out)
+    return None
 
 
-def changes(compared: Comparison) -> MemoryChanges:
+def changes(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> MemoryChanges:
+    if not (compared := _comparison(git, commit_id, checkpoint_id)):
+        return _uncommitted(git)
     diff = compared.old.diff_to_tree(compared.new, DiffOption.INCLUDE_TYPECHANGE)
     listed = [
         MemoryChange(_text(delta.new_file.raw_path), _STATUSES.get(delta.status, "modified"))
@@ -54,8 +59,39 @@ def changes(compared: Comparison) -> MemoryChanges:
     return MemoryChanges(listed, len(diff), compared.left_out)
 
 
-def diff(compared: Comparison, path: str) -> FileDiff:
-    old, new = _blob(compared.old, path), _blob(compared.new, path)
+def _uncommitted(git: Repository) -> MemoryChanges:
+    """Only the files that are listed are read. The rest are counted."""
+    repository.require_readable_rules(git)
+    memory, head, paths = Path(git.workdir), repository.head_tree(git), iter(snapshots.uncommitted(git))
+    listed: list[MemoryChange] = []
+    left_out = []
+    while len(listed) < _MOST_CHANGES and (path := next(paths, None)):
+        try:
+            file, old = snapshots.read(memory, path), _blob(head, path)
+        except snapshots.UNREADABLE:
+            left_out.append(encodable(path))
+            continue
+        if old is not None:
+            listed.append(MemoryChange(path, "modified" if file else "deleted"))
+        elif file:
+            listed.append(MemoryChange(path, "added"))
+    return MemoryChanges(listed, len(listed) + len(list(paths)), left_out)
+
+
+def diff(git: Repository, commit_id: str | None, checkpoint_id: str | None, path: str) -> FileDiff:
+    if compared := _comparison(git, commit_id, checkpoint_id):
+        old, new = _blob(compared.old, path), _blob(compared.new, path)
+    else:
+        try:
+            file = snapshots.read(Path(git.workdir), path)
+        except snapshots.UNREADABLE:
+            return FileDiff([])
+        if file and len(file.content) > _LARGEST_DIFFED_BYTES:
+            return FileDiff([], "too-large")
+        old, new = (
+            _blob(repository.head_tree(git), path),
+            git[git.create_blob(file.content)].peel(Blob) if file else None,
+        )
     blobs = [blob for blob in (old, new) if blob is not None]
     if any(blob.size > _LARGEST_DIFFED_BYTES for blob in blobs):
         return FileDiff([], "too-large")

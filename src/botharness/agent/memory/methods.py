@@ -131,7 +131,7 @@ async def memory_changes(
         from botharness.bots.soul import repository
 
         with repository.opened(memory) as git:
-            return history.changes(history.comparison(git, commit, checkpoint_id))
+            return history.changes(git, commit, checkpoint_id)
 
     return await asyncio.to_thread(run)
 
@@ -154,7 +154,7 @@ async def memory_diff(
 
         places.exactly(memory, path)
         with repository.opened(memory) as git:
-            return history.diff(history.comparison(git, commit, checkpoint_id), path)
+            return history.diff(git, commit, checkpoint_id, path)
 
     return await asyncio.to_thread(run)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pygit2 import Blob, GitError, IndexEntry, Repository, Tree
-from pygit2.enums import DiffOption, FileMode
+from pygit2.enums import DeltaStatus, DiffOption, FileMode
 
 from botharness.bots.soul import places, repository
 from botharness.core.errors import Refusal
@@ -23,6 +23,13 @@ _EVERY_CHANGE = (
 )
 _LARGE_LOG_BYTES = 256 * 1024
 _FILES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE, FileMode.LINK)
+#: What `read` raises for a file that is left out.
+UNREADABLE = (OSError, UnicodeError, GitError, Refusal)
+
+
+class File(NamedTuple):
+    content: bytes
+    mode: FileMode
 
 
 class Snapshot(NamedTuple):
@@ -42,17 +49,28 @@ def take(git: Repository, previous: Tree | None) -> Snapshot:
             return take(git, None)  # What `previous` holds may be ignored by now.
         for path in changed:
             try:
-                content, mode = _read(memory, path)
-                if previous is not None and _is_growing_log(previous, path, content):
+                if not (file := read(memory, path)):
+                    if path in index:
+                        index.remove(path)
+                elif previous is not None and _is_growing_log(previous, path, file.content):
                     left_out.append(path)
                 else:
-                    index.add(IndexEntry(path, git.create_blob(content), mode))
-            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-                if path in index:
-                    index.remove(path)
-            except (OSError, UnicodeError, GitError, Refusal):
+                    index.add(IndexEntry(path, git.create_blob(file.content), file.mode))
+            except UNREADABLE:
                 left_out.append(encodable(path))
         return Snapshot(git[index.write_tree()].peel(Tree), left_out)
+    finally:
+        index.read()
+
+
+def uncommitted(git: Repository) -> list[str]:
+    """The paths that may differ from HEAD. Unlike `take`, this reads no new file and stores nothing."""
+    index, head = git.index, repository.head_tree(git)
+    # Such a file counts even if it is ignored.
+    added = {each.new_file.path for each in head.diff_to_index(index).deltas if each.status == DeltaStatus.ADDED}
+    try:
+        index.read_tree(head)
+        return sorted(added.union(delta.new_file.path for delta in index.diff_to_workdir(_EVERY_CHANGE).deltas))
     finally:
         index.read()
 
@@ -102,17 +120,20 @@ def _is_growing_log(previous: Tree, path: str, content: bytes) -> bool:
     return isinstance(old, Blob) and _LARGE_LOG_BYTES < old.size < len(content) and content.startswith(old.data)
 
 
-def _read(memory: Path, path: str) -> tuple[bytes, FileMode]:
+def read(memory: Path, path: str) -> File | None:
     path.encode()  # A name that is not UTF-8 could not be listed or shown.
     place = places.exactly(memory, path)
-    with place.open_folder(place.path.parent) as folder:
+    with (
+        suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError),
+        place.open_folder(place.path.parent) as folder,
+    ):
         mode = os.stat(place.path.name, dir_fd=folder, follow_symlinks=False).st_mode
         if stat.S_ISLNK(mode):
-            return os.fsencode(os.readlink(place.path.name, dir_fd=folder)), FileMode.LINK
-        if stat.S_ISDIR(mode):
-            raise IsADirectoryError
-        content = files.read_bytes(folder, place.path.name)
-    return content, FileMode.BLOB_EXECUTABLE if mode & stat.S_IXUSR else FileMode.BLOB
+            return File(os.fsencode(os.readlink(place.path.name, dir_fd=folder)), FileMode.LINK)
+        if not stat.S_ISDIR(mode):
+            content = files.read_bytes(folder, place.path.name)
+            return File(content, FileMode.BLOB_EXECUTABLE if mode & stat.S_IXUSR else FileMode.BLOB)
+    return None
 
 
 def _create(folder: int, name: str, content: bytes, mode: int) -> None:
