@@ -130,7 +130,7 @@ def test_a_retried_provider_fault_shows_in_the_working_row(app, chat, model, clo
     model.play(fail(503, "Overloaded"), send("Got there."))
     app.open(chat)
     app.say("Hello")
-    expect(app.log).to_contain_text(re.compile("Retrying.*Overloaded"))
+    expect(app.log).to_contain_text(re.compile("trying its model again.*Overloaded"))
     clock.advance(60)
     expect(app.message("Got there.")).to_be_visible()
 
