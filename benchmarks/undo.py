@@ -1,16 +1,18 @@
 """What undo adds to a whole Turn in a Git repository of 50,000 files: `uv run python -m benchmarks.undo`.
 
-A Turn is timed from the message to the reply, alternately as it is and with the recorder switched off.
+A Turn is timed from the message to the reply, alternately as it is and with the recorder switched off. CPU time is
+this process's, which holds the Host, until the Bot is idle.
 """
 
 import subprocess
 import time
 from functools import partial
 from itertools import count
+from statistics import median
 from unittest.mock import patch
 
 from benchmarks.files import FILES, write_tree
-from benchmarks.kit import PAUSE_SECONDS, Times, ms, reply_seconds, scratch, table
+from benchmarks.kit import PAUSE_SECONDS, ms, reply_seconds, scratch, table
 from botharness.agent.undo.recorder import Recorder
 from botharness.testing import Chat, ScriptedModel, call, send
 from tests.hosts import HostThread
@@ -45,12 +47,14 @@ def turns(root):
 
 
 def turn_seconds(chat, model, calls, *, is_recorded=True):
+    """Its wall time and its CPU time."""
     time.sleep(PAUSE_SECONDS)
     model.play(*calls, send("Done."))
+    used = time.process_time()
     with patch.object(Recorder, "_folders", Recorder._folders if is_recorded else lambda *_: []):
         taken = reply_seconds(chat.host, chat.channel_id)
         chat.wait_until_idle()
-    return taken
+    return taken, time.process_time() - used
 
 
 def measure(host, model, root):
@@ -59,23 +63,24 @@ def measure(host, model, root):
     turn, look = partial(turn_seconds, chat, model), [call("bash", command="true", workdir=str(root))]
 
     def row(name, recorded, plain, target):
-        return name, ms(recorded), ms(plain), ms(recorded - plain), target
+        (wall, cpu), (plain_wall, plain_cpu) = (map(median, zip(*turns, strict=True)) for turns in (recorded, plain))
+        return name, ms(wall), ms(plain_wall), ms(wall - plain_wall), ms(cpu - plain_cpu), target
 
     def changes():
         return len(host.call("folderChanges", slug=chat.slug)["changes"])
 
     def first_command(name):
         turn(look, is_recorded=False)  # The sandbox has a first time of its own.
-        return row(name, turn(look), turn(look, is_recorded=False), "")
+        return row(name, [turn(look)], [turn(look, is_recorded=False)], "")
 
     yield first_command("Runs the first command, and so copies the folder")
     for name, (calls, changes_each, target) in turns(root).items():
-        recorded, plain, before = Times(), Times(), changes()
+        recorded, plain, before = [], [], changes()
         for _ in range(RUNS):
             recorded.append(turn(calls(next(numbers))))
             plain.append(turn(calls(next(numbers)), is_recorded=False))
         assert changes() - before == RUNS * changes_each, name
-        yield row(name, recorded.median, plain.median, target)
+        yield row(name, recorded, plain, target)
     host.restart()
     yield first_command("Runs the first command after a restart")
 
@@ -86,5 +91,5 @@ if __name__ == "__main__":
         subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
         environment = model.environment | {"BOTHARNESS_CONTEXT_TOKENS": "1000000"}
         with HostThread(folder / "profile", environment) as host:
-            header = [f"A Turn among {FILES:,} files that", "With undo", "Without", "Added", "Target"]
+            header = [f"A Turn among {FILES:,} files that", "With undo", "Without", "Added", "CPU added", "Target"]
             table(header, measure(host, model, root))
