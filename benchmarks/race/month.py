@@ -3,7 +3,7 @@
 The model is scripted, and counts a token for every four bytes of tools and messages. What a request shares with the
 start of an earlier one in its burst is a cache read, at 0.1; the rest is a write, at 1.25. libfaketime moves each
 contestant's time of day, and not its monotonic clock. So work on a timer, such as nanobot's Dream, is mostly left out
-of a peer's bill.
+of a peer's bill. What a contestant asks during a pause is a chore, and leaves nothing in the cache for the next burst.
 """
 
 import argparse
@@ -38,7 +38,7 @@ class IdlingNanobot(Nanobot):
 CONTESTANTS = {"botharness": BotHarness, "nanobot": IdlingNanobot, "hermes": Hermes}
 MESSAGES, HOURS_APART, WINDOW = 10, 12, 1_000_000
 READ, WRITE = 0.1, 1.25
-#: Of an answer, and of the reply to a request without tools, such as for a summary.
+#: Of an answer, and of the reply to a chore, such as a summary: a request without tools, or in a pause.
 ANSWER_CHARACTERS, CHORE_CHARACTERS = 1400, 4000
 #: libfaketime reads its file again within two seconds, and nanobot takes up to one more to see that it is idle.
 SETTLE_SECONDS = 3.5
@@ -49,6 +49,15 @@ class BillingModel(Model):
         super().__init__()
         self.totals = Counter()
         self.cache = set()
+        self.is_pause = False
+
+    async def pause(self):
+        """The clocks jump, so what is asked here stands for a request soon after one burst, hours before the next."""
+        self.cache.clear()
+        self.is_pause = True
+        await asyncio.sleep(SETTLE_SECONDS)
+        self.is_pause = False
+        self.cache.clear()
 
     async def _decide(self, http):
         raw = await http.read()
@@ -60,7 +69,7 @@ class BillingModel(Model):
             tokens += size
         self.totals["requests"] += 1
         number = max(map(int, re.findall(rb"Question (\d+):", raw)), default=0)
-        length = ANSWER_CHARACTERS if body.get("tools") else CHORE_CHARACTERS
+        length = ANSWER_CHARACTERS if body.get("tools") and not self.is_pause else CHORE_CHARACTERS
         said = (f"Answer {number}: " + "two reviews and the release notes, " * length)[:length]
         return Request(stream=bool(body.get("stream"))), int(tokens), said
 
@@ -84,9 +93,8 @@ async def live_through(contestant, bursts, folder, library):
         async with contestant.running():
             conversation = await contestant.new_conversation()
             for burst in range(bursts):
-                model.cache.clear()
                 offset.write_text(f"+{burst * HOURS_APART}h")
-                await asyncio.sleep(SETTLE_SECONDS)
+                await model.pause()
                 for number in range(burst * MESSAGES + 1, (burst + 1) * MESSAGES + 1):
                     said = "".join([text async for text in contestant.turn(conversation, question(number))])
                     assert f"Answer {number}:" in said, said
