@@ -83,11 +83,18 @@ def test_skills_that_come_and_go_are_told_once_and_the_prompt_stays(host, home, 
     news = told()
     assert "- own (" in news
     assert "- pack (" in news
+    assert "Correct a skill that fails you." in news
     host.restart()
     assert "skills" not in told()
     shutil.rmtree(home / "skills")
     assert "Removed" in told()
     assert model.requests[-1].messages[0] == model.requests[0].messages[0]
+
+
+def test_hard_work_is_asked_once_to_leave_a_skill(chat, model):
+    model.play(*(call("write", path=f"notes/{number}.md", content="A step") for number in range(14)), send("Done"))
+    assert chat.ask("go") == ["Done"]
+    assert [step for step, each in enumerate(model.requests) if "save the method" in each.input] == [12]
 
 
 def test_an_assignment_reads_the_bots_skills_and_no_more_of_its_memory(chat, model):

@@ -29,8 +29,9 @@ BUDGET = 12_000
 
 _WRITING = (
     "To keep a procedure for reuse, write skills/<name>/SKILL.md: YAML front matter with name and description "
-    "(when to use it), then the steps. Correct a skill that fails you."
+    "(when to use it), then the steps."
 )
+_CORRECTING = "Correct a skill that fails you."
 _READING = "When a task fits one of these, read its file first and follow it. Its paths start at its folder."
 _READING_BY_TOOL = "When a task fits one of these, first get it with skill_read(name), and follow it."
 
@@ -49,7 +50,8 @@ class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
         by_path = _lines(found)
         if by_path != self._db.read(_told, session):
             await self._db.write_when_there_is_room(_remember, session, by_path)
-        return "\n".join(["# Skills", _WRITING, _READING, *_fitted(by_path.values())]) if by_path else None
+        lines = ["# Skills", f"{_WRITING} {_CORRECTING}", _READING, *_fitted(by_path.values())]
+        return "\n".join(lines) if by_path else None
 
     async def text_for_side_room(self, session: Session) -> str | None:
         return _by_name(Catalog(catalog.shared((await self._load(session)).skills), []))
@@ -61,7 +63,7 @@ class SkillIndex(PromptPart, Preparer, Lender, FamilyFilter):
         if now != told:
             changed = [line for path, line in now.items() if told.get(path) != line]
             gone = [f"- Removed: {one_line(path)}" for path in told if path not in now]
-            note = Note("\n".join([f"Your skills have changed. {_READING}", *_fitted([*changed, *gone])]))
+            note = Note("\n".join([f"Your skills have changed. {_READING} {_CORRECTING}", *_fitted([*changed, *gone])]))
             try:
                 await self._db.write(_remember, session, now, note)
             except StorageUnavailable:
