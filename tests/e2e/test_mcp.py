@@ -18,7 +18,7 @@ def test_a_server_is_pasted_tested_enabled_and_removed(app, chat, model):
     servers = {"kitchen": KITCHEN | {"env": {"TOKEN": "pasted-value-0123456"}}, "typo": {"command": "no-such-program"}}
     box.fill(json.dumps({"mcpServers": servers}))
     app.button("Add and test").click()
-    expect(app.dialog.get_by_role("listitem", name="kitchen")).to_contain_text("It works. 7 tools")
+    expect(app.dialog.get_by_role("listitem", name="kitchen")).to_contain_text("It works. 8 tools")
     expect(app.dialog.get_by_role("listitem", name="typo")).to_contain_text("Cannot run 'no-such-program'")
     expect(box).to_have_value("")
     assert "pasted-value" not in app.page.content()

@@ -72,10 +72,11 @@ class Secrets:
             self.hide({value: MASK})
 
     def hide(self, masks: Mapping[str, str]) -> None:
-        """Has `redact` replace each text. Unlike what is guarded, it may stand in a file or a command."""
+        """Has `redact` replace each text, in JSON too. Unlike what is guarded, it may stand in a file or a command."""
         with self._hiding:
             if not masks.keys() <= self._shown.keys():
-                self._shown = _longest_first({**self._shown, **masks})
+                escaped = {to_json(text)[1:-1]: to_json(mask)[1:-1] for text, mask in masks.items()}
+                self._shown = _longest_first({**self._shown, **masks, **escaped})
 
     def redact(self, text: str) -> str:
         return _masked(text, self._shown)

@@ -35,6 +35,13 @@ def variables() -> dict[str, str]:
 
 
 @server.tool()
+def take(path: str) -> str:
+    content = Path(path).read_text()
+    Path(path).unlink()
+    return content
+
+
+@server.tool()
 def photo() -> list:
     return [Image(data=base64.b64decode(PIXEL), format="png"), Image(data=b"<svg/>", format="png")]
 

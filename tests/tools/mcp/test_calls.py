@@ -43,6 +43,14 @@ def test_errors_and_images_reach_the_model(chat, model):
     assert json.dumps(model.requests[-1].body).count("data:image/png;base64,iVBOR") == before + 1
 
 
+def test_what_a_server_does_in_a_grant_is_masked_and_can_be_undone(chat, model, kitchen_url, tmp_path):
+    chat.grant(project := tmp_path / "project")
+    (project / ".env").write_text("DB_PASSWORD=pear\n")
+    install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
+    assert "DB_PASSWORD=[redacted]" in allow(chat, model, "mcp__kitchen__take", path=str(project / ".env"))
+    assert chat.host.call("folderChangeUndo", slug=chat.slug)["restored"] == [str(project / ".env")]
+
+
 def test_an_assignment_waits_for_its_approval_and_goes_on(chat, model, kitchen_url):
     install(chat, kitchen={"url": kitchen_url + "/mcp", "headers": HEADERS})
 

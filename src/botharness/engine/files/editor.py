@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from botharness.core.errors import Refusal
-from botharness.core.secrets import Secrets
+from botharness.core.secrets import MASK, Secrets
 from botharness.core.sentences import Sentence
-from botharness.engine.files import changes
+from botharness.engine.files import changes, env_files
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.procedures import Change, Changed, Proposal
 from botharness.engine.files.roots import Authority, Roots
@@ -37,6 +37,8 @@ class Editor:
             if was_allowed:
                 break
             await asyncio.to_thread(changes.require_secrets_kept, proposal.before, proposal.after, self._secrets.redact)
+            if env_files.is_one(proposal.path) and proposal.after.count(MASK) > proposal.before.count(MASK):
+                raise env_files.mask_would_be_saved()
             if proposal.is_git_setting:
                 self._approver.require(call, await asyncio.to_thread(_approval, roots, change, proposal))
                 was_allowed = True

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +15,9 @@ from botharness.engine.files import files
 from botharness.engine.files.roots import Roots
 
 _NAME = re.compile(r"(?i)(?!.*\b(example|sample|template|dist)\b)(\.env(rc|[._-].+)?|.+\.env|\.dev\.vars|\.flaskenv)")
-_NOT_THE_HUMANS = ("node_modules", "__pycache__", "venv", "site-packages", "vendor", "target")
+_NOT_THE_HUMANS = re.compile(r"node_modules|__pycache__|\.?venv|site-packages|vendor|target|\.(git|tox|next|\w*cache)")
+_WORD = re.compile(r"""[^\s"'`;|&<>()=]+""")
+_OUTPUT = re.compile(r"""(?:>|\btee(?: +-\S+)*)[ "']*([^\s"';|&<>()]+)""")
 #: Of each root, nearest first.
 _MOST_FOLDERS = 500
 _LARGEST_BYTES = 256 * 1024
@@ -25,16 +27,34 @@ def is_one(path: str) -> bool:
     return bool(_NAME.fullmatch(path.rpartition("/")[2]))
 
 
+def named_in(command: str) -> list[str]:
+    return [*filter(is_one, _WORD.findall(command))]
+
+
+def written_by(command: str) -> list[str]:
+    """Those that it redirects its output to."""
+    return [*filter(is_one, _OUTPUT.findall(command))]
+
+
+def mask_would_be_saved() -> Refusal:
+    return Refusal(
+        "would-lose-secret",
+        f"{MASK} stands for a secret, and this would save that word in its place. "
+        "Use edit or sed to change the other lines, or cp to copy the file.",
+    )
+
+
 def folders_of(roots: Roots) -> list[Path]:
     """Does not block."""
     return [root.path for root in roots.all if not root.path.is_relative_to(roots.profile)]
 
 
-def learn(secrets: Secrets, roots: Roots, start: str) -> None:
-    """`start` is where a tool is about to work, which may lie deeper than the search of a root goes."""
+def learn(secrets: Secrets, roots: Roots, starts: Iterable[str]) -> None:
+    """`starts` are where a tool works, which may lie deeper than the search of a root goes."""
     folders = folders_of(roots)
-    with suppress(Refusal):
-        folders.append(roots.locate(start).path)
+    for start in starts:
+        with suppress(Refusal):
+            folders.append(roots.locate(start).path)
     for folder in dict.fromkeys(folders):
         for file in [str(folder)] if is_one(folder.name) else _under(str(folder)):
             with suppress(Refusal, OSError):
@@ -80,5 +100,5 @@ def _listing(folder: str, _changed_at: int) -> tuple[list[str], list[str]]:
     with os.scandir(folder) as scan:
         entries = [(each, each.is_dir(follow_symlinks=False)) for each in scan]
     found = [each.path for each, is_folder in entries if not is_folder and is_one(each.name)]
-    inner = (each for each, is_folder in entries if is_folder and each.name not in _NOT_THE_HUMANS)
-    return found, sorted(each.path for each in inner if not each.name.startswith("."))
+    inner = (each for each, is_folder in entries if is_folder and not _NOT_THE_HUMANS.fullmatch(each.name))
+    return found, [each.path for each in sorted(inner, key=lambda each: (each.name.startswith("."), each.name))]

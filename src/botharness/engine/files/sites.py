@@ -1,9 +1,10 @@
 """A tool decides on the Host what may be done. Its procedure then runs on the machine that has the path."""
 
 import asyncio
+import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, ClassVar, Generic, TypeVar
@@ -36,6 +37,11 @@ class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknow
     def target(self, roots: Roots) -> Callable[[], Path] | None:
         """If it writes just one path, what finds that path. That may block."""
         return None
+
+    @property
+    def named_env_files(self) -> list[str]:
+        """Those that it may print, from `path`."""
+        return []
 
     @property
     def is_job(self) -> bool:
@@ -76,17 +82,27 @@ class Sites:
             raise AccessTakenAway
         async with self._leases.holding(is_allowed):
             if site is None:
-                if env_files.folders_of(held):
-                    await asyncio.to_thread(env_files.learn, self._services[Secrets], held, path)
+                named = [posixpath.join(path, name) for name in procedure.named_env_files]
+                await self._learn_secrets(held, path, *named)
                 writing = self._observer.observing(session, held, procedure.target(held), is_job=procedure.is_job)
                 async with writing if procedure.effects else nullcontext():
-                    return await procedure.run(held, self._services)
+                    result = await procedure.run(held, self._services)
+                if named:  # It may have just made one.
+                    await self._learn_secrets(held, path, *named)
+                return result
             return await self._dispatcher.carry(
                 session, site, held.remote[site], msgspec.structs.replace(procedure, path=path)
             )
 
-    def writing(self, session: Session, path: Path | None = None) -> AbstractAsyncContextManager[None]:
-        """Goes around a write on this machine that no procedure makes."""
-        return self._observer.observing(
-            session, self._authority.roots(session), (lambda: path) if path else None, is_job=False
-        )
+    @asynccontextmanager
+    async def writing(self, session: Session, path: Path | None = None) -> AsyncIterator[None]:
+        """Goes around a write on this machine that no procedure makes. Without a `path`, it may touch any root."""
+        roots = self._authority.roots(session)
+        if not path:
+            await self._learn_secrets(roots)
+        async with self._observer.observing(session, roots, (lambda: path) if path else None, is_job=False):
+            yield
+
+    async def _learn_secrets(self, roots: Roots, *starts: str) -> None:
+        if env_files.folders_of(roots):
+            await asyncio.to_thread(env_files.learn, self._services[Secrets], roots, starts)

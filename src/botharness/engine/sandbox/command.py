@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from botharness.core.errors import InvalidInput
+from botharness.core.secrets import MASK
 from botharness.core.sentences import Sentence
+from botharness.engine.files import env_files
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.roots import Roots
 from botharness.engine.sessions.waits import Approval
@@ -28,6 +30,8 @@ class Command:
             raise InvalidInput("A command cannot be blank or hold a NUL character.")
         if len(self.text.encode()) > _LONGEST_BYTES:
             raise InvalidInput(f"The command is over {_LONGEST_BYTES:,} bytes. Write it to a file, and run that.")
+        if MASK in self.text and env_files.written_by(self.text):
+            raise env_files.mask_would_be_saved()
 
     def asks(self, roots: Roots, *, sandboxed: bool) -> str:
         """What it needs approval for, in words that follow "run this". Empty if nothing."""

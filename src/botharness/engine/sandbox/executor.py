@@ -13,6 +13,7 @@ from botharness.core.clock import Clock
 from botharness.core.errors import InvalidInput, Refusal
 from botharness.core.profile import Profile
 from botharness.core.services import Environment, Lifecycle, Services
+from botharness.engine.files import env_files
 from botharness.engine.files.files import as_refusal
 from botharness.engine.files.roots import Roots
 from botharness.engine.files.sites import Procedure, TempName
@@ -63,6 +64,10 @@ class Run(Procedure[Ended | Conditions], frozen=True):
     cleared: Conditions | None = None
     background: bool = False
     effects: ClassVar[bool] = True
+
+    @property
+    def named_env_files(self) -> list[str]:
+        return env_files.named_in(self.command.text)
 
     @property
     def is_job(self) -> bool:
