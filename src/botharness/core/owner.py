@@ -18,6 +18,8 @@ from botharness.core.transaction import Reader, Transaction
 
 #: Takes the place of each character that a purge blacks out.
 MASK = "█"
+#: The usual condition in `Owner.large_tables`.
+BY_SLUG = "bot_slug = ?1"
 
 #: `suspended` can be given back as it was. `missing` needs a key, a folder or a new time first.
 State = Literal["suspended", "missing", "resolved"]
@@ -66,6 +68,8 @@ class Owner(msgspec.Struct, frozen=True, kw_only=True):
     restore: Callable[[Transaction, Mapping[str, str]], object] = _nothing
     #: Before the Bot with this slug goes. May return files and folders of the Profile that go with it.
     delete_bot: Callable[[Transaction, Profile, Any], Iterable[Path] | None] = _nothing
+    #: Tables of which a Bot may have too many rows to delete at once, each with the SQL condition for the slug `?1`.
+    large_tables: Mapping[str, str] = {}
     #: Before the Channel with this id goes, and with it the Bot with this slug, if any.
     delete_channel: Callable[[Transaction, Any, Any], object] = _nothing
     #: Before the Source Events with these seqs are purged or deleted. A purged one keeps its row, so nothing cascades.
@@ -82,3 +86,7 @@ class Owners(tuple[Owner, ...]):
     @property
     def permissions(self) -> dict[str, Permission]:
         return {each.kind: each for owner in self for each in owner.permissions}
+
+    @property
+    def large_tables(self) -> dict[str, str]:
+        return {table: condition for owner in self for table, condition in owner.large_tables.items()}

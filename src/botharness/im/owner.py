@@ -56,6 +56,7 @@ class ChatApps(Permission):
 OWNER = Owner(
     permissions=[ChatApps()],
     export=lambda tx: tx.execute("DELETE FROM im_pairing_codes"),
+    large_tables={"im_sources": "identity_id IN (SELECT id FROM im_identities WHERE bot_slug = ?1)"},
     delete_bot=lambda tx, _, slug: closing.orphan_credentials(tx, slug),
     erase_messages=_let_go,
 )

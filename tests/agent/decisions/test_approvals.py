@@ -169,4 +169,5 @@ def test_an_assignments_card_says_stopped_only_of_the_call_that_was_running(host
     latest = "SELECT kind FROM session_events WHERE session_id = ? ORDER BY seq DESC LIMIT 1"
     wait_for(lambda: host.query(latest, session_id) == [("CallStarted",)])
     host.call("assignmentStop", slug=chat.slug, sessionId=session_id)
+    wait_for(lambda: host.query(latest, session_id) == [("TurnEnded",)])
     assert [host.call("decisionStatus", **card).get("stopped") for card in cards] == [None, True]

@@ -9,7 +9,6 @@ import apsw
 import pytest
 
 from botharness.testing import Chat, call, running_host, text, wait_for
-from tests.data.deletion.test_deletion import delete
 from tests.data.lived_in import purge
 
 
@@ -50,7 +49,7 @@ def test_other_words_and_another_language_find_it_until_it_is_gone(tmp_path, mod
         wait_for(lambda: not count(tmp_path, "note_vectors"))
         purge(host, chat.channel_id, {"id": chat.slug})
         assert count(tmp_path, "message_vectors") == 1
-        delete(host, other.slug)
+        host.call("deletionConfirm", slug=other.slug, token=host.call("deletionPreview", slug=other.slug)["token"])
         assert count(tmp_path, "message_vectors") == 0
         assert host.call("recallSet", byMeaning=False)["phase"] == "off"
 

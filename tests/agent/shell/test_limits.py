@@ -38,5 +38,5 @@ def test_the_largest_is_ended_when_memory_runs_short(bot, monkeypatch, mark):  #
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the score")
 def test_the_kernel_holds_it_back_before_the_host(confined, bot):
-    score, processes, _ = bot.bash("cat /proc/self/oom_score_adj; ulimit -Hu").split("\n")
+    score, processes = bot.bash("cat /proc/self/oom_score_adj; ulimit -Hu").split("\n")
     assert (score, processes.isdigit()) == ("1000", True)

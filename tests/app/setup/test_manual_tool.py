@@ -17,7 +17,7 @@ def manual():
     ("question", "how"),
     [
         ("can you use my browser?", "**Browser Access**"),
-        ("can you control my computer", "turn on **Access**"),
+        ("can you control my computer", "**Computer Access**"),
         ("how do I talk to you on Telegram", "/newbot"),
         ("怎么在Ｔｅｌｅｇｒａｍ上和你聊天", "/newbot"),
         ("connect to Slack", "xapp-"),

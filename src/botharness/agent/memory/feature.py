@@ -4,6 +4,7 @@ from botharness.agent.memory.recovery import Recovery
 from botharness.agent.memory.renewal import Renewal
 from botharness.agent.memory.tracker import Tracker
 from botharness.core.feature import Feature
+from botharness.core.owner import BY_SLUG, Owner
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 
 FEATURE = Feature(
@@ -11,4 +12,5 @@ FEATURE = Feature(
     migrations=schema.MIGRATIONS,
     services=[Renewal, Tracker, Recovery, Overfilling, methods.Memories],
     tools={fact_tools: [ORCHESTRATOR], tools: [ORCHESTRATOR]},
+    owner=Owner(large_tables={"memory_files": BY_SLUG}),
 )

@@ -3,7 +3,7 @@
 from botharness.agent.recall import index
 from botharness.agent.recall.words import scope_word, spaced
 from botharness.chat.messaging.transcripts import Transcribed
-from botharness.core.owner import Owner
+from botharness.core.owner import BY_SLUG, Owner
 from botharness.core.records import to_json
 from botharness.core.transaction import AMONG, Transaction
 
@@ -31,4 +31,9 @@ def _forget_messages(tx: Transaction, seqs: list[int]) -> None:
     tx.execute(f"DELETE FROM message_vectors WHERE event_seq {AMONG}", (to_json(seqs),))
 
 
-OWNER = Owner(erase_messages=_forget_messages, row_masked=_refresh, rows_deleted=_forget_deleted)
+OWNER = Owner(
+    erase_messages=_forget_messages,
+    row_masked=_refresh,
+    rows_deleted=_forget_deleted,
+    large_tables={"note_vectors": BY_SLUG},
+)

@@ -29,23 +29,6 @@ from botharness.im import owner as chat_apps
 T = TypeVar("T")
 
 _ELSEWHERE = (Copy("model-provider"), Copy("backups"))
-#: Besides messages and logs, the rows that a Bot may have too many of for one step. `?1` is its slug.
-_PLENTIFUL = {
-    "sessions": "owner = ?1 AND id != (SELECT orchestrator_id FROM bots WHERE slug = ?1)",
-    "im_sources": "identity_id IN (SELECT id FROM im_identities WHERE bot_slug = ?1)",
-    **dict.fromkeys(
-        (
-            "admissions",
-            "hand_audit",
-            "human_mentions",
-            "memory_files",
-            "note_vectors",
-            "usage_days",
-            "webhook_deliveries",
-        ),
-        "bot_slug = ?1",
-    ),
-}
 
 
 def report_on_bot(db: Reader, profile: Profile, slug: Slug) -> DeletionReport:
@@ -92,7 +75,7 @@ async def delete_bot(db: Database, eraser: Eraser, profile: Profile, slug: Slug,
     def survey(db: Reader) -> tuple[list[int], list[int], list[logs.TurnEnd], dict[str, list[Any]]]:
         seqs = erasing.only_in(db, erasing.own_channels(db, slug), slug)
         cards = sorted(set(erasing.cards_of(db, slug)).difference(seqs))
-        rows = {table: _keys(db, table, slug)[:-FEW] for table in _PLENTIFUL}
+        rows = {table: tables.keys_where(db, table, condition, slug)[:-FEW] for table, condition in large.items()}
         return seqs[:-FEW], cards, logs.turn_ends(db, logs.cuts(db, slug, "")), rows
 
     def let_go(tx: Cascading) -> list[Path]:
@@ -115,6 +98,7 @@ async def delete_bot(db: Database, eraser: Eraser, profile: Profile, slug: Slug,
         bots.delete(tx, slug)
         return [*files, *folders, profile.prompt_cache]
 
+    large = eraser.owners.large_tables
     seqs, cards, turn_ends, rows = await db.read_on_thread(survey)
     if seqs or any(rows.values()):
         await eraser.commit(let_go)
@@ -122,7 +106,7 @@ async def delete_bot(db: Database, eraser: Eraser, profile: Profile, slug: Slug,
     await in_steps(seqs, partial(_delete_messages, profile))
     await in_steps(turn_ends, logs.cut_back)
     for table, keys in rows.items():
-        await in_steps(keys, partial(_delete_rows, table, slug))
+        await in_steps(keys, partial(tables.delete_where, table, large[table], slug))
     await eraser.commit(finish)
 
 
@@ -188,16 +172,6 @@ def _delete_messages(profile: Profile, tx: Cascading, seqs: list[int]) -> list[P
     files = attachments.delete(tx, profile, erasing.files_of(tx, seqs, shared=False))
     erasing.delete_messages(tx, seqs)
     return files
-
-
-def _keys(db: Reader, table: str, slug: Slug) -> list[Any]:
-    return db.rows(f"SELECT {', '.join(tables.key_of(db, table))} FROM {table} WHERE {_PLENTIFUL[table]}", (slug,))
-
-
-def _delete_rows(table: str, slug: Slug, tx: Cascading, keys: list[Any]) -> None:
-    row = " AND ".join(f"{name} = ?{number}" for number, name in enumerate(tables.key_of(tx, table), 2))
-    for key in keys:
-        tx.execute(f"DELETE FROM {table} WHERE {row} AND {_PLENTIFUL[table]}", (slug, *key))
 
 
 def _channel_token(db: Reader, channel_id: ChannelId) -> str:

@@ -49,7 +49,7 @@ def old_databases(profile: Profile) -> list[Path]:
 
 class Eraser(Lifecycle):
     def __init__(self, db: Database, events: Events, profile: Profile, clock: Clock, owners: Owners) -> None:
-        self._owners = owners
+        self.owners = owners
         self._db = db
         self._events = events
         self._profile = profile
@@ -75,7 +75,7 @@ class Eraser(Lifecycle):
         """`change` runs on a thread, and returns the files and folders that go with it. Returns its CPU time."""
 
         def run(connection: apsw.Connection) -> tuple[list[Event], float]:
-            tx = Cascading(connection, timestamp(self._clock.now()), self._db.reactions, self._owners, self._referrers)
+            tx = Cascading(connection, timestamp(self._clock.now()), self._db.reactions, self.owners, self._referrers)
             started = time.thread_time()
             with tx.running():
                 for path in ("", *(str(path.relative_to(self._profile.home)) for path in change(tx) or ())):

@@ -1,7 +1,7 @@
 """The schema as SQLite describes it. Working from this, no feature's table can be forgotten."""
 
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from botharness.core.transaction import Reader, Transaction
 
@@ -26,6 +26,17 @@ def full_text(db: Reader) -> list[str]:
 
 def key_of(db: Reader, table: str) -> tuple[str, ...]:
     return tuple(db.column("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,))) or ("rowid",)
+
+
+def keys_where(db: Reader, table: str, condition: str, parameter: str) -> list[Any]:
+    return db.rows(f"SELECT {', '.join(key_of(db, table))} FROM {table} WHERE {condition}", (parameter,))
+
+
+def delete_where(table: str, condition: str, parameter: str, tx: Transaction, keys: list[Any]) -> None:
+    """The condition is checked again, as a key may have been given to another row since it was read."""
+    row = " AND ".join(f"{name} = ?{number}" for number, name in enumerate(key_of(tx, table), 2))
+    for key in keys:
+        tx.execute(f"DELETE FROM {table} WHERE {row} AND {condition}", (parameter, *key))
 
 
 def text_columns(db: Reader, table: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from botharness.core.owner import Held, Owner, Permission, State
+from botharness.core.owner import BY_SLUG, Held, Owner, Permission, State
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 
@@ -18,5 +18,7 @@ class Webhooks(Permission):
 
 
 OWNER = Owner(
-    permissions=[Webhooks()], export=lambda tx: tx.execute("UPDATE webhooks SET secret_hash = randomblob(32)")
+    permissions=[Webhooks()],
+    export=lambda tx: tx.execute("UPDATE webhooks SET secret_hash = randomblob(32)"),
+    large_tables={"webhook_deliveries": BY_SLUG},
 )

@@ -3,7 +3,7 @@
 import msgspec
 
 from botharness.bots.identity.store import Slug
-from botharness.core.owner import Held, Owner, Permission
+from botharness.core.owner import BY_SLUG, Held, Owner, Permission
 from botharness.core.transaction import Transaction
 from botharness.tools.gui import audit, store
 from botharness.tools.gui.device import DeviceName
@@ -21,4 +21,4 @@ class Access(Permission):
         audit.add(tx, slug, device, "access-on")
 
 
-OWNER = Owner(permissions=[Access()])
+OWNER = Owner(permissions=[Access()], large_tables={"hand_audit": BY_SLUG})
