@@ -7,6 +7,7 @@ import aiohttp
 import msgspec
 
 from botharness.agent.voice.settings import Transcription
+from botharness.core.connection_faults import cause_without_text
 from botharness.core.errors import Refusal
 from botharness.core.proxies import proxy_for
 from botharness.core.text import one_line, shorten
@@ -44,7 +45,7 @@ async def transcribe(
         if response.status == 200:
             return msgspec.json.decode(body, type=_Answer).text
         said = one_line(body.decode(errors="replace"))
-        cause = f"HTTP {response.status} {shorten(said.replace(key, '…') if key else said, 200)}"
+        cause = f"HTTP {response.status} {shorten(said.replace(key, '…') if key else said, 200)}".strip()
     except (aiohttp.ClientError, TimeoutError, msgspec.DecodeError) as error:
-        cause = type(error).__name__  # Its text may hold a proxy's password.
-    raise Refusal("provider-failed", "{name} did not transcribe it ({cause}).", name=provider.name, cause=cause.strip())
+        cause = cause_without_text(error)  # Its text may hold a proxy's password.
+    raise Refusal("provider-failed", "{name} did not transcribe it ({cause}).", name=provider.name, cause=cause)
