@@ -47,6 +47,9 @@ class Sink:
     def last_seen(self):
         return self._last_seen
 
+    def threads_in(self, chat_id):
+        return []
+
 
 class Connector:
     """One account. Like the Host, it starts over with a new adapter when `listen` fails for a passing reason."""

@@ -80,6 +80,38 @@ def test_the_human_is_told_how_much_telegram_dropped(host):
         assert ["did not reach the Bot (8)" in words for words in told(office)] == [True]
 
 
+@pytest.mark.parametrize("platform", [FakeSlack, FakeLark])
+def test_a_reply_is_found_in_a_thread_of_the_bots_that_began_long_ago(platform, host, model):
+    with platform() as fake:
+        office, model.script = Office(host, fake), lambda _: text("Yes.")
+        root = fake.say("Launch", mention=False)
+        office.ask("Is it on?", thread=root)
+        wait_until_read(office, chatter(fake)[-1])
+        host.stop()
+        missed = fake.say("Still on?", thread=root)
+        fake.give_up()
+        host.start()
+        office.wait(lambda: [sent.thread for sent in fake.sent] == [missed.thread] * 2)
+
+
+@pytest.mark.parametrize(
+    ("platform", "lost"), [(FakeSlack, "older threads"), (FakeLark, "older threads"), (FakeTelegram, "only a day")]
+)
+def test_after_a_day_offline_the_human_is_told_what_may_be_lost(platform, lost, host, clock):
+    with platform() as fake:
+        office = Office(host, fake, authorise=False)
+        for hours in (20, 20, 8 * 24):
+            assert told(office) == []
+            [(before,)] = wait_for(lambda: host.query("SELECT online_at FROM im_identities WHERE online_at NOT NULL"))
+            host.stop()
+            clock.advance(hours * 3600)
+            host.start()
+            office.wait(lambda before=before: host.query("SELECT 1 FROM im_identities WHERE online_at > ?", before))
+        [words] = told(office)
+        assert lost in words
+        assert [sent.text.strip() for sent in office.wait(lambda: fake.sent)] == [words]
+
+
 def test_a_chat_that_cannot_be_read_is_reported_once(host):
     with FakeDiscord() as discord:
         discord.permissions = VIEW_CHANNEL

@@ -1,7 +1,11 @@
 """The owner runs a Bot from a chat app."""
 
+import pytest
+
+from botharness.chat.commands import PUBLIC_MENU
 from botharness.testing import call, sleep, text
 from tests.im.fake import ADA, BOB
+from tests.im.lark.fake import FakeLark
 from tests.im.office import Office
 from tests.im.telegram.fake import FakeTelegram
 
@@ -45,13 +49,36 @@ def test_slacks_own_menu_works_for_the_owner_alone(office, slack):
     assert (answer.chat, "is idle" in answer.text) == (slack.direct(ADA), True)
 
 
-def test_telegrams_menu_offers_skills_to_the_owner_alone(chat, host, model):
+@pytest.fixture
+def _skill(chat):
     (folder := chat.memory / "skills/weekly-report").mkdir(parents=True)
     (folder / "SKILL.md").write_text("---\nname: weekly-report\ndescription: Writes the report.\n---\nBe brief.")
+
+
+@pytest.mark.usefixtures("_skill")
+def test_slacks_menu_runs_a_skill(chat, host, slack, model):
+    office = Office(host, slack, chat=chat, authorise=False)
+    model.play(text("Done."))
+    slack.command("/skill", slack.direct(ADA), ADA, "weekly-report for May")
+    assert [sent.text for sent in office.wait(lambda: slack.sent)] == ["Done."]
+    assert model.requests[0].said == ['Read the skill "weekly-report" and follow it.\n\nfor May']
+
+
+def test_larks_menu_gains_the_commands_that_it_lacks(host):
+    with FakeLark() as lark:
+        lark.menu = {"stop": "Halt", "lunch": "Order lunch"}
+        office = Office(host, lark, authorise=False)
+        office.wait(lambda: lark.menu.keys() == {"lunch", *(each.name for each in PUBLIC_MENU)})
+        assert lark.menu["stop"] == "Halt"
+
+
+@pytest.mark.usefixtures("_skill")
+def test_telegrams_menu_offers_skills_to_the_owner_alone(chat, host, model):
     with FakeTelegram() as telegram:
         office = Office(host, telegram, chat=chat, authorise=False)
         own = office.wait(lambda: telegram.menus.get(telegram.direct(ADA)))
-        assert own == [*telegram.menus[None], "weekly_report"]
+        assert [*own[:-1], "skill"] == telegram.menus[None]
+        assert own[-1] == "weekly_report"
         model.play(text("Done."))
         answer_to(office, "/weekly_report for May")
         assert "and follow it" in model.requests[0].input

@@ -226,19 +226,18 @@ def test_a_private_follow_up_to_work_from_a_chat_is_reported_in_private(office, 
 
 
 @pytest.mark.parametrize("platform", [FakeLark, FakeTelegram])
-def test_the_owner_can_type_a_verdict_but_not_on_what_a_chat_app_would_cut_short(platform, model, host):
+def test_the_owner_can_type_a_verdict_also_on_a_card_so_long_that_it_comes_as_a_file(platform, model, host):
     with platform() as fake:
         office, direct = Office(host, fake), fake.direct(ADA)
-        hidden = call("write", path="b.md", content="safe " * 5000)
-        model.play(call("write", path="a.md", content="tea") + hidden, sleep(), send("Saved."))
-        office.ask("Save these", sender=BOB)
-        plain, disguised = (each["id"][:4] for each in office.sends)
+        model.play(call("write", path="b.md", content="safe " * 5000 + "unsafe"), sleep(), send("Saved."))
+        office.ask("Save this", sender=BOB)
+        file, start = office.said_in(direct)
+        code = office.sends[0]["id"][:4]
+        assert (b"safe unsafe" in file.files["card.txt"], f"allow {code}" in start.text) == (True, True)
 
-        assert "web app" in office.ask(f"allow {disguised}", chat=direct)[0].text
-        office.ask(f"allow {plain}", chat=direct)
+        office.ask(f"allow {code}", chat=direct)
 
-        assert sorted(path.name for path in office.chat.memory.glob("?.md")) == ["a.md"]
-        host.clock.advance(8)  # The result waits a little for the answer to the other card.
+        assert (office.chat.memory / "b.md").read_text().endswith("unsafe")
         office.wait(lambda: office.said_in(fake.group)[-1].text.strip() == "Saved.")
         host.call("imUnbind", identityId=office.identity_id)
 

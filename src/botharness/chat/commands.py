@@ -43,6 +43,9 @@ BUILT_IN = (
     Command("undo", Sentence("Undo the latest change to your folders")),
     Command("help", Sentence("List commands and skills")),
 )
+#: Stands for all of a Bot's skills in a menu that anyone can open.
+SKILL = Command("skill", Sentence("Use a skill by its name, or list them"), takes_words=True)
+PUBLIC_MENU = (*BUILT_IN, SKILL)
 
 #: Telegram puts the bot's name after a command.
 _TYPED = re.compile(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
@@ -54,7 +57,10 @@ def key_of(name: str) -> str:
 
 
 def parse(text: str) -> Typed | None:
+    """`/skill name` is `/name`, and `/skill` alone is `/help`."""
     found = _TYPED.fullmatch(text.strip())
+    if found and key_of(found[1]) == SKILL.name:
+        found = _TYPED.fullmatch(f"/{found[2] or 'help'}")
     return Typed(key_of(found[1]), found[2] or "") if found else None
 
 

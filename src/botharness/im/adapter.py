@@ -101,6 +101,9 @@ class Sink(Protocol):
         redeliver. `commit` drops what was written before a chat was authorised, or during a pause.
         """
 
+    def threads_in(self, chat_id: str) -> list[str]:
+        """Those that the Bot was last active in, for catching up where a platform does not list new replies."""
+
 
 class Adapter(ABC):
     """The Host calls `identify` first and `close` last. Reads raise `PlatformError`; sends return an `Outcome`."""

@@ -9,7 +9,7 @@ from botharness.agent.decisions.store import Decision
 from botharness.bots.access.folders import RemoteFolders
 from botharness.chat.messaging import card_text
 from botharness.core.database import Database
-from botharness.core.errors import InvalidInput, Refusal, StorageUnavailable
+from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.ids import new_id
 from botharness.core.profile import Profile
 from botharness.core.services import Services
@@ -54,8 +54,6 @@ async def settle(services: Services, grant: ServiceGrant, seq: int, answer: Answ
     db, remote = services[Database], services[RemoteFolders]  # type: ignore[type-abstract]
     try:
         decision = db.read(_decision, answer)
-        if answer.reply != "reject" and not cards.is_shown_whole(decision):
-            raise InvalidInput("That one is too long for a chat. Read it in the web app, and answer it there.")
         decide = await replies.prepare(services[Profile], remote, decision, answer.reply)
         await db.write_when_there_is_room(_decide, grant, seq, answer, decide)
     except StorageUnavailable:

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from botharness.chat import commands
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.events import Event
 from botharness.core.transaction import Reader, Transaction
@@ -96,9 +97,12 @@ def _move(tx: Transaction, identity: Identity, move: Moved) -> None:
 
 
 def _command(tx: Transaction, identity: Identity, message: Posted) -> None:
-    """A platform offers its menu in every chat, also in those that the Bot is not in."""
+    """A platform offers its menu in every chat, also in those that the Bot is not in. Others do not see it used, so
+    a skill that is chosen from it is answered in private.
+    """
     if (own := grants.owners_own(tx, identity)) and message.sender.id == own.person_id:
-        grant = grants.for_chat(tx, identity, message.chat.id) or own
+        here = grants.for_chat(tx, identity, message.chat.id)
+        grant = here if here and commands.built_in(message.text) else own
         _keep(tx, grant, message.message_id, sources.CONTROL, replace(message, chat=grant.chat))
 
 

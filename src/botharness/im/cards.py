@@ -3,37 +3,45 @@
 from typing import NamedTuple
 
 from botharness.agent.decisions.store import Decision
-from botharness.chat.messaging import card_text
+from botharness.chat.messaging import card_text, places
+from botharness.chat.messaging.cards import SecretRequestCard
 from botharness.core.text import shorten
 from botharness.im.adapter import Button
 from botharness.im.outbox import Intent
 
-#: Buttons go under one message. A longer card is sent in parts, and answered by typing.
+#: Buttons go under one message. A longer card is sent in parts, or past the second limit as a file, and is answered
+#: by typing.
 _LONGEST_WITH_BUTTONS, _LONGEST = 2000, 20_000
+FILE_NAME = "card.txt"
 _SETTLED = {"allowed": "Allowed.", "rejected": "Rejected.", "cancelled": "No longer needed."}
 
 
 class Shown(NamedTuple):
     text: str
     buttons: list[Button]
+    #: All of a card that `text` cuts short.
+    whole: str | None = None
 
 
-def is_shown_whole(decision: Decision) -> bool:
-    return len(_body(decision)) <= _LONGEST
+def link_to(decision: Decision, origin: str | None) -> str | None:
+    """Markdown, for the one card whose answer must not be typed in a chat."""
+    if not (origin and isinstance(decision.card, SecretRequestCard)):
+        return None
+    return f"[Enter it in the web app]({origin}/{places.of_message(decision.channel_id, decision.message_id)})"
 
 
 def shown(intent: Intent, decision: Decision, *, with_buttons: bool) -> Shown:
-    code, body = card_text.code_of(intent.id), _body(decision)
-    if not is_shown_whole(decision):
-        advice = f'The rest is too long for a chat. Answer in the BotHarness web app, or send "reject {code}".'
-        return Shown(f"{shorten(body, _LONGEST_WITH_BUTTONS)}\n\n{advice}", [])
+    body, hint = _body(decision), card_text.hint(decision.card, card_text.code_of(intent.id))
+    if len(body) > _LONGEST:
+        advice = f"This is only the start. Read all of it in {FILE_NAME} before you answer."
+        return Shown(f"{shorten(body, _LONGEST_WITH_BUTTONS)}\n\n{advice} {hint}", [], body)
     buttons = [
         Button(label, f"{intent.id} {reply.removeprefix('answer ')}", "primary" if reply == "allow" else "plain")
         for label, reply in card_text.choices(decision.card)
         if with_buttons and len(body) <= _LONGEST_WITH_BUTTONS
     ]
     # The hint is also beside buttons, which do nothing in an app that is not subscribed to their presses.
-    return Shown(f"{body}\n\n{card_text.hint(decision.card, code)}", buttons)
+    return Shown(f"{body}\n\n{hint}", buttons)
 
 
 def verdict(decision: Decision) -> str:

@@ -2,11 +2,24 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from typing import TypeVar
 
 from botharness.im.adapter import Backlog, Failed, PlatformError, Sink
 from botharness.im.network import CallFailed
 
+T = TypeVar("T")
+
 _LONGEST_BACKOFF = 60
+
+
+async def unless_gone(read: Awaitable[T]) -> T | None:
+    """For a thread from `Sink.threads_in`, which may have been deleted since."""
+    try:
+        return await read
+    except CallFailed as failure:
+        if isinstance(failure.outcome, Failed):
+            return None
+        raise
 
 
 async def catch_up(sink: Sink, reads: Mapping[str, Callable[[], Awaitable[Backlog]]]) -> None:

@@ -6,6 +6,8 @@ import os
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from botharness.chat.attachments.store import Attachment
 from botharness.core.clock import Clock
 from botharness.core.connection_faults import cause_without_text
 from botharness.core.database import Database
+from botharness.core.endpoints import OwnAddress
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
 from botharness.core.secrets import Secrets
@@ -47,6 +50,7 @@ class Dispatcher:
         self._clock: Clock = services[Clock]  # type: ignore[type-abstract]
         self._secrets = services[Secrets]
         self._profile = services[Profile]
+        self._public_url = services[OwnAddress].public_url
         self._platform = platform
         self._adapter = adapter
         self._online = online
@@ -126,12 +130,24 @@ class Dispatcher:
     async def _card(self, intent: Intent) -> list[Part]:
         assert intent.event_id
         decision = self._db.read(decisions.get, intent.event_id)
-        text, buttons = cards.shown(intent, decision, with_buttons=self._platform.capabilities.buttons)
+        link = cards.link_to(decision, self._public_url)
+        # Beside buttons, text is literal, and so can have no link.
+        text, buttons, whole = cards.shown(
+            intent, decision, with_buttons=self._platform.capabilities.buttons and not link
+        )
         text = self._secrets.redact("\n".join(filter(None, (intent.notice, text))))
         if buttons:
             return [partial(self._adapter.send_buttons, intent.route, text, buttons)]
         fence = fence_for(text)
-        return await self._text(intent, f"{fence}\n{text}\n{fence}")
+        parts = await self._text(intent, f"{fence}\n{text}\n{fence}\n\n{link or ''}")
+        # The file goes first, so that the code to answer with comes only if all of the card did.
+        return [partial(self._send_as_file, intent, whole), *parts] if whole else parts
+
+    async def _send_as_file(self, intent: Intent, text: str, key: str) -> Outcome:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, cards.FILE_NAME)
+            await asyncio.to_thread(path.write_text, self._secrets.redact(text), "utf-8")
+            return await self._adapter.send_file(intent.route, path, path.name, "text/plain", key)
 
     async def _file(self, intent: Intent) -> Part:
         if not (attachment := intent.file_id and self._db.read(attachments.find, intent.file_id)):

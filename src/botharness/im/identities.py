@@ -83,7 +83,7 @@ def bind(tx: Transaction, slug: Slug, platform: str, account: Account, settings:
     require_free(tx, slug, platform, account)
     identity_id = id_for(slug, platform, account)
     tx.execute(
-        """INSERT INTO im_identities VALUES (?, ?, ?, ?, ?, ?, 'active', ?, NULL, NULL)
+        """INSERT INTO im_identities VALUES (?, ?, ?, ?, ?, ?, 'active', ?, NULL, NULL, NULL)
            ON CONFLICT (id) DO UPDATE SET account = excluded.account, settings = excluded.settings""",
         (identity_id, slug, platform, account.fingerprint, to_json(account), to_json(settings), tx.now),
     )

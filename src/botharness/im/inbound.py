@@ -4,12 +4,13 @@ costs only what it would have brought, and the Bot is told what is missing.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from itertools import takewhile
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from botharness.chat.attachments import recordings
 from botharness.chat.attachments.intake import Intake, require_within_limit
 from botharness.chat.attachments.store import Attachment
 from botharness.chat.messaging.attached import MOST_PER_MESSAGE
@@ -102,10 +103,13 @@ class Inbound:
         if isinstance(arrival, Edited):
             return Prepared(seq, replace(arrival, message=await self._complete(arrival.message)))
         message = await self._controls.with_skill(grant, await self._complete(arrival))
-        if not is_addressed(message):
-            return Prepared(seq, message)
         missing: list[str] = []
-        context, files = await asyncio.gather(self._context(grant, message, missing), self._files(message, missing))
+        if not is_addressed(message):  # Other files can wait until the Bot asks, but these are the message's words.
+            notes = [each for each in message.files if recordings.is_voice_note(each.name)]
+            return Prepared(seq, message, (), await self._files(notes, missing), tuple(missing))
+        context, files = await asyncio.gather(
+            self._context(grant, message, missing), self._files(admission.files_of(message), missing)
+        )
         return Prepared(seq, message, context, files, tuple(missing))
 
     async def _complete(self, message: Posted) -> Posted:
@@ -126,11 +130,11 @@ class Inbound:
             return ()
         return tuple(each for each in earlier if each.at <= message.at and each.message_id != message.message_id)
 
-    async def _files(self, message: Posted, missing: list[str]) -> tuple[Attachment, ...]:
+    async def _files(self, wanted: Sequence[RemoteFile], missing: list[str]) -> tuple[Attachment, ...]:
         files: list[Attachment] = []
         try:
             async with asyncio.timeout(_SECONDS_FOR_A_MESSAGES_FILES):
-                for file in admission.files_of(message)[:MOST_PER_MESSAGE]:
+                for file in wanted[:MOST_PER_MESSAGE]:
                     try:
                         files.append(await fetch(self._intake, self._adapter, file))
                     except Refusal as refusal:

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
+from datetime import datetime, timedelta
 from typing import Any, assert_never
 
-from botharness.chat.commands import BUILT_IN, Commands
+from botharness.chat.commands import PUBLIC_MENU, Command, Commands
 from botharness.core.clock import Clock
 from botharness.core.connection_faults import cause_without_text
 from botharness.core.database import Database
@@ -35,6 +36,9 @@ _SECONDS_TO_IDENTIFY = 30
 _LONGEST_BACKOFF = 60
 #: A connection that has lasted this long was a good one, so its end is not the latest of a series of failures.
 _SECONDS_TO_PROVE = 30
+_SECONDS_BETWEEN_MARKS = 3600
+#: A message that comes later than this has the Host look for new skills.
+_MENU_LASTS = timedelta(minutes=1)
 
 
 def credentials_of(secrets: Secrets, platform: Platform, identity: Identity) -> dict[str, str]:
@@ -84,7 +88,9 @@ class Link:
         self._online = asyncio.Event()
         self._background = Tasks()
         self._named: set[str] = set()
-        self._met: set[ServiceGrantId] = set()
+        #: What this connection has put in each chat's menu, and when it last checked that for the chat's Grant.
+        self._menus: dict[str | None, Sequence[Command]] = {}
+        self._menu_checked: dict[ServiceGrantId, datetime] = {}
         #: The chats that this connection has yet to catch up on. None where the platform keeps events itself.
         self._behind: set[str] | None = None
         self.health = Health("connecting")
@@ -138,6 +144,9 @@ class Link:
     def last_seen(self) -> dict[str, str]:
         return self._db.read(positions.last_seen, self._identity)
 
+    def threads_in(self, chat_id: str) -> list[str]:
+        return self._db.read(positions.latest_threads, self._identity, chat_id)
+
     def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Something that is nice to have. It is not waited for, and its failure changes nothing."""
 
@@ -154,8 +163,10 @@ class Link:
         match event:
             case Arrived():
                 self._inbound.lanes.nudge(event.grant_id)
-                if event.grant_id not in self._met:  # The owner may have just paired, and has a menu of their own.
-                    self._met.add(event.grant_id)
+                # A new chat may be that of the owner, who has a menu of their own.
+                checked = self._menu_checked.get(event.grant_id)
+                if not checked or self._clock.now() - checked > _MENU_LASTS:
+                    self._menu_checked[event.grant_id] = self._clock.now()
                     self._in_background(self._show_commands(self.adapter))
             case IntentWaiting():
                 self._dispatcher.lanes.nudge(event.grant_id)
@@ -175,10 +186,20 @@ class Link:
 
     async def _show_commands(self, adapter: Adapter) -> None:
         """Anyone can open a bot's menu, so skills are only in the owner's."""
-        await adapter.show_commands(BUILT_IN, None)
+        menus: dict[str | None, Sequence[Command]] = {None: PUBLIC_MENU}
         if own := self._db.read(grants.owners_own, self._identity):
             commands: Commands = self._services[Commands]  # type: ignore[type-abstract]
-            await adapter.show_commands(await commands.of(own.slug), own.chat.id)
+            menus[own.chat.id] = await commands.of(own.slug)
+        for chat_id, menu in menus.items():
+            if self._menus.get(chat_id) != menu:
+                self._menus[chat_id] = menu
+                await adapter.show_commands(menu, chat_id)
+
+    async def _mark_online(self, platform: Platform) -> None:
+        while True:
+            await self._online.wait()
+            await self._db.write_when_there_is_room(positions.mark_online, self._identity.id, platform)
+            await asyncio.sleep(_SECONDS_BETWEEN_MARKS)  # Unlike the Clock's, it stands still while the machine sleeps.
 
     async def _connect(self) -> None:
         platform = platforms.get(self._identity.platform)
@@ -192,16 +213,17 @@ class Link:
             if platform.capabilities.history:
                 self._behind = await self._db.write(positions.hold, self._identity)
 
-            self.adapter, self._background = adapter, Tasks()
+            self.adapter, self._background, self._menus = adapter, Tasks(), {}
             self._inbound = Inbound(self._services, platform, adapter, self._in_background)
             self._dispatcher = Dispatcher(self._services, platform, adapter, self._online)
             stack.push_async_callback(self._wind_down, self._inbound, self._dispatcher)
             for grant in self._db.read(grants.of, self._identity):
-                self._met.add(grant.id)
+                self._menu_checked[grant.id] = self._clock.now()
                 self._inbound.lanes.nudge(grant.id)
                 self._dispatcher.lanes.nudge(grant.id)
             self._in_background(self.list_chats(adapter))
             self._in_background(self._show_commands(adapter))
+            self._in_background(self._mark_online(platform))
             await adapter.listen(self)
 
     async def _wind_down(self, inbound: Inbound, dispatcher: Dispatcher) -> None:

@@ -9,6 +9,9 @@ from botharness.core.records import Record
 from botharness.core.sentences import Sentence
 from botharness.im.adapter import Adapter
 
+#: For `Capabilities.lost_offline`, where a platform cannot be asked which threads have new replies.
+OLDER_THREADS = Sentence("It is catching up, but may miss replies in older threads that it had no recent part in.")
+
 
 class Words(Record, frozen=True):
     en: str
@@ -51,6 +54,8 @@ class Capabilities(Record, frozen=True):
     #: The Host leaves this long between two sends to one chat, once `burst` of them have gone.
     seconds_between_sends: float
     burst: int = 3
+    #: What a bot may miss while it is away. The Human is told this after a day or more.
+    lost_offline: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,21 +1,49 @@
 """How far each chat has been read. Catching up starts there, and the Human is told of what it cannot reach."""
 
+from datetime import datetime, timedelta
+
 from botharness.chat.messaging import channels, sending
 from botharness.chat.messaging.records import SYSTEM
-from botharness.core.sentences import Sentence
+from botharness.core.sentences import Sentence, joined
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import arrivals, grants, identities, notices, seen, sources
 from botharness.im.adapter import Backlog
 from botharness.im.events import Destination, Posted
 from botharness.im.grants import ServiceGrant
 from botharness.im.identities import Identity, IdentityId
+from botharness.im.platform import Platform
 
 #: A longer jump is a new start: after a quiet week, Telegram goes on from a random number.
 _LONGEST_GAP = 100_000
+_LONG_OUTAGE = timedelta(days=1)
+#: Each takes a call of its own, whether or not it has new replies.
+_MOST_THREADS = 20
 
 
 def last_seen(db: Reader, identity: Identity) -> dict[str, str]:
     return {grant.chat.id: _last_seen(db, grant) for grant in grants.of(db, identity)}
+
+
+def latest_threads(db: Reader, identity: Identity, chat_id: str) -> list[str]:
+    sql = """
+        SELECT thread_id FROM im_threads t WHERE grant_id = ? AND thread_id IS NOT NULL
+        ORDER BY (SELECT max(seq) FROM im_sources WHERE channel_id = t.channel_id) DESC LIMIT ?"""
+    grant = grants.for_chat(db, identity, chat_id)
+    return db.column(sql, (grant.id, _MOST_THREADS)) if grant else []
+
+
+def mark_online(tx: Transaction, identity_id: IdentityId, platform: Platform) -> None:
+    """A pause is no outage, and neither is the time before the first mark."""
+    before = tx.value("SELECT max(online_at, since) FROM im_identities WHERE id = ?", (identity_id,))
+    tx.execute("UPDATE im_identities SET online_at = ? WHERE id = ?", (tx.now, identity_id))
+    lost = platform.capabilities.lost_offline
+    if lost and before and tx.moment - datetime.fromisoformat(before) > _LONG_OUTAGE:
+        outage = Sentence(
+            "The Bot was offline on {platform} from about {time} UTC until now.",
+            platform=platform.name,
+            time=before[:16].replace("T", " "),
+        )
+        _tell_human(tx, identities.get(tx, identity_id), joined([outage, lost]))
 
 
 def hold(tx: Transaction, identity: Identity) -> set[str]:

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from botharness.chat.messaging import destinations
+from botharness.chat.messaging import destinations, transcripts
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.ids import new_id
@@ -76,12 +76,12 @@ class Presence:
             await self._adapter.retire_buttons(route.chat_id, message_id, text)
 
     def _status(self, grant: ServiceGrant, route: Destination) -> Status | None:
-        """None unless the Bot is at work for this thread, or for another that came first."""
+        """None unless the Bot is at work for this thread, or for another that came first, or awaits a transcript."""
         running = self._runner.statuses().get(grant.slug, {})
         own = next((status for session, status in running.items() if session.role == ORCHESTRATOR), None)
-        if not own or own.state not in ("thinking", "working"):
-            return None
         channel_id = threads.channel_id(grant, route.thread_id)
+        if not own or own.state not in ("thinking", "working"):
+            return Status("thinking") if self._db.read(transcripts.holds, channel_id) else None
         if self._db.read(destinations.inbound, grant.slug) == channel_id:
             return own
         is_waiting = self._db.read(threads.has_waiting_message, grant, channel_id)

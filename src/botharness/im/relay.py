@@ -23,6 +23,7 @@ from botharness.engine.sessions.log import Note
 from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.turn import TurnOver
 from botharness.im import cards, grants, notices, outbox, sources, threads
+from botharness.im.arrivals import is_addressed
 from botharness.im.events import Destination
 from botharness.im.grants import ServiceGrant
 from botharness.im.identities import IdentityId
@@ -138,7 +139,8 @@ def tell_of_failure(tx: Transaction, event: TurnOver) -> None:
 
 
 def tell_not_transcribed(tx: Transaction, event: NotTranscribed) -> None:
-    if thread := threads.find(tx, event.channel_id):
+    source = sources.find(tx, event.message_id)
+    if source and is_addressed(source.message) and (thread := threads.find(tx, event.channel_id)):
         words = event.reason if thread.grant.is_owners_own else notices.NOT_TRANSCRIBED
         notices.say(tx, thread.grant, _route(tx, thread, event.message_id), words)
 

@@ -163,4 +163,5 @@ MIGRATIONS = [
         ) STRICT, WITHOUT ROWID;
         """,
     ),
+    Migration(25, "ALTER TABLE im_identities ADD COLUMN online_at TEXT"),
 ]

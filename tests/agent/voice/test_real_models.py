@@ -11,6 +11,7 @@ from botharness.agent.voice import audio
 from botharness.testing import call, text, wait_for
 from tests.agent.voice.speech import GARDEN, MEETING, MEETING_ZHUYIN, encoded, english, mandarin
 from tests.chat.attachments.support import upload
+from tests.im.discord.fake import FakeDiscord
 from tests.im.fake import ADA
 from tests.im.office import Office
 from tests.im.telegram.fake import FakeTelegram
@@ -47,6 +48,16 @@ def test_whisper_hears_each_format_in_english_and_chinese(host, chat, model, tmp
     for content, cause in ((encoded(noise, "ogg"), "No speech was heard"), (playlist, "damaged"), (b"Ogg", "damaged")):
         assert heard(chat, "voice.ogg", content)["body"] == ""
         assert cause in chat.messages("system")[-1]["body"]
+
+
+def test_a_voice_message_from_discord_reaches_the_bot_as_words(host, model, tmp_path):
+    host.call("voiceSet", provider="local", model="tiny")
+    model.play(text("Noted."))
+    with FakeDiscord() as discord:
+        Office(host, discord, authorise=False)
+        discord.speak(discord.direct(ADA), encoded(english(GARDEN, tmp_path / "a.wav"), "ogg"))
+        wait_for(lambda: model.requests, seconds=500)
+    assert [plain(words) for words in model.requests[0].said] == [plain(GARDEN)]
 
 
 def test_a_recording_past_the_limit_is_refused(tmp_path, monkeypatch):

@@ -6,10 +6,12 @@ from botharness.agent.voice import settings
 from botharness.testing import text, wait_for
 from tests.agent.voice.speech import provider
 from tests.chat.attachments.support import address, request, upload
+from tests.im.discord.fake import FakeDiscord
 from tests.im.fake import ADA, BOB
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
 from tests.im.test_contract import FAKES
+from tests.im.test_presence import beat
 from tests.support import code_of, files_with
 
 
@@ -104,6 +106,38 @@ def test_a_voice_note_from_any_chat_app_is_transcribed(host, model, server, plat
         office.hear("", chat=fake.direct(ADA), files={"voice.ogg": b"Book the zeppelin."})
         office.wait(lambda: any(sent.text == "Noted." for sent in fake.sent))
     assert model.requests[0].said == ["Book the zeppelin."]
+
+
+def test_a_clip_from_slack_is_a_voice_note_whatever_its_name(host, model, server):
+    with FakeSlack() as slack:
+        office = Office(host, slack, authorise=False)
+        clip = slack._file("Audio Clip (10:15).m4a", b"Book the zeppelin.") | {"subtype": "slack_audio"}
+        slack.post(slack.direct(ADA), user=slack.user_id(ADA), subtype="file_share", files=[clip])
+        office.wait(lambda: slack.sent)
+    assert model.requests[0].said == ["Book the zeppelin."]
+
+
+def test_a_chat_shows_work_while_a_voice_note_is_transcribed(host, server):
+    server.open.clear()
+    with FakeDiscord() as discord:
+        office = Office(host, discord, authorise=False)
+        office.hear("", chat=discord.direct(ADA), files={"voice-message.ogg": b"Book the zeppelin."})
+        beat(host.clock, 2)
+        wait_for(lambda: len(discord.typing) == 3)
+        server.open.set()
+        office.wait(lambda: discord.sent)
+
+
+def test_a_voice_note_that_is_collected_from_a_group_is_transcribed_and_fails_in_silence(host, model, server):
+    with FakeDiscord() as discord:
+        office = Office(host, discord)
+        office.configure(collect="all", wake="mentions")
+        for server.status in (200, 500):
+            office.ask("", mention=False, files={"voice-message.ogg": b"Book the zeppelin."})
+            wait_for(lambda: not host.query("SELECT 1 FROM transcripts WHERE state = 'pending'"))
+        office.hear("What did I say?")
+        assert [sent.text for sent in office.wait(lambda: discord.sent)] == ["Noted."]
+    assert all(words in model.requests[0].input for words in ("Book the zeppelin.", "could not be transcribed"))
 
 
 def test_a_guest_is_told_of_a_failure_but_not_its_cause(host, server):

@@ -23,11 +23,15 @@ from botharness.app.host import HostConfig, run_host
 from botharness.client import Client, Refusal
 from botharness.core.background import in_background
 from botharness.core.profile import Profile
-from botharness.testing import Chat, send, wait_for
+from botharness.testing import Chat, call, send, sleep, wait_for
 from tests.app.operations.commands import botharness
 from tests.app.server.test_access import browser_of
 from tests.e2e.app import App
 from tests.hosts import COMMAND, bare_environment
+from tests.im.fake import ADA
+from tests.im.office import Office
+from tests.im.slack import blocks
+from tests.im.slack.fake import FakeSlack
 from tests.manual import examples
 from tests.support import certify
 
@@ -128,6 +132,23 @@ def test_a_phone_is_signed_in_by_the_qr_code_in_settings_or_in_the_terminal(prox
     lines = re.findall("[█▀▄][█▀▄ ]+", printed)
     squares = np.array([[each in light for each in line] for line in lines for light in ("█▀", "█▄")], np.uint8)
     assert f"another device: {zxingcpp.read_barcode(np.kron(squares * 255, np.ones((4, 4), np.uint8))).text}" in printed
+
+
+def test_a_secret_request_in_a_chat_app_links_to_its_card(proxied, model, browser):
+    host, port = proxied
+    model.play(call("secret_request", name="GH_TOKEN", sites=["github.com"]), sleep(), send("Thanks"))
+    with FakeSlack() as slack, browser.new_context(ignore_https_errors=True) as context:
+        Chat(host, "Another")
+        Office(host, slack, authorise=False).hear("Push it", chat=slack.direct(ADA))
+        [card] = wait_for(lambda: slack.sent)
+        [link] = (each["url"] for each in blocks.walk(card.raw["blocks"]) if each["type"] == "link")
+        phone = App(context.new_page())
+        phone.page.goto(f"https://{NAME}:{port}{host.call('loginLink')['path']}")
+        expect(phone.log).to_be_visible()
+        phone.page.goto(link)
+        phone.page.get_by_label("GH_TOKEN").fill("made-up-4f81c07d2be9")
+        phone.button("Save secret").click()
+        wait_for(lambda: slack.sent[-1].text == "Thanks")
 
 
 def test_the_proxy_makes_nobody_local_and_no_other_origin_ours(proxied):

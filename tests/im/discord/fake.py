@@ -17,6 +17,10 @@ TEXT, DM, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 11, 12, 15
 DEFAULT, REPLY, THREAD_STARTER = 0, 19, 21
 VIEW_CHANNEL, READ_MESSAGE_HISTORY = 1 << 10, 1 << 16
 SUPPRESS_EMBEDS, CONTENT_INTENT = 1 << 2, 1 << 19
+EPHEMERAL, IS_VOICE_MESSAGE = 1 << 6, 1 << 13
+COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+#: The kinds of response that each kind of interaction takes.
+_RESPONSES = {COMMAND: (4, 5, 9), COMPONENT: (4, 5, 6, 7, 9), AUTOCOMPLETE: (8,)}
 _EPOCH = 1_420_070_400_000
 
 
@@ -67,7 +71,7 @@ class FakeDiscord(FakePlatform):
         self.add_channel(self.group, "general")
         self.add_channel(self.other_group, "random")
         self.add_channel(self.forum, "help", FORUM)
-        self.menu, self.typing = [], []
+        self.menu, self.typing = {}, []
         #: The response to each interaction, by its token. One that was deleted is None.
         self.responses = {}
         self._messages = defaultdict(dict)
@@ -154,10 +158,23 @@ class FakeDiscord(FakePlatform):
         """A message with Discord's own fields, for what `say` cannot express."""
         return self.run(self._post(channel, self._person(sender), fields))
 
-    def command(self, name, *words, chat=None, sender=ADA):
-        options = [{"name": "name", "type": 3, "value": each} for each in words]
-        data = {"id": "1", "type": 1, "name": name} | ({"options": options} if options else {})
-        return self.run(self._interact(2, chat or self.direct(sender), sender, data=data))
+    def speak(self, channel, opus):
+        details = {"content_type": "audio/ogg", "duration_secs": 3.0, "waveform": "AAAA"}
+        return self.post(
+            channel, flags=IS_VOICE_MESSAGE, attachments=[self._attach("voice-message.ogg", opus) | details]
+        )
+
+    def command(self, command, /, *, chat=None, sender=ADA, typing=None, **values):
+        """With `typing`, the person is still filling in that option."""
+        declared = {each["name"]: each for each in self.menu[command]}
+        assert values.keys() <= declared.keys()
+        assert not typing or declared[typing]["autocomplete"]
+        options = [{"name": name, "type": 3, "value": value} for name, value in values.items()]
+        options = [each | ({"focused": True} if each["name"] == typing else {}) for each in options]
+        data = {"id": "1", "type": 1, "name": command} | ({"options": options} if options else {})
+        return self.run(
+            self._interact(AUTOCOMPLETE if typing else COMMAND, chat or self.direct(sender), sender, data=data)
+        )
 
     def dispatch(self, name, data):
         return self.run(self.gateway.dispatch(name, data))
@@ -198,7 +215,7 @@ class FakeDiscord(FakePlatform):
     async def on_press(self, sent, label, sender):
         [button] = [each for each in _buttons(sent.raw) if each["label"] == label]
         data = {"component_type": 2, "custom_id": button["custom_id"]}
-        return await self._interact(3, sent.raw["channel_id"], sender, data=data, message=sent.raw)
+        return await self._interact(COMPONENT, sent.raw["channel_id"], sender, data=data, message=sent.raw)
 
     async def on_disconnect(self):
         self.gateway.cut()
@@ -297,7 +314,7 @@ class FakeDiscord(FakePlatform):
     def _put_commands(self, call):
         for each in (each for command in call["body"] for each in (command, *command["options"])):
             require(re.fullmatch(r"[-_a-z0-9]{1,32}", each["name"]) and 0 < len(each["description"]) <= 100)
-        self.menu = [command["name"] for command in call["body"]]
+        self.menu = {command["name"]: command["options"] for command in call["body"]}
         return call["body"]
 
     def _channel(self, call):
@@ -350,7 +367,10 @@ class FakeDiscord(FakePlatform):
         delivery, response = self._interactions[call["token"]], call["body"]
         require(call["id"] == delivery.payload["id"], 404, 10062, "Unknown interaction")
         require(call["token"] not in self.responses, 400, 40060, "Interaction has already been acknowledged.")
-        require(response["type"] in ((4, 5, 6, 7) if delivery.payload["type"] == 3 else (4, 5)))
+        kind, data = response["type"], response.get("data", {})
+        require(kind in _RESPONSES[delivery.payload["type"]])
+        require(kind != 5 or data.get("flags", 0) in (0, EPHEMERAL))
+        require(kind != 8 or (len(data["choices"]) <= 25 and all(len(each["name"]) <= 100 for each in data["choices"])))
         self.responses[call["token"]] = response
         delivery.acknowledge()
 
@@ -371,6 +391,7 @@ def _check(body):
     rows, buttons = body.get("components", ()), _buttons(body)
     require(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows))
     require(all(0 < len(each["label"]) <= 80 and 0 < len(each["custom_id"]) <= 100 for each in buttons))
+    require(all(row["type"] == 1 for row in rows) and all(b["type"] == 2 and 1 <= b["style"] <= 4 for b in buttons))
     require(len({each["custom_id"] for each in buttons}) == len(buttons))
     assert "://" not in body.get("content", "") or body["flags"] & SUPPRESS_EMBEDS, "Discord would fetch the address."
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from botharness.chat.commands import BUILT_IN
+from botharness.chat.commands import PUBLIC_MENU
 from botharness.testing import call, send, wait_for
 from tests.im.fake import ADA, BOB
 from tests.im.office import Office
@@ -34,7 +34,7 @@ def test_the_owner_allows_a_command_with_a_button(discord, chat, model):
 
 
 def test_the_menus_commands_count_only_from_the_owner(office, discord, model):
-    wait_for(lambda: discord.menu == [each.name for each in BUILT_IN])
+    wait_for(lambda: list(discord.menu) == [each.name for each in PUBLIC_MENU])
     theirs, mine = discord.command("new", chat=discord.group, sender=BOB), discord.command("help")
     wait_for(lambda: discord.responses.get(mine.payload["token"], True) is None)
     office.settle()
@@ -43,3 +43,23 @@ def test_the_menus_commands_count_only_from_the_owner(office, discord, model):
         [(discord.direct(ADA), True)],
         [],
     )
+
+
+def test_a_new_skill_is_suggested_to_the_owner_alone_and_can_be_chosen(office, discord, chat, model, clock):
+    def suggested(**where):
+        token = discord.command("skill", name="Weekly", typing="name", **where).payload["token"]
+        return [each["value"] for each in wait_for(lambda: discord.responses.get(token))["data"]["choices"]]
+
+    (folder := chat.memory / "skills/weekly-report").mkdir(parents=True)
+    (folder / "SKILL.md").write_text("---\nname: weekly-report\ndescription: Writes the report.\n---\nBe brief.")
+    clock.advance(61)
+    discord.command("skill")
+    assert "/weekly-report" in office.wait(lambda: discord.sent)[0].text
+    assert wait_for(suggested) == ["weekly-report"]
+    assert suggested(sender=BOB) == suggested(chat=discord.group) == []
+
+    model.play(send("Written."))
+    discord.command("skill", request="for May", name="weekly-report", chat=discord.group)
+    office.wait(lambda: discord.sent[-1].text == "Written.")
+    assert office.said_in(discord.group) == []
+    assert model.requests[0].said == ['Read the skill "weekly-report" and follow it.\n\nfor May']

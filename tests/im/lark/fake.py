@@ -49,7 +49,7 @@ class FakeLark(FakePlatform):
         self.connections_allowed = True
         self.calls, self.tokens, self.reactions, self.nacks = [], [], [], []
         self.pings = 0
-        self.messages = {}
+        self.messages, self.menu = {}, {}
         self._files, self._by_uuid, self._unacked = {}, {}, {}
         self._sockets, self._tickets = [], set()
         self._ids = itertools.count(1)
@@ -76,6 +76,8 @@ class FakeLark(FakePlatform):
         app.router.add_post("/open-apis/auth/v3/tenant_access_token/internal", self._token)
         for verb, path, handler, scope in (
             ("GET", "bot/v3/info", self._info, None),
+            ("GET", "application/v7/app_slash_commands", self._menu, "application:app_slash_command:read"),
+            ("POST", "application/v7/app_slash_commands", self._add_to_menu, "application:app_slash_command:write"),
             ("GET", "im/v1/chats", self._chats, "im:chat:read"),
             ("GET", "im/v1/chats/{id}", self._chat, "im:chat:read"),
             ("GET", "im/v1/chats/{id}/members", self._members, "im:chat.members:read"),
@@ -322,6 +324,15 @@ class FakeLark(FakePlatform):
 
     async def _info(self, _):
         return answer(bot={"activate_status": 2, "app_name": "Helper", "open_id": self.bot_id, "ip_white_list": []})
+
+    async def _menu(self, _):
+        return answer({"items": [{"command_id": name, "command": name} for name in self.menu]})
+
+    async def _add_to_menu(self, request):
+        body = await request.json()
+        require(body["command"] not in self.menu, 40000000, "command already exists")
+        self.menu[body["command"]] = body["description"]["default_value"]
+        return answer({"command_id": body["command"]})
 
     async def _chats(self, request):
         return self._page(request, [{"chat_id": chat, "name": name} for chat, name in self.chats.items()], 100)

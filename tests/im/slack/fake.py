@@ -78,9 +78,9 @@ class FakeSlack(WebApi, FakePlatform):
     def event(self, event):
         return self.run(self._event(event))
 
-    def command(self, name, chat, sender):
+    def command(self, name, chat, sender, text=""):
         assert name in [each["command"] for each in manifest("Helper")["features"]["slash_commands"]]
-        payload = {"command": name, "text": "", "channel_id": chat, "user_id": self.user_id(sender)}
+        payload = {"command": name, "text": text, "channel_id": chat, "user_id": self.user_id(sender)}
         payload["trigger_id"] = f"13345224609.738474920.{uuid.uuid4().hex}"
         return self.run(self._deliver(Delivery({"type": "slash_commands", "payload": payload})))
 

@@ -6,7 +6,7 @@ from botharness.agent.skills import catalog
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.chat import commands
-from botharness.chat.commands import BUILT_IN, Command, CommandResult, Commands
+from botharness.chat.commands import BUILT_IN, PUBLIC_MENU, Command, CommandResult, Commands
 from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.services import Services
@@ -42,5 +42,5 @@ class HostCommands(Commands):
     async def _skills(self, slug: Slug) -> dict[str, catalog.Skill]:
         """One that has a built-in command's name gives way to it."""
         found = await asyncio.to_thread(catalog.load, self._profile, self._db.read(bots.get, slug).slug)
-        taken = {command.name for command in BUILT_IN}
+        taken = {command.name for command in PUBLIC_MENU}
         return {key: skill for skill in found.skills if (key := commands.key_of(skill.name)) not in taken}

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from botharness.agent.decisions.actions import Action, ActionKind
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, names, read_positions, timeline
-from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
+from botharness.chat.messaging import channels, names, places, read_positions, timeline
+from botharness.chat.messaging.records import BotAuthor, ChannelId
 from botharness.core.records import Record
 from botharness.core.text import shorten
 from botharness.core.transaction import Reader
@@ -43,7 +43,7 @@ def of_message(db: Reader, channel_id: ChannelId, revision: int) -> Notice | Non
         return None
     body = message.body or shorten(", ".join(each.name for each in message.attachments), _LONGEST_BODY)
     name = names.of_bot(db, message.author.slug)
-    return Notice(kind, channel_id, _place_in(channel_id, message.id), name, group, body)
+    return Notice(kind, channel_id, places.of_message(channel_id, message.id), name, group, body)
 
 
 def of_action(db: Reader, action: Action) -> Notice | None:
@@ -55,7 +55,7 @@ def of_action(db: Reader, action: Action) -> Notice | None:
         is_seen = at is not None and at.read_at >= action.at and at.revision == channels.revision(db, channel_id)
     if is_seen:
         return None
-    place = _place_in(channel_id, action.message_id) if action.message_id else _in_inbox(action.slug)
+    place = places.of_message(channel_id, action.message_id) if action.message_id else _in_inbox(action.slug)
     # A command may hold a secret, and a notification may be read on a locked screen.
     body = "" if action.kind == "approval" else shorten(action.summary, _LONGEST_BODY)
     return Notice(action.kind, action.id, place, names.of_bot(db, action.slug), _group_name(db, channel_id), body)
@@ -69,10 +69,6 @@ def _is_read(db: Reader, channel_id: ChannelId, revision: int) -> bool:
 def _group_name(db: Reader, channel_id: ChannelId) -> str | None:
     name: str | None = db.value("SELECT name FROM channels WHERE id = ? AND type = 'group'", (channel_id,))
     return name
-
-
-def _place_in(channel_id: ChannelId, message_id: EventId) -> str:
-    return f"#/channel/{channel_id}?{urlencode({'message': message_id})}"
 
 
 def _in_inbox(slug: Slug) -> str:

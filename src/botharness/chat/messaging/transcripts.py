@@ -65,6 +65,10 @@ def was_sent_as(db: Reader, event_seq: int, body: str) -> bool:
     return bool(db.value(sql, (event_seq, derived_id(body))))
 
 
+def holds(db: Reader, channel_id: ChannelId) -> bool:
+    return bool(db.value(f"SELECT 1 FROM {_PENDING} AND channel_id = ? LIMIT 1", (channel_id,)))
+
+
 def next_file(db: Reader) -> FileId | None:
     """The Human's own come before a guest's."""
     sql = f"""
@@ -94,7 +98,7 @@ def fail(tx: Transaction, file: Attachment, reason: str) -> None:
         UPDATE source_events SET labels = json_set(labels, '$.missing', concat_ws(' ', labels ->> 'missing', ?))
         WHERE seq = ? RETURNING id"""
     for place, (seq, channel_id) in enumerate(_settle(tx, file, "failed")):
-        message_id = tx.value(sql, (f"{file.name} could not be transcribed, and its sender has been told.", seq))
+        message_id = tx.value(sql, (f"{file.name} could not be transcribed. Whoever awaits an answer was told.", seq))
         if place == 0:
             tx.emit(NotTranscribed(channel_id, message_id, reason))
 

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord.http import MultipartParameters
 
-from botharness.chat.commands import Command
+from botharness.chat.commands import BUILT_IN, SKILL, Command
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
 from botharness.core.text import shorten
@@ -33,7 +33,14 @@ _STYLES = {
 _IN_A_ROW, _MOST_BUTTONS = 5, 25
 #: Whatever the text says, it notifies only the person who is answered.
 _MENTIONS = {"allowed_mentions": {"parse": [], "replied_user": True}}
-_WORDS = {"type": discord.AppCommandOptionType.string.value, "name": "name", "description": "provider:name"}
+_TEXT = {"type": discord.AppCommandOptionType.string.value}
+_OPTIONS = {
+    "model": [_TEXT | {"name": "name", "description": "provider:name"}],
+    SKILL.name: [
+        _TEXT | {"name": "name", "description": "The skill", "autocomplete": True},
+        _TEXT | {"name": "request", "description": "What to do with it"},
+    ],
+}
 #: A server with an outage of its own does not come at all.
 _SECONDS_FOR_SERVERS = 10
 _ELSEWHERE = Sentence(
@@ -49,6 +56,8 @@ class DiscordAdapter(Adapter):
         self._knows_its_servers = asyncio.Event()
         #: By message, for `retire_buttons`. Only progress messages go to threads, and none outlives the adapter.
         self._threads: dict[str, str] = {}
+        #: The names that `/skill` suggests, by chat.
+        self._skills: dict[str, list[str]] = {}
 
     async def identify(self) -> Account:
         try:
@@ -84,7 +93,7 @@ class DiscordAdapter(Adapter):
 
         try:
             async with asyncio.TaskGroup() as tasks:
-                receiver = Receiver(self._client, sink, self._me, tasks)
+                receiver = Receiver(self._client, sink, self._me, self._skills, tasks)
                 await Gateway(self._client, sink, take).run()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
@@ -143,14 +152,16 @@ class DiscordAdapter(Adapter):
         await self.show_working(route)
 
     async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:
-        """A direct chat can have no menu of its own."""
+        """A direct chat can have no menu of its own, so its skills are suggested after `/skill`."""
+        if chat_id:
+            self._skills[chat_id] = [each.name for each in commands if each not in BUILT_IN]
+            return
         menu: list[Any] = [
-            {"name": each.name, "description": str(each.description), "options": [_WORDS] * each.takes_words}
+            {"name": each.name, "description": str(each.description), "options": _OPTIONS.get(each.name, [])}
             for each in commands
         ]
-        if not chat_id:
-            with suppress(CallFailed):
-                await self._http.bulk_upsert_global_commands(self._app_id, menu)
+        with suppress(CallFailed):
+            await self._http.bulk_upsert_global_commands(self._app_id, menu)
 
     async def download(self, file: RemoteFile) -> AsyncIterator[bytes]:
         channel_id, message_id, file_id = file.handle.split()

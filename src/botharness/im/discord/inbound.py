@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 import discord
 from discord import ComponentType, InteractionType, MessageType
 
+from botharness.chat.messaging import quotations
 from botharness.core.clock import Timestamp, timestamp
 from botharness.im.discord.api import Json
 from botharness.im.discord.places import Place
@@ -46,9 +47,15 @@ def interaction(data: Json, place: Place) -> Pressed | Commanded | None:
     if data["type"] == InteractionType.component.value:
         return Pressed(place.chat.id, data["message"]["id"], sender, details["custom_id"])
     if data["type"] == InteractionType.application_command.value:
-        text = " ".join([f"/{details['name']}", *(str(option["value"]) for option in details.get("options", ()))])
+        # They come in the order in which they were filled in.
+        options = sorted(details.get("options", ()), key=lambda option: option["name"] != "name")
+        text = " ".join([f"/{details['name']}", *(str(option["value"]) for option in options)])
         return Commanded(Posted(place.chat, data["id"], sender, time_of(data["id"]), text, mentions_me=True))
     return None
+
+
+def being_typed(autocomplete: Json) -> str:
+    return next((str(each["value"]) for each in autocomplete["data"]["options"] if each.get("focused")), "")
 
 
 def attachments(message: Json) -> list[Json]:
@@ -89,7 +96,7 @@ def _text(message: Json, place: Place) -> str:
             lines += (f"{field['name']}: {field['value']}" for field in embed.get("fields", ()))
     lines += _shown_by(message.get("components", []))
     # Someone else's words, which must not pass for the sender's own.
-    lines += ("Forwarded:\n> " + _text(each, place).replace("\n", "\n> ") for each in _forwarded(message))
+    lines += (quotations.forwarded(_text(each, place)) for each in _forwarded(message))
     return "\n".join(filter(None, lines))
 
 

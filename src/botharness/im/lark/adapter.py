@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from botharness.chat.commands import Command
 from botharness.core.records import to_json
 from botharness.core.sentences import Sentence
 from botharness.im.adapter import Account, Adapter, BadCredentials, Button, Failed, HistoryPage, Outcome, Sink
@@ -110,6 +111,20 @@ class LarkAdapter(Adapter):
             with suppress(CallFailed):
                 body = {"reaction_type": {"emoji_type": "OnIt"}}
                 await self._api.call("POST", path("im/v1/messages/{}/reactions", route.reply_to), Any, body=body)
+
+    async def show_commands(self, commands: Sequence[Command], chat_id: str | None) -> None:
+        """An app has one menu for everyone, and a choice from it arrives as text. What is there already is left."""
+        if chat_id:
+            return
+        menu = path("application/v7/app_slash_commands")
+        with suppress(CallFailed):
+            listed = {
+                each.command for each in (await self._api.call("GET", menu, wire.Page[wire.MenuItem])).items or ()
+            }
+            for each in commands:
+                if each.name not in listed:
+                    body = {"command": each.name, "description": {"default_value": str(each.description)}}
+                    await self._api.call("POST", menu, Any, body=body)
 
     async def download(self, file: RemoteFile) -> AsyncIterator[bytes]:
         message_id, kind, key = file.handle.split(" ", 2)

@@ -8,7 +8,7 @@ from functools import partial
 
 from botharness.core.clock import Timestamp, timestamp
 from botharness.im.adapter import Backlog, Sink
-from botharness.im.catching_up import catch_up
+from botharness.im.catching_up import catch_up, unless_gone
 from botharness.im.events import Chat, Posted
 from botharness.im.lark.reading import MOST_MESSAGES, Reader
 
@@ -30,7 +30,7 @@ async def keep_up(reader: Reader, sink: Sink, last_seen: dict[str, str]) -> None
         if chat_id not in read_to:
             read_to[chat_id] = (await reader.time_of(message_id) if message_id else None) or _EVER
         began = timestamp(datetime.now(UTC) - _OVERLAP)
-        backlog = await _missed(reader, chat_id, read_to[chat_id])
+        backlog = await _missed(reader, chat_id, read_to[chat_id], sink.threads_in(chat_id))
         read_to[chat_id] = max(read_to[chat_id], began)
         return backlog
 
@@ -40,16 +40,16 @@ async def keep_up(reader: Reader, sink: Sink, last_seen: dict[str, str]) -> None
         last_seen = sink.last_seen()
 
 
-async def _missed(reader: Reader, chat_id: str, since: Timestamp) -> Backlog:
+async def _missed(reader: Reader, chat_id: str, since: Timestamp, known_topics: list[str]) -> Backlog:
     chat = await reader.chat(chat_id)
     reads = [await _back_to(since, reader, chat, None)]
     # A chat's list has only the first message of each topic, and an old topic may have new replies.
     roots = [message for message in reads[0].messages if message.thread_id]
     followed = [root for root in roots if root.at <= since][-_MOST_OLDER_TOPICS:]
     followed += (root for root in roots if root.at > since)
-    reads += [
-        await _back_to(since, reader, chat, topic) for topic in dict.fromkeys(each.thread_id for each in followed)
-    ]
+    for topic in dict.fromkeys([*(each.thread_id for each in followed), *known_topics]):
+        if read := await unless_gone(_back_to(since, reader, chat, topic)):
+            reads.append(read)
     missed = {message.message_id: message for read in reads for message in read.messages if message.at > since}
     cut_off_at = max((read.cut_off_at for read in reads if read.cut_off_at), default=None)
     return Backlog(sorted(missed.values(), key=lambda message: message.at), cut_off_at)

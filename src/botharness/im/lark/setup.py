@@ -6,9 +6,11 @@ from functools import partial
 
 from botharness.im.adapter import Adapter
 from botharness.im.lark.brands import Brand
-from botharness.im.platform import Capabilities, CredentialField, Platform, SetupStep, Words
+from botharness.im.platform import OLDER_THREADS, Capabilities, CredentialField, Platform, SetupStep, Words
 
 SCOPES = (
+    "application:app_slash_command:read",
+    "application:app_slash_command:write",
     "im:chat.members:read",
     "im:chat:read",
     "im:message.group_at_msg:readonly",
@@ -23,7 +25,13 @@ SCOPES = (
 _EVENTS = "`im.message.receive_v1`, `im.message.recalled_v1`, `im.chat.member.bot.added_v1`"
 #: A chat takes five messages a second, shared among all the bots in it.
 _CAPABILITIES = Capabilities(
-    threads=True, history=True, buttons=True, file_bytes=30_000_000, seconds_between_sends=0.5, burst=3
+    threads=True,
+    history=True,
+    buttons=True,
+    file_bytes=30_000_000,
+    seconds_between_sends=0.5,
+    burst=3,
+    lost_offline=OLDER_THREADS,
 )
 
 

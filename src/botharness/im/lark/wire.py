@@ -121,6 +121,10 @@ class Member(Struct):
     name: str = ""
 
 
+class MenuItem(Struct):
+    command: str
+
+
 class Bot(Struct):
     open_id: str
     app_name: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from botharness.core.plugins import hookimpl
 from botharness.im.adapter import Adapter
-from botharness.im.platform import Capabilities, Platform
+from botharness.im.platform import OLDER_THREADS, Capabilities, Platform
 from botharness.im.slack import setup
 
 
@@ -18,7 +18,12 @@ def im_platforms() -> list[Platform]:
             sdk="slack_sdk",
             fields=setup.FIELDS,
             capabilities=Capabilities(
-                threads=True, history=True, buttons=True, file_bytes=10**9, seconds_between_sends=1
+                threads=True,
+                history=True,
+                buttons=True,
+                file_bytes=10**9,
+                seconds_between_sends=1,
+                lost_offline=OLDER_THREADS,
             ),
             steps=setup.steps,
             open=_open,

@@ -80,13 +80,15 @@ class SlackAdapter(Adapter):
 
         async def once_connected() -> None:
             sink.connected()
-            await catch_up(sink, {channel: partial(self._missed, channel, ts) for channel, ts in last_seen.items()})
+            await catch_up(
+                sink, {channel: partial(self._missed, sink, channel, ts) for channel, ts in last_seen.items()}
+            )
 
         await Socket(self._api, commit).receive(once_connected)
 
-    async def _missed(self, channel: str, ts: str) -> Backlog:
+    async def _missed(self, sink: Sink, channel: str, ts: str) -> Backlog:
         """Slack tries an event again after one minute and after five, and then gives it up."""
-        missed, cursor = await history.since(self._api, channel, ts)
+        missed, cursor = await history.since(self._api, channel, ts, sink.threads_in(channel))
         return Backlog(self._posted(channel, missed), inbound.time_of(cursor) if cursor else None)
 
     async def close(self) -> None:

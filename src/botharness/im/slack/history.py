@@ -5,6 +5,7 @@ from typing import Any
 
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from botharness.im.catching_up import unless_gone
 from botharness.im.slack.api import Api, call
 from botharness.im.slack.inbound import Json
 
@@ -38,15 +39,19 @@ async def thread(api: Api, channel: str, limit: int, before: str | None, root: s
     return first + kept, kept[0]["ts"] if len(kept) < len(replies) else None
 
 
-async def since(api: Api, channel: str, ts: str) -> Page:
-    """Has a cursor if there was too much. A channel's history lacks replies, but says when each thread last had one."""
+async def since(api: Api, channel: str, ts: str, threads: list[str]) -> Page:
+    """Has a cursor if there was too much. A channel's history lacks replies, but says when each thread last had one.
+
+    `threads` are read too, if they began before the part of the history that was read.
+    """
     recent, cursor = await latest(api, channel, _PAGE_SIZE, None)
     while cursor and cursor > ts and len(recent) < _MOST_MISSED:
         older, cursor = await latest(api, channel, _PAGE_SIZE, cursor)
         recent += older
-    for root in [message["ts"] for message in recent if message.get("latest_reply", "") > ts]:
+    roots = [message["ts"] for message in recent if message.get("latest_reply", "") > ts]
+    for root in [*roots, *(each for each in threads if cursor and each < cursor)]:
         after = ts
-        while replies := await _replies_after(api, channel, root, after):
+        while replies := await unless_gone(_replies_after(api, channel, root, after)):
             recent, after = recent + replies, replies[-1]["ts"]
             if len(replies) < _PAGE_SIZE:
                 break

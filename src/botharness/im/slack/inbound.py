@@ -1,6 +1,7 @@
 """Slack's events, in the seam's words."""
 
 from datetime import UTC, datetime
+from pathlib import PurePosixPath
 from typing import Any
 
 from botharness.core.clock import Timestamp, timestamp
@@ -116,7 +117,13 @@ def _quoted(shared: Json) -> Quoted:
 
 def _files(message: Json) -> tuple[RemoteFile, ...]:
     return tuple(
-        RemoteFile(handle=file["id"], name=file.get("name") or file["id"], size=file.get("size"))
+        RemoteFile(handle=file["id"], name=_name(file), size=file.get("size"))
         for file in message.get("files", [])
         if file.get("mode") != "tombstone"
     )
+
+
+def _name(file: Json) -> str:
+    """Each of Slack's apps names a recorded clip in its own way, and the Host knows a voice note by its name."""
+    name = str(file.get("name") or file["id"])
+    return f"voice{PurePosixPath(name).suffix or '.m4a'}" if file.get("subtype") == "slack_audio" else name

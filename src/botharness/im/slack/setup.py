@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
-from botharness.chat.commands import BUILT_IN
+from botharness.chat.commands import PUBLIC_MENU
 from botharness.im.platform import CredentialField, SetupStep, Words
 
 SCOPES = (
@@ -25,7 +25,7 @@ SCOPES = (
 )
 _EVENTS = ("app_mention", "member_joined_channel", "message.channels", "message.groups", "message.im", "message.mpim")
 #: By their names in Slack, which keeps `/status` for itself.
-COMMANDS = {"/botstatus" if each.name == "status" else f"/{each.name}": each for each in BUILT_IN}
+COMMANDS = {"/botstatus" if each.name == "status" else f"/{each.name}": each for each in PUBLIC_MENU}
 
 FIELDS = (
     CredentialField(
