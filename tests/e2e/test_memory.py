@@ -58,7 +58,7 @@ def test_a_file_is_read_edited_and_committed_and_a_clash_loses_no_text(app, chat
     assert git(chat.memory, "status", "--short") == ""
 
 
-def test_back_asks_before_it_discards_an_edit(app, chat):
+def test_an_edit_outlasts_a_narrower_window_and_back_asks_before_it_discards_it(app, chat):
     other = Chat(chat.host, "Bea")
     app.open(other)
     app.row("Atlas").click()
@@ -66,6 +66,8 @@ def test_back_asks_before_it_discards_an_edit(app, chat):
     app.button("Open Memory").click()
     app.button("New file").click()
     app.dialog.get_by_label("Content").fill("Oolong")
+    app.page.set_viewport_size({"width": 900, "height": 800})
+    app.settle()
     app.page.evaluate("history.back()")
     expect(app.dialog).to_contain_text("unsaved changes")
     expect(app.dialog.get_by_label("Content")).to_have_value("Oolong")

@@ -36,7 +36,7 @@ def test_hits_are_paged_and_filtered_and_the_word_is_marked_deep_in_a_long_reply
     for number in range(21):
         other.say(f"booking {number}")
     app.open(other)
-    app.page.keyboard.press("Control+k")
+    app.button("Search messages").dblclick(delay=150)
     app.page.keyboard.type("booking")
     hits = app.dialog.get_by_role("listbox").get_by_role("option")
     expect(hits).to_have_count(20)

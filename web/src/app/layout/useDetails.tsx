@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
 import { watchMedia } from "../../core/ui/browser";
-import { Dialog } from "../../core/ui/Dialog";
+import { Dialog, openDialogs } from "../../core/ui/Dialog";
 import { createSavedStore, useStore } from "../../core/ui/store";
 import { route } from "./route";
 import { Sidebar, type SidebarEntry } from "./Sidebar";
@@ -12,10 +12,19 @@ import { text } from "./text";
 const sidebarFits = watchMedia("(width >= 1080px)");
 const sidebarWanted = createSavedStore("sidebar", true);
 
+/** It waits for dialogs to close: moving the sidebar would discard one that it opened, with what was typed there. */
+function useDocked(): boolean {
+  const fits = useStore(sidebarFits);
+  const waits = useStore(openDialogs) > 0;
+  const [docked, setDocked] = useState(fits);
+  if (!waits && docked !== fits) setDocked(fits);
+  return docked;
+}
+
 /** A Channel's sidebar, as a column or a sheet, and the button that shows it. */
 export function useDetails(entries: SidebarEntry[]) {
   const t = useText(text);
-  const docked = useStore(sidebarFits);
+  const docked = useDocked();
   const wanted = useStore(sidebarWanted);
   const [sheetOpen, setSheetOpen] = useState(false);
   const [shown, setShown] = docked ? [wanted, sidebarWanted.set] : [sheetOpen, setSheetOpen];

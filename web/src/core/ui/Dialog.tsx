@@ -1,10 +1,11 @@
 import "./dialog.css";
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useText } from "../i18n/language";
 import { Button, IconButton } from "./Button";
 import { isComposing } from "./browser";
+import { createStore } from "./store";
 import { text } from "./text";
 
 interface DialogProps {
@@ -15,11 +16,19 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** How many are open, not counting those that slide in. */
+export const openDialogs = createStore(0);
+
 /** A modal that is open for as long as it is rendered. */
 export function Dialog({ title, shape = "form", onClose, children }: DialogProps) {
   const t = useText(text);
   const [opener] = useState(document.activeElement);
   const sheet = shape === "left" || shape === "right";
+  useEffect(() => {
+    if (sheet) return;
+    openDialogs.set(openDialogs.get() + 1);
+    return () => openDialogs.set(openDialogs.get() - 1);
+  }, [sheet]);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>

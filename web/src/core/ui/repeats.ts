@@ -1,4 +1,4 @@
-const CONTROLS = "button, a, label, summary, [type=checkbox], [role^=menuitem]";
+const CONTROLS = "button, a, label, summary, [type=checkbox], [role^=menuitem], .dialog-overlay";
 
 function ignore(event: Event): void {
   if (!(event.target instanceof Element && event.target.closest(CONTROLS))) return;
@@ -8,7 +8,7 @@ function ignore(event: Event): void {
 
 /**
  * Makes a double click, or a held Enter, press once. The second press would repeat the action, or land on what the
- * first put in its place: a confirmation, or the next row's button.
+ * first put in its place: a confirmation, the next row's button, or the backdrop that closes the new dialog.
  */
 export function ignoreRepeatedPresses(): void {
   addEventListener("click", (event) => event.detail > 1 && ignore(event), { capture: true });
