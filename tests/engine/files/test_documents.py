@@ -113,6 +113,23 @@ def test_a_line_drawn_through_the_words_of_a_pdf_is_marked(line, is_struck):
     assert said == ["42"] * is_struck
 
 
+@pytest.mark.parametrize(
+    ("drawn", "read"),
+    [
+        (b"(10) Tj /F 8 Tf 4 Ts (-2) Tj /F 12 Tf 0 Ts (kg) Tj", "10^(-2)kg"),
+        (b"0 1 -1 0 150 20 Tm (10) Tj 4 Ts (6) Tj", "10^(6)"),
+        (b"/F 8 Tf 4 Ts (1) Tj /F 12 Tf 0 Ts (25 people) Tj", "^(1)25 people"),
+        (b"(10) Tj /F 8 Tf -3 Ts (2) Tj /F 12 Tf 0 Ts (5) Tj", "1025"),
+        (b"(Sum) Tj /F 8 Tf 60 4 Td (7) Tj", "Sum 7"),
+        (b"(10) Tj 4 Ts (6) Tj 0 Ts 400 0 Td (cropped) Tj", "10^(6)"),
+    ],
+    ids=["exponent", "turned", "footnote", "lowered", "next cell", "beyond the edge"],
+)
+def test_raised_digits_in_a_pdf_are_marked(drawn, read):
+    text = text_of("a.pdf", pdf(drawing=b"q BT /F 12 Tf 20 150 Td %b ET Q" % drawn))
+    assert read in map(str.strip, text.splitlines())
+
+
 def test_formatting_that_changes_the_meaning_is_marked():
     paragraph = (document := docx.Document()).add_paragraph("10")
     paragraph.add_run("6").font.superscript = paragraph.add_run(" old").font.strike = True

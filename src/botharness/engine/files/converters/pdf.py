@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 from pypdfium2 import raw
 
+from botharness.engine.files.converters import pdf_text
 from botharness.engine.files.converters.parts import ENCRYPTED, Figure, Parts, Unreadable, remark, some
 
 if TYPE_CHECKING:
@@ -54,8 +55,7 @@ def read(content: bytes) -> Parts:
 
 def _page(document: Any, index: int, page: Any) -> Parts:
     letters = page.get_textpage()
-    # PDFium puts U+0002 for a hyphen at the end of a line.
-    if text := letters.get_text_bounded().replace("\x02", "-").strip():
+    if text := pdf_text.text_of(page, letters):
         yield f"{text}\n"
         yield from _struck_out(page, letters)
     is_marked = False
