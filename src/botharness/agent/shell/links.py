@@ -52,11 +52,11 @@ class Links(Lifecycle):
     def leads_to_server(self, url: URL) -> bool:
         return url.host in self._servers and url.port == self._port
 
-    def for_browser(self, bot: str, url: URL) -> URL:
+    def for_bot(self, bot: str, url: URL) -> URL:
         """To a Bot, `localhost` is where its own servers are."""
         if url.host in ("localhost", "127.0.0.1", "::1", "0.0.0.0"):
             for name, server in self._servers.items():
-                if server.is_apart and (server.bot, server.port) == (bot, url.port):
+                if (server.bot, server.port) == (bot, url.port):
                     return url.with_host(name).with_port(self._port)
         return url
 

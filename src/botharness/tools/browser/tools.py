@@ -34,7 +34,7 @@ acting = tool(family="browser", listed=False, effects=True)
 @acting
 async def browser_open(call: ToolCall, browser: Browser, rules: Rules, /, url: str, new_tab: bool = False) -> str:
     """Open a web page in your current browser tab, and see what is on the screen."""
-    address = rules.links.for_browser(call.session.owner, parse_address(url))
+    address = rules.links.for_bot(call.session.owner, parse_address(url))
     # A query may hold a token. A name is looked up only after approval, as that alone could carry a secret out.
     async with browser.driving(
         call, "observe", str(address.with_query(None).with_fragment(None)), str(address)

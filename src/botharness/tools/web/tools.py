@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from botharness.agent.shell.links import Links
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
@@ -25,6 +26,7 @@ async def web_fetch(
     fetcher: Fetcher,
     given: GivenUrls,
     renderer: Renderer,
+    links: Links,
     /,
     url: str,
 ) -> str:
@@ -32,12 +34,15 @@ async def web_fetch(
 
     It reads a web page, a PDF or a text file. The Human may first be asked to allow the site.
     """
-    target, allowances = addresses.parse_url(url), db.read(store.PRIVATE_HOSTS.get)
+    slug = Slug(call.session.owner)
+    target, allowances = links.for_bot(slug, addresses.parse_url(url)), db.read(store.PRIVATE_HOSTS.get)
+    if is_own := links.leads_to_server(target):
+        allowances = [*allowances, f"{target.host}:{target.port}"]
     # A name is looked up only after approval: the query alone could carry a secret out.
     addresses.require_reachable(target, addresses.known_addresses(target), allowances)
-    slug = Slug(call.session.owner)
-    free = db.read(store.is_free, slug) or given.has(slug, target)
-    if not free:
+    # The Bot wrote its own server's redirects and scripts, even if the Human typed the link.
+    free = db.read(store.is_free, slug) or (not is_own and given.has(slug, target))
+    if not free and not is_own:
         approver.require(call, sites.to_fetch(target))
     download = await fetcher.fetch(target, allowances, any_site=free)
     cut = "" if download.whole else f"[Only its first {transfer.MAX_BYTES >> 20} MiB were read.]\n"
