@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -84,14 +84,18 @@ class NoteIndex:
         self._lines: dict[int, Line] = {}
         self._passages: dict[bytes, Passage] | None = None
         self._lock = threading.Lock()
-        self._db = apsw.Connection(":memory:")
-        self._db.execute(f"CREATE VIRTUAL TABLE lines USING fts5 (topic, words, {TOKENIZER})")
+
+    @cached_property
+    def _db(self) -> apsw.Connection:
+        connection = apsw.Connection(":memory:")
+        connection.execute(f"CREATE VIRTUAL TABLE lines USING fts5 (topic, words, {TOKENIZER})")
+        return connection
 
     def by_words(self, keywords: list[str]) -> dict[Line, float]:
         sql = "SELECT rowid, -bm25(lines, 0.3, 1) AS score FROM lines(?) ORDER BY score DESC LIMIT ?"
         with self._lock:
             self._refresh()
-            for loosely in (False, True) if keywords else ():
+            for loosely in (False, True) if keywords and self._lines else ():
                 if found := Reader(self._db).rows(sql, (words.any_of(keywords, as_beginnings=loosely), CANDIDATES)):
                     return {self._lines[row]: score for row, score in found}
         return {}
@@ -113,7 +117,7 @@ class NoteIndex:
             return
         self.is_stale = False
         gone, room = set(self._files), _MOST_BYTES
-        with self._db, suppress(Refusal):  # The Memory itself may be missing.
+        with suppress(Refusal):  # The Memory itself may be missing.
             for entry in entries(self._place, skips=_is_not_notes):
                 if entry.is_folder or entry.path == _SOUL or not scan.matters(entry.path):
                     continue
@@ -134,9 +138,12 @@ class NoteIndex:
                 return
             self._remove(entry.path)
         file = self._files[entry.path] = _File(stamp, {})
-        for line in _lines(entry):
-            self._db.execute("INSERT INTO lines VALUES (?, ?)", (words.spaced(line.topic), words.spaced(line.text)))
-            file.lines[self._db.last_insert_rowid()] = line
+        if not (lines := list(_lines(entry))):
+            return
+        with self._db:
+            for line in lines:
+                self._db.execute("INSERT INTO lines VALUES (?, ?)", (words.spaced(line.topic), words.spaced(line.text)))
+                file.lines[self._db.last_insert_rowid()] = line
         self._lines |= file.lines
         self._passages = None
 
