@@ -160,9 +160,8 @@ class Models(Lifecycle):
     async def close(self) -> None:
         await self._tasks.close()
         await self.local.close()
-        await self.vendors.close()
-        if "_http" in vars(self):
-            await self._http.close()
+        if "http" in vars(self):
+            await self.http.close()
 
     async def _load_ahead(self) -> None:
         """Has the default route's SDK ready for the first message. Without a key it would ask the network for one."""
@@ -192,7 +191,7 @@ class Models(Lifecycle):
     async def _built_in_server(self, route: Route) -> Server:
         endpoint = await self.local.endpoint(route.model)
         await self.windows.record(route, endpoint.context_tokens)
-        return Server(http=self._http, base_url=endpoint.base_url, api_key=endpoint.api_key, keeps_alive=False)
+        return Server(http=self.http, base_url=endpoint.base_url, api_key=endpoint.api_key, keeps_alive=False)
 
     async def _respond_fitted(self, model: Model, route: Route, request: Request, on_progress: OnProgress) -> Reply:
         """An image, signature or schema that the model refuses would fail every later request, so it is left out."""
@@ -211,15 +210,17 @@ class Models(Lifecycle):
                 return reply
 
     @cached_property
-    def _http(self) -> aiohttp.ClientSession:
-        return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+    def http(self) -> aiohttp.ClientSession:
+        """A connection outlasts the time that a person takes to answer, which saves their next message a handshake."""
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=60)
+        return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 
     def _server(self, provider: Provider, address: str | None, api_key: str | None) -> Server:
         key = self.credentials.require(provider, address, api_key)
         source = provider.base_url_variable or "The server's address"
         base_url = routes.checked_address(self.credentials.address(provider, address) or "", source)
         headers, proxy = provider.protocol.key_headers, proxy_for(base_url, self._environment)
-        return Server(http=self._http, base_url=base_url, api_key=key, key_headers=headers, proxy=proxy)
+        return Server(http=self.http, base_url=base_url, api_key=key, key_headers=headers, proxy=proxy)
 
     def _presentable(self, refusal: Refusal) -> ModelError:
         cause = refusal if isinstance(refusal, ModelError) else ModelError(refusal.code, refusal.sentence)

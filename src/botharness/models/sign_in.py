@@ -1,7 +1,6 @@
 """Signs in to a subscription with a code that the Human enters in any browser, so the Host needs none."""
 
 import asyncio
-from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from botharness.core.connection_faults import known_cause
@@ -43,11 +42,9 @@ class SignIns(Lifecycle):
         self._environment = environment
         self._beginning = asyncio.Lock()
         self._waiting: asyncio.Task[None] | None = None
-        self._opened = AsyncExitStack()
 
     async def close(self) -> None:
         await cancel_and_wait(self._waiting)
-        await self._opened.aclose()
         self.latest = None
 
     async def begin(self, provider: Provider, client_id: str) -> SignIn:
@@ -61,7 +58,7 @@ class SignIns(Lifecycle):
             proxy = proxy_for(
                 "https://auth.openai.com" if provider.id == CHATGPT else "https://github.com", self._environment
             )
-            http = await self._opened.enter_async_context(await asyncio.to_thread(clients.http_client, proxy))
+            http = clients.http_client(self._models.http, proxy)
             try:
                 begun = await (
                     flows.begin_chatgpt(http) if provider.id == CHATGPT else flows.begin_copilot(http, client_id)

@@ -28,7 +28,6 @@ class Vendors:
         self._secrets = secrets
         self._chatgpt: dict[Server, ChatGpt] = {}
         self._models: dict[tuple[Server, Route], VendorModel] = {}
-        self._http_by_proxy: dict[str | None, AsyncClient] = {}
         self._loading = threading.RLock()  # Two threads that import the same packages can deadlock.
 
     async def model(self, connect: Connect, server: Server, route: Route) -> "VendorModel":
@@ -41,26 +40,18 @@ class Vendors:
 
             return subscriptions
 
-    def connect_chatgpt(self, server: Server, route: Route, _: "AsyncClient") -> Connected:
-        """A `Connect`. The sign-in gets a client of its own, to which it adds its tokens."""
+    def connect_chatgpt(self, server: Server, route: Route, http: "AsyncClient") -> Connected:
+        """A `Connect`. A sign-in's models share one client, to which it adds its tokens."""
         if server not in self._chatgpt:
             secret = f"{CHATGPT_TOKENS}{server.api_key}"
-            self._chatgpt[server] = self.subscriptions().ChatGpt(
-                server, http_client(server.proxy), self._secrets, secret
-            )
+            self._chatgpt[server] = self.subscriptions().ChatGpt(server, http, self._secrets, secret)
         return self._chatgpt[server].connect(route)
-
-    async def close(self) -> None:
-        for http in [*self._http_by_proxy.values(), *(each.http for each in self._chatgpt.values())]:
-            await http.aclose()
 
     def _load(self, connect: Connect, server: Server, route: Route) -> "VendorModel":
         with self._loading:
             from botharness.models.vendors.model import VendorModel
 
-            if server.proxy not in self._http_by_proxy:
-                self._http_by_proxy[server.proxy] = http_client(server.proxy)
             if (server, route) not in self._models:
-                connected = connect(server, route, self._http_by_proxy[server.proxy])
+                connected = connect(server, route, http_client(server.http, server.proxy))
                 self._models[server, route] = VendorModel(server, route, *connected)
             return self._models[server, route]

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from aiohttp import ClientSession
+
 from botharness.models.interface import Route
 from botharness.models.server import Server
 
@@ -21,10 +23,10 @@ _ANTHROPIC_OUTPUT_TOKENS = 64_000
 _GEMINI_MILLISECONDS = 30 * 60_000
 
 
-def http_client(proxy: str | None) -> "AsyncClient":
+def http_client(http: ClientSession, proxy: str | None) -> "AsyncClient":
     from botharness.models.vendors.transport import Client
 
-    return Client(proxy)
+    return Client(http, proxy)
 
 
 def anthropic(server: Server, route: Route, http: "AsyncClient") -> Connected:

@@ -50,7 +50,6 @@ class ChatGpt:
     """One sign-in. All its models share a provider, because a refresh token works only once."""
 
     def __init__(self, server: Server, http: AsyncClient, secrets: Secrets, secret: str) -> None:
-        self.http = http
         self._secrets = secrets
         self._secret = secret
         self._provider = OpenAICodexProvider(credential_source=self, base_url=server.base_url, http_client=http)
