@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import psutil
 
+from benchmarks.chaos.belongings import Belongings
 from benchmarks.kit import MIB, figure, scratch, table
 from botharness.testing import Chat, ScriptedModel, call, fail, send, sleep, text
 from tests.hosts import HostProcess
@@ -22,7 +23,8 @@ BOTS, ROWS = 4, 8
 #: Small, so that each Bot's Session is compacted every fifty Turns or so.
 CONTEXT_TOKENS = 16_000
 #: The kinds of request in each hundred.
-MIX = {"chat": 76, "read": 8, "write": 4, "grep": 2, "recall": 3, "bash": 2, "job": 4, "fault": 1}
+MIX = {"chat": 72, "read": 8, "write": 4, "grep": 2, "recall": 3, "bash": 2, "job": 4, "fault": 1}
+MIX |= {"edit": 2, "fetch": 1, "mail": 1}
 #: Threads are pooled, and connections to the model kept alive, so a few more or fewer mean nothing.
 SLACK = 4
 
@@ -36,7 +38,8 @@ class Sample(NamedTuple):
 
 
 class Script:
-    def __init__(self):
+    def __init__(self, belongings):
+        self.belongings = belongings
         self.compactions = 0
         self._failed = set()
 
@@ -51,7 +54,7 @@ class Script:
         if 'kind="assignment-report"' in request.input:
             return send("Done.")
         if not (asked := re.search(r"Please (\w+), number (\d+)", request.input)):
-            return sleep() if '"sessionId"' in "".join(request.results) else send("Done.")
+            return sleep() if '"sessionId"' in "".join(request.results) else text("Done.")
         kind, number = asked[1], int(asked[2])
         if kind == "fault" and number not in self._failed:
             self._failed.add(number)
@@ -63,13 +66,17 @@ class Script:
             "recall": call("recall", query=f"number {number // 2}"),
             "bash": call("bash", command="wc -c MEMORY.md"),
             "job": call("create_assignment", purpose=f"Count to {number}") + send("On it."),
-        }.get(kind, send("Done."))
+            "edit": call("write", path=str(self.belongings.folder / f"{number % 7}.md"), content=f"Draft {number}"),
+            "fetch": self.belongings.call_for(f"fetch-{number}"),
+            "mail": call("mail_search"),
+        }.get(kind, text("Done."))
 
 
 def talk(host, chat, numbers, until):
     """Asks and waits for the answer, on a stream that is dropped after every 20. Each request is at least one Turn."""
     kinds = [kind for kind, share in MIX.items() for _ in range(share)]
     while True:
+        host.call("commandRun", slug=chat.slug, text="/status")
         with host.stream(channelId=chat.channel_id, scope="activity") as events:
             bodies = (data["message"]["body"] for name, data in events if name == "channel/message")
             for _ in range(20):
@@ -107,10 +114,14 @@ def soak(home, turns, script):
         return script(request)
 
     with ScriptedModel(answer) as model:
-        environment = model.environment | {"BOTHARNESS_CONTEXT_TOKENS": str(CONTEXT_TOKENS)}
+        environment = (
+            model.environment | script.belongings.environment | {"BOTHARNESS_CONTEXT_TOKENS": str(CONTEXT_TOKENS)}
+        )
         with HostProcess(home, environment) as host, ThreadPoolExecutor(BOTS + 1) as pool:
             chats, numbers = [Chat(host, f"Bot {number}") for number in range(BOTS)], itertools.count()
             host.call("assignmentLimitSet", limit=BOTS)
+            for chat in chats:
+                script.belongings.give_to(chat)
             for row in range(1, ROWS + 1):
                 over = threading.Event()
                 visitors = pool.submit(come_and_go, host, chats, over)
@@ -127,18 +138,19 @@ def soak(home, turns, script):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=100_000)
-    script, samples, started = Script(), [], time.monotonic()
+    samples, started = [], time.monotonic()
 
-    def rows(home):
+    def rows(home, script):
         for each in soak(home, parser.parse_args().turns, script):
             samples.append(each)
             yield map(
                 figure, (*each, (home / "botharness.db").stat().st_size // MIB, round(time.monotonic() - started))
             )
 
-    with scratch() as folder:
+    with scratch() as folder, Belongings(folder / "granted") as belongings:
+        script = Script(belongings)
         header = ("Turns", "Memory, MiB", "File handles", "Threads", "Child processes", "Database, MiB", "Seconds")
-        table(header, rows(folder / "profile"))
+        table(header, rows(folder / "profile", script))
     print(f"\n{script.compactions:,} compactions.")
     warm, last = samples[ROWS // 4 - 1], samples[-1]
     kept = max(last.handles - warm.handles, last.threads - warm.threads, last.children - warm.children)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 
+from benchmarks.chaos.belongings import SECRET
 from benchmarks.chaos.provider import TAG, reply_in
 
 #: The Human's answer, the number of runs, and what the Bot was told. The last was cut off before its card.
@@ -18,7 +19,7 @@ _SOUND_SENDS = {("accepted", False, 1), ("unknown", True, 0), ("unknown", True, 
 
 
 def findings(evidence):
-    checks = (_requests, _replies, _streams, _assignments, _effects, _schedules, _chat_apps, _health)
+    checks = (_requests, _replies, _streams, _assignments, _effects, _schedules, _chat_apps, _outside, _mail, _health)
     return [finding for check in checks for finding in check(evidence)]
 
 
@@ -40,6 +41,9 @@ def totals(evidence):
         "… reported as outcome unknown": outcomes["unknown"],
         "Sends to a chat app": states.total(),
         "… shown to the Human as unknown or failed": states["unknown"] + states["failed"],
+        "Requests through the proxy": len(evidence.traces.fetches),
+        "Emails approved": len(evidence.traces.outbox),
+        "… put to the Human as unknown": sum(each["needsHuman"] for each in evidence.traces.outbox),
     }
 
 
@@ -122,7 +126,30 @@ def _chat_apps(evidence):
             yield f"The reply to {tag} was posted {posts[tag]} times, and its sends are {sends}."
 
 
+def _outside(evidence):
+    """Undo takes back every edit. A command's request reaches its site, with the secret in place of its stand-in."""
+    yield from (f"No undo took back {name}." for name in evidence.traces.files_left)
+    reached = {tag for tag, credential in evidence.traces.fetches if credential == SECRET}
+    fetches = (each.tag for each in evidence.requests if each.kind == "fetch")
+    yield from (f"{tag} never reached its site with the secret." for tag in fetches if tag not in reached)
+
+
+def _mail(evidence):
+    """An email goes at most once, and only if allowed. Any doubt is put to the Human."""
+    delivered, sends = Counter(evidence.traces.delivered), defaultdict(list)
+    for send in evidence.traces.outbox:
+        sends[send["subject"]].append((send["state"], send["needsHuman"], delivered[send["subject"]]))
+    for tag in {each.tag for each in evidence.requests if each.kind == "mail"} | {*delivered}:
+        if (decision := evidence.decisions.get(tag)) == "allowed-once":
+            is_sound = len(sends[tag]) == 1 and sends[tag][0] in _SOUND_SENDS
+        else:
+            is_sound = not (sends[tag] or delivered[tag])
+        if not is_sound:
+            yield f"{tag} was {decision}, went {delivered[tag]} times, and its sends are {sends[tag]}."
+
+
 def _health(evidence):
+    yield from (f"A search does not find {tag}." for tag in evidence.unindexed)
     if not evidence.came_to_rest:
         yield "The Host never came to rest."
     yield from (f"The database is not sound: {row}" for row in evidence.integrity)

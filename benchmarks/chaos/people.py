@@ -3,10 +3,11 @@
 import itertools
 import random
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from benchmarks.chaos.belongings import KINDS
 from benchmarks.chaos.provider import TAG, reply_in
 from botharness.testing import Chat
 from tests.im.fake import ADA
@@ -17,6 +18,7 @@ DM_KINDS, GROUP_KINDS = ("ask", "note", "job", "run", "jobrun", "remind"), ("ask
 _MOST_OPEN = 3
 #: A schedule keeps 50 entries of history, so one that fires every second makes way for the next before that.
 _TICKER_SECONDS = 30
+_COMMANDS = ("/compact", "/status", "/usage")
 
 
 @dataclass
@@ -35,15 +37,17 @@ class Request:
 class People:
     def __init__(self, host, apps, provider, seed):
         self.host, self.apps, self._provider, self._seed = host, apps, provider, seed
-        chats = {name: Chat(host, name) for name in ("One", "Two", "Three")}
+        chats = {name: Chat(host, name) for name in ("One", "Two", "Three", "Four")}
         provider.dms = {name: chat.channel_id for name, chat in chats.items()}
         self.chats = list(chats.values())
-        self._slugs = [chat.slug for chat in self.chats]
+        *self._team, self._helper = self.chats
+        provider.belongings.give_to(self._helper)
+        self._slugs = [chat.slug for chat in self._team]
         self.group_id = host.call("channelCreate", name="Team", members=self._slugs)["channel"]["id"]
         for slug in self._slugs:
             host.call("channelGroupWakeSet", channelId=self.group_id, slug=slug, mode="digest", intervalSeconds=1)
         host.call("assignmentLimitSet", limit=32)
-        self._bots = dict(zip(apps, itertools.cycle(self.chats)))
+        self._bots = dict(zip(apps, itertools.cycle(self._team)))
         for app, chat in self._bots.items():
             Office(host, app, chat=chat).authorise(app.other_group)
 
@@ -54,17 +58,19 @@ class People:
         self.said = {app: {} for app in apps}
         #: Each Channel's messages, as its stream brought them.
         self.streamed = {channel_id: [] for channel_id in (self.group_id, *(chat.channel_id for chat in self.chats))}
+        self.counts = Counter()
         self._heard = defaultdict(set)
         self._numbers = itertools.count(1)
         self._quiet, self._gone = threading.Event(), threading.Event()
-        self._threads = ThreadPoolExecutor(16)
+        self._threads = ThreadPoolExecutor(20)
 
     def __enter__(self):
         start = self._threads.submit
         self._readers = [start(self._read, channel_id) for channel_id in self.streamed]
-        self._writers = [start(self._write_in_dm, chat) for chat in self.chats]
+        self._writers = [start(self._write_in_dm, chat, DM_KINDS) for chat in self._team]
+        self._writers += [start(self._write_in_dm, self._helper, KINDS)]
         self._writers += [start(self._write_in_app, app) for app in self.apps]
-        self._writers += map(start, (self._write_in_group, self._keep_time))
+        self._writers += map(start, (self._write_in_group, self._keep_time, self._undo_and_command))
         return self
 
     def __exit__(self, *_):
@@ -98,12 +104,12 @@ class People:
                 self.requests.append(asked[-1])
 
     def _request(self, kind, channel_id, slugs):
-        verbs = ("ok",) if kind in ("ask", "note", "chat") else ("ok", "end")
+        verbs = ("ok",) if kind in ("ask", "note", "chat", *KINDS) else ("ok", "end")
         return Request(f"{kind}-{next(self._numbers)}", channel_id, list(itertools.product(verbs, slugs)))
 
-    def _write_in_dm(self, chat):
+    def _write_in_dm(self, chat, kinds):
         for rng, asked in self._turns(self.chats.index(chat)):
-            asked.append(request := self._request(rng.choice(DM_KINDS), chat.channel_id, [chat.slug]))
+            asked.append(request := self._request(rng.choice(kinds), chat.channel_id, [chat.slug]))
             chat.say(f"do {request.tag}", messageId=request.tag)
 
     def _write_in_group(self):
@@ -128,6 +134,13 @@ class People:
             )
             if rng.random() < 0.2:
                 app.redeliver(said[rng.choice(list(said)[-10:])])
+
+    def _undo_and_command(self):
+        rng = random.Random(f"{self._seed}/commands")
+        while not self._quiet.wait(rng.uniform(0, 2)):
+            self.counts["Changes undone"] += self._provider.belongings.undo_changes()
+            self.host.call("commandRun", slug=rng.choice(self.chats).slug, text=rng.choice(_COMMANDS))
+            self.counts["Slash commands"] += 1
 
     def _keep_time(self):
         for slug in itertools.cycle(self._slugs):

@@ -11,11 +11,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from benchmarks.chaos.belongings import KINDS, SECRET
 from botharness.agent.orchestrator.prompt import AGAIN, SET_ASIDE
 from botharness.testing import Answer, Gate, call, fail, raw, send, sleep, text
 from botharness.testing.requests import items_in
 
-TAG = re.compile(r"\b(?:ask|note|job|run|jobrun|remind|relay|chat|tick)-\d+")
+TAG = re.compile(r"\b(?:ask|note|job|run|jobrun|remind|relay|chat|tick|edit|fetch|mail)-\d+")
 #: Each approved command adds its tag to a file of this name, in the folder that it runs in.
 EFFECTS = "effects.txt"
 #: Ends each reply that is the model's final text.
@@ -45,7 +46,8 @@ def reply_in(message):
 
 
 class Provider:
-    def __init__(self, rng):
+    def __init__(self, rng, belongings):
+        self.belongings = belongings
         self.is_faulty = False
         self.requests = 0
         self.faults = Counter()
@@ -58,6 +60,7 @@ class Provider:
 
     def answer(self, request):
         self.requests += 1
+        assert SECRET not in request.text
         if not request.tools:
             answer = text(" ".join(f"for:{each}" for each in ["nothing", *_DONE.findall(request.text)][-100:]))
         else:
@@ -103,6 +106,8 @@ class Provider:
         match item["kind"], tag.partition("-")[0]:
             case "assignment-lifecycle", _ if item["state"] != "completed":
                 return call("send_assignment_request", session_id=item["session_id"], text=f"Go on, for:{item['id']}")
+            case kind, "mail" if kind not in _ASKING:
+                return Answer()
             case "assignment-report" | "decision", _:
                 return say("end", _outcome(body))
             case "schedule", _:
@@ -119,6 +124,8 @@ class Provider:
                 return _command(tag) + say("ok")
             case _, "remind":
                 return call("bot_schedule_create", title=tag, prompt=tag, once_in_minutes=0.01) + say("ok")
+            case _, kind if kind in KINDS:
+                return self.belongings.call_for(tag) + say("ok")
             case _, "relay":
                 return say("ok", mention_bot_ids=[body.split()[-1]])
             case _, "chat":
@@ -136,7 +143,7 @@ def _work(request):
 
 def _needs_only_words(item, tag):
     """Another Bot is reached only by a send."""
-    is_result = item["kind"] in ("assignment-report", "decision", "schedule")
+    is_result = item["kind"] in ("assignment-report", "decision", "schedule") and not tag.startswith("mail")
     return is_result or (item["kind"] in _ASKING and tag.startswith(("ask", "chat")))
 
 

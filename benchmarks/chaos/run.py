@@ -6,8 +6,9 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
+from benchmarks.chaos.belongings import Belongings, Traces
 from benchmarks.chaos.people import People, Request
-from benchmarks.chaos.provider import EFFECTS, Provider, reply_in
+from benchmarks.chaos.provider import EFFECTS, TAG, Provider, reply_in
 from benchmarks.chaos.victim import IN_FLIGHT, Victim
 from benchmarks.kit import seconds
 from botharness.testing import ScriptedModel, wait_for
@@ -29,6 +30,7 @@ _SEND_FAULTS = [None] * 16 + ["drop", "error", "hang", "refuse"]
 _UNFINISHED = """
     SELECT 1 FROM im_sources WHERE arrival NOT NULL
     UNION ALL SELECT 1 FROM admissions WHERE state != 'handled' AND wakes
+    UNION ALL SELECT 1 FROM mail_sends WHERE state IN ('pending', 'started')
     UNION ALL SELECT 1 FROM im_intents WHERE state IN ('pending', 'started') LIMIT 1"""
 
 
@@ -54,6 +56,9 @@ class Evidence:
     #: How many requests came from each chat app.
     asked_in: dict[str, int]
     unacknowledged: list[str]
+    traces: Traces
+    #: The tags of the requests that a search does not find.
+    unindexed: list[str]
     came_to_rest: bool
     integrity: list[str]
     log: list[str]
@@ -62,7 +67,8 @@ class Evidence:
 
 def run(home, kills, seed, *, apps=tuple(APPS), progress=lambda _: None):
     """The seed fixes every choice. Where each kill lands also depends on the machine."""
-    rng, provider = random.Random(seed), Provider(random.Random(f"{seed}/provider"))
+    belongings = Belongings(home.with_name(f"{home.name}-granted"))
+    rng, provider = random.Random(seed), Provider(random.Random(f"{seed}/provider"), belongings)
     counts = Counter(dict.fromkeys(["Kills", "… with work in flight", *(f"… … {name}" for name in IN_FLIGHT)], 0))
 
     def script(request):
@@ -70,9 +76,9 @@ def run(home, kills, seed, *, apps=tuple(APPS), progress=lambda _: None):
         return provider.answer(request)
 
     # Leaving the model raises if a request was not well formed.
-    with ScriptedModel(script) as model, ExitStack() as stack:
+    with ScriptedModel(script) as model, belongings, ExitStack() as stack:
         fakes = [stack.enter_context(APPS[name]()) for name in apps]
-        environment = model.environment | {"BOTHARNESS_CONTEXT_TOKENS": str(_CONTEXT_TOKENS)}
+        environment = model.environment | belongings.environment | {"BOTHARNESS_CONTEXT_TOKENS": str(_CONTEXT_TOKENS)}
         with Victim(home, environment) as host, People(host, fakes, provider, seed) as people:
             provider.is_faulty, start_seconds = True, 1
             for number, moment in enumerate(_moments(rng, kills), 1):
@@ -95,6 +101,7 @@ def run(home, kills, seed, *, apps=tuple(APPS), progress=lambda _: None):
             host.start()
             came_to_rest = _settle(people)
             people.raise_any_error()
+            counts.update(people.counts + Counter({"Changes undone": belongings.undo_changes()}))
             counts |= {"Calls cut off and made again": host.retries.total(), "Model requests": provider.requests}
             counts.update({f"… that met a {fault}": count for fault, count in sorted(provider.faults.items())})
             return _gather(people, provider, counts, came_to_rest)
@@ -171,11 +178,18 @@ def _gather(people, provider, counts, came_to_rest):
         posts=[sent.text for app in people.apps for sent in app.sent],
         asked_in={app.platform: len(said) for app, said in people.said.items()},
         unacknowledged=_unacknowledged(people),
+        traces=provider.belongings.traces(),
+        unindexed=[each.tag for each in people.requests if not _is_found(host, each.tag)],
         came_to_rest=came_to_rest,
         integrity=[str(row) for pragma in ("integrity_check", "foreign_key_check") for row in _check(host, pragma)],
         log=[line for file in host.home.glob("logs/*") for line in file.read_text().splitlines()],
         counts=counts,
     )
+
+
+def _is_found(host, tag):
+    found = host.call("search", query=f"do {tag}", limit=100)["messages"]
+    return any(tag in TAG.findall(each["body"]) for each in found)
 
 
 def _check(host, pragma):

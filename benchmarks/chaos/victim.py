@@ -19,6 +19,7 @@ IN_FLIGHT = {
             (SELECT kind FROM session_events WHERE session_id = s.id ORDER BY seq DESC LIMIT 1)""",
     "an Orchestrator's approved call": "SELECT 1 FROM decisions WHERE state IN ('allowed', 'started')",
     "a send to a chat app": "SELECT 1 FROM im_intents WHERE state = 'started'",
+    "an email on its way": "SELECT 1 FROM mail_sends WHERE state IN ('pending', 'started')",
 }
 _MOST_ATTEMPTS = 50
 

@@ -46,3 +46,12 @@ def test_the_audit_finds_a_command_or_a_post_that_nobody_accounts_for(evidence):
     command, post = findings(doctored)
     assert "run-0 was None, ran 1 times" in command
     assert "chat-0 was posted 1 times" in post
+
+
+def test_the_audit_finds_a_file_or_an_email_that_nobody_accounts_for(evidence):
+    doctored = deepcopy(evidence)
+    doctored.traces.files_left.append("edit-0")
+    doctored.traces.delivered.append("mail-0")
+    file, email = findings(doctored)
+    assert "No undo took back edit-0" in file
+    assert "mail-0 was None, went 1 times" in email
