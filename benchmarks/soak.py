@@ -27,6 +27,8 @@ MIX = {"chat": 72, "read": 8, "write": 4, "grep": 2, "recall": 3, "bash": 2, "jo
 MIX |= {"edit": 2, "fetch": 1, "mail": 1}
 #: Threads are pooled, and connections to the model kept alive, so a few more or fewer mean nothing.
 SLACK = 4
+#: Each Bot has a stock of sockets for its sandbox, which runs down and is refilled.
+SPARE_HANDLES = 16 * BOTS
 
 
 class Sample(NamedTuple):
@@ -153,7 +155,7 @@ def main():
         table(header, rows(folder / "profile", script))
     print(f"\n{script.compactions:,} compactions.")
     warm, last = samples[ROWS // 4 - 1], samples[-1]
-    kept = max(last.handles - warm.handles, last.threads - warm.threads, last.children - warm.children)
+    kept = max(last.handles - warm.handles - SPARE_HANDLES, last.threads - warm.threads, last.children - warm.children)
     if last.mebibytes > 1.1 * warm.mebibytes or kept > SLACK:
         sys.exit("The Host grew.")
 
