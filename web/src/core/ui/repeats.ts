@@ -1,4 +1,5 @@
-const CONTROLS = "button, a, label, summary, [type=checkbox], [role^=menuitem], .dialog-overlay";
+const BACKDROP = ".dialog-overlay";
+const CONTROLS = `button, a, label, summary, [type=checkbox], [role^=menuitem], ${BACKDROP}`;
 
 function ignore(event: Event): void {
   if (!(event.target instanceof Element && event.target.closest(CONTROLS))) return;
@@ -12,5 +13,9 @@ function ignore(event: Event): void {
  */
 export function ignoreRepeatedPresses(): void {
   addEventListener("click", (event) => event.detail > 1 && ignore(event), { capture: true });
+  // Pressing the backdrop would also take the focus out of the dialog's field.
+  addEventListener("mousedown", (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.matches(BACKDROP)) event.preventDefault();
+  });
   addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), { capture: true });
 }
