@@ -32,7 +32,7 @@ class Belongings(ExitStack):
         self._site = self.enter_context(in_background(Site().serving()))
         self._site.page("/")
         self._dovecot = self.enter_context(running_dovecot())
-        logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its own code at each sign-in.
+        logging.getLogger("mail.log").disabled = True  # aiosmtpd reports each connection that a kill cuts.
         self._smtp = self.enter_context(running_smtp(self._dovecot.folder))
         self.environment = {"SSL_CERT_FILE": str(self._dovecot.certificate)}
         return self

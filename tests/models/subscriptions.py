@@ -6,6 +6,7 @@ from importlib import import_module
 import httpx2
 
 from botharness.core.background import in_background
+from botharness.models.vendors.transport import _Transport
 from tests.tools.web.site import Site
 
 JSON = "application/json"
@@ -18,7 +19,7 @@ def tokens(number):
 @contextmanager
 def vendors(monkeypatch):
     import_module("botharness.models.vendors.subscriptions")  # On a busy machine, this takes longer than a test waits.
-    send = httpx2.AsyncHTTPTransport.handle_async_request
+    send = _Transport.handle_async_request
     with in_background(Site().serving()) as site:
 
         async def to_loopback(transport, request):
@@ -27,7 +28,7 @@ def vendors(monkeypatch):
                 transport, httpx2.Request(request.method, url, headers=request.headers, stream=request.stream)
             )
 
-        monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", to_loopback)
+        monkeypatch.setattr(_Transport, "handle_async_request", to_loopback)
         site.page(
             "/api/accounts/deviceauth/usercode", {"device_auth_id": "d", "user_code": "TEA-42", "interval": 1}, JSON
         )

@@ -27,7 +27,7 @@ from botharness.testing import Chat, call, send, sleep, wait_for
 from tests.app.operations.commands import botharness
 from tests.app.server.test_access import browser_of
 from tests.e2e.app import App
-from tests.hosts import COMMAND, bare_environment
+from tests.hosts import COMMAND, HostThread, bare_environment
 from tests.im.fake import ADA
 from tests.im.office import Office
 from tests.im.slack import blocks
@@ -67,7 +67,9 @@ def proxied(tmp_path, home, model):
         port = reserved.getsockname()[1]
         config = HostConfig(profile=Profile(home), environment=model.environment, public_url=f"https://{NAME}:{port}")
         with in_background(run_host(config)) as url, nginx(tmp_path, port, url):
-            yield Client(url, config.profile.token()), port
+            host = HostThread(home, model.environment)
+            host.url, host.token = url, config.profile.token()
+            yield host, port
 
 
 def through(port, verb, path, body=None, **headers):

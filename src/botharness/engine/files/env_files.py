@@ -39,8 +39,9 @@ def written_by(command: str) -> list[str]:
 def mask_would_be_saved() -> Refusal:
     return Refusal(
         "would-lose-secret",
-        f"{MASK} stands for a secret, and this would save that word in its place. "
+        "{mask} stands for a secret, and this would save that word in its place. "
         "Use edit or sed to change the other lines, or cp to copy the file.",
+        mask=MASK,
     )
 
 
