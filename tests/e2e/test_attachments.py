@@ -114,16 +114,18 @@ def test_a_message_waits_for_its_upload_and_a_retry_stores_the_file_once(app, ch
     assert len(stored(host)) == 1
 
 
-def test_enter_during_an_upload_sends_when_it_ends(app, chat):
+@pytest.mark.parametrize("words", ["With a file", "/tmp has this file"])
+def test_enter_during_an_upload_sends_when_it_ends(app, chat, words):
     app.open(chat)
     held = []
     app.page.route(UPLOAD, lambda route: held.append(route))
     pick(app, {"a.txt": b"a"})
-    app.say("With a file")
+    app.say(words)
     expect(app.page.get_by_text("will be sent when its files have uploaded")).to_be_visible()
     app.wait_until(lambda: held)
     held[0].continue_()
     assert names_sent(app, chat) == ["a.txt"]
+    assert chat.messages()[0]["body"] == words
     expect(app.composer).to_have_value("")
 
 

@@ -152,3 +152,15 @@ def test_a_slash_command_is_completed_and_answered_and_a_path_is_sent(app, chat)
     app.composer.press("Enter")
     app.wait_until(lambda: said(chat))
     assert said(chat) == ["/tmp is full"]
+
+
+def test_text_with_a_slash_is_sent_though_the_page_is_left_at_once(app, chat):
+    app.open(chat)
+    held = app.hold("commandRun")
+    app.say("/tmp is full")
+    app.wait_until(lambda: held)
+    app.page.get_by_role("link", name="Overview").click()
+    expect(app.composer).to_have_count(0)
+    held[0].continue_()
+    app.wait_until(lambda: said(chat))
+    assert said(chat) == ["/tmp is full"]

@@ -20,20 +20,19 @@ export function useCommands(sender: Sender, slug: string | undefined) {
         run.reset();
         return send();
       }
-      run.mutate(
-        { slug, text: body },
-        {
-          onSuccess({ message }) {
-            const now = sender.unsent.get().body;
-            // What was typed while the Host answered stays in the composer.
-            const later = now.startsWith(body) ? now.slice(body.length) : now;
-            if (message != null) {
-              sender.type(message, 0);
-              send();
-            }
-            sender.type(later, 0);
-          },
+      // Unlike `onSuccess`, the promise also settles after the person has left for another page.
+      run.mutateAsync({ slug, text: body }).then(
+        ({ message }) => {
+          const now = sender.unsent.get().body;
+          // What was typed while the Host answered stays in the composer.
+          const later = now.startsWith(body) ? now.slice(body.length) : now;
+          if (message == null) return sender.type(later, 0);
+          sender.type(message, 0);
+          send();
+          // A message that waits for its files is still there.
+          if (later) sender.type(sender.unsent.get().body + later, 0);
         },
+        () => {},
       );
     },
   };
