@@ -94,6 +94,15 @@ def test_nothing_is_pushed_that_the_inbox_shows_or_that_was_answered(host, chat,
     assert pushed() == []
 
 
+def test_a_reply_or_an_answer_that_the_inbox_shows_is_not_pushed(host, chat, model, phone, pushed):
+    group = group_of(chat)
+    asked = host.call("channelSend", channelId=group, body="Anyone?")["message"]["id"]
+    does(chat, model, send("Me", channel_id=group, reply_to=asked, then_sleep=False) + send("Hello"))
+    shown = [each["id"] for view in ("mentions", "unread") for each in host.call("humanAttention", view=view)["items"]]
+    host.call("pushSkip", itemIds=shown)
+    assert (len(shown), pushed()) == (2, [])
+
+
 def test_in_a_group_only_what_addresses_the_human_is_pushed(host, chat, model, phone, pushed):
     group = group_of(chat)
     asked = host.call("channelSend", channelId=group, body="Anyone?")["message"]["id"]

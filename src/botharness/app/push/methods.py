@@ -57,7 +57,7 @@ async def push_unsubscribe(gate: Gate, devices: Devices, /) -> None:
 
 @method
 def push_skip(pusher: Pusher, /, item_ids: list[str]) -> None:
-    """Says that these actions of the Human Inbox are on the Human's screen, so that they are not pushed."""
+    """Says that these items of the Human Inbox are on the Human's screen, so that they are not pushed."""
     pusher.note_shown(item_ids)
 
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 
 from botharness.app.push import notices
 from botharness.app.push.devices import Device, Devices
 from botharness.app.push.notices import Notice
-from botharness.chat.messaging.records import BotAuthor, ChannelId
+from botharness.chat.messaging.records import BotAuthor, ChannelId, EventId
 from botharness.chat.messaging.sending import MessagePosted
 from botharness.core.clock import Clock
 from botharness.core.database import Database
@@ -17,6 +17,7 @@ from botharness.core.errors import Refusal
 from botharness.core.events import Events
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
+from botharness.views.human_inbox import news
 from botharness.views.human_inbox.waiting import HumanInboxChanged, Waiting
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ class Pusher(Lifecycle):
         #: The ids of the actions that waited when it last looked. None while there has been nobody to tell.
         self._known: set[str] | None = None
         self._shown: set[str] = set()
+        #: The messages that may yet be pushed.
+        self._unseen: set[EventId] = set()
         #: The revision of the newest answer in each DM.
         self._newest: dict[ChannelId, int] = {}
         self._tasks = Tasks()
@@ -52,8 +55,9 @@ class Pusher(Lifecycle):
         if self._known is None:
             self._known = {action.id for action in self._waiting.actions()}
 
-    def note_shown(self, item_ids: Iterable[str]) -> None:
+    def note_shown(self, item_ids: Sequence[str]) -> None:
         self._shown |= set(item_ids) & (self._known or set())
+        self._unseen.difference_update(map(news.message_of, item_ids))
 
     def _message_posted(self, event: MessagePosted) -> None:
         channel_id, message, revision = event.channel_id, event.message, event.message.revision
@@ -64,10 +68,11 @@ class Pusher(Lifecycle):
             self._newest[channel_id] = revision
 
         def notice() -> Notice | None:
-            is_newest = self._newest.get(channel_id, revision) == revision
-            return self._db.read(notices.of_message, channel_id, revision) if is_newest else None
+            is_news = message.id in self._unseen and self._newest.get(channel_id, revision) == revision
+            return self._db.read(notices.of_message, channel_id, revision) if is_news else None
 
-        self._tasks.spawn(self._push(notice))
+        self._unseen.add(message.id)
+        self._tasks.spawn(self._push(notice)).add_done_callback(lambda _: self._unseen.discard(message.id))
 
     def _actions_changed(self, _: HumanInboxChanged) -> None:
         if self._known is not None:

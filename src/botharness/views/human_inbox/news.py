@@ -64,6 +64,10 @@ def count_channels(db: Reader) -> int:
     return int(db.value(f"SELECT count(*) {_OTHER_UNREAD}"))
 
 
+def message_of(item_id: str) -> str:
+    return item_id.partition(":")[2]
+
+
 def is_item(db: Reader, item_id: str) -> bool:
     """Also true of one that later messages have replaced, as it may have been while the Human looked at it."""
     prefix, _, message_id = item_id.partition(":")
