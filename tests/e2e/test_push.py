@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from botharness.app.push.pusher import PAUSES
 from botharness.testing import Chat, call, send
 from tests.app.push.service import PushService
+from tests.e2e.app import App
 from tests.e2e.axe import assert_accessible
 from tests.views.human_inbox.support import does
 
@@ -70,5 +71,16 @@ def test_what_is_off_screen_is_pushed_and_a_tap_opens_it(app, host, chat, model,
         devtools.send("ServiceWorker.deliverPushMessage", message)
     expected = [["BotHarness", "Notifications are on."], ["Nova", "Off screen"]]
     app.wait_until(lambda: sorted(worker.evaluate("shown")) == expected)
+    app.button("Notification settings").click()
+    expect(switch).to_be_checked()
     worker.evaluate(TAP, "Nova")
     expect(app.log).to_contain_text("Off screen")
+
+
+def test_on_a_phone_the_bell_leads_to_push(browser, host, chat):
+    with browser.new_context(is_mobile=True, has_touch=True, viewport={"width": 390, "height": 700}) as context:
+        app = App(context.new_page())
+        app.open(chat)
+        app.page.goto(f"{host.url}/#/inbox")
+        app.button("Notification settings").tap()
+        expect(app.dialog.get_by_role("switch", name="Notify this device")).not_to_be_checked()

@@ -2,9 +2,12 @@ import { AtSign, Bell, BellOff, CircleCheck, History, MailCheck } from "lucide-r
 import type { ReactNode } from "react";
 import { attempt } from "../../app/layout/popups";
 import { pageAddress, route } from "../../app/layout/route";
+import { pushing } from "../../app/push/state";
+import { openSettings } from "../../app/settings/preferences";
 import { useRead } from "../../core/api/queries";
 import { useText } from "../../core/i18n/language";
 import { IconButton } from "../../core/ui/Button";
+import { touchOnly } from "../../core/ui/browser";
 import { createSavedStore, useStore } from "../../core/ui/store";
 import { ItemList } from "./ItemList";
 import type { View } from "./items";
@@ -125,8 +128,14 @@ export default function InboxPage({ menu }: { menu: ReactNode }) {
 function NotificationSwitch() {
   const t = useText(text);
   const on = useStore(notifying);
+  const isPushed = useStore(pushing);
+  // A phone shows only pushed notifications, and elsewhere those take the place of the page's own.
+  if (useStore(touchOnly) || isPushed) {
+    const open = () => openSettings.set("notifications");
+    return <IconButton icon={isPushed ? Bell : BellOff} label={t.notificationSettings} onClick={open} />;
+  }
   async function flip() {
-    // The API is absent on plain HTTP to another machine, and on a phone.
+    // The API is absent on plain HTTP to another machine.
     if (!on && !("Notification" in window && (await Notification.requestPermission()) === "granted"))
       throw new Error(t.notificationsRefused);
     notifying.set(!on);
