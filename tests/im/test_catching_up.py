@@ -1,6 +1,7 @@
 """After downtime a chat is read from where it was left, and the Human is told of what that cannot reach."""
 
 import asyncio
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -100,6 +101,7 @@ def test_a_reply_is_found_in_a_thread_of_the_bots_that_began_long_ago(platform, 
 def test_after_a_day_offline_the_human_is_told_what_may_be_lost(platform, lost, host, clock):
     with platform() as fake:
         office = Office(host, fake, authorise=False)
+        host.call("timeZoneSet", timeZone="Asia/Tokyo")
         for hours in (20, 20, 8 * 24):
             assert told(office) == []
             [(before,)] = wait_for(lambda: host.query("SELECT online_at FROM im_identities WHERE online_at NOT NULL"))
@@ -109,6 +111,7 @@ def test_after_a_day_offline_the_human_is_told_what_may_be_lost(platform, lost, 
             office.wait(lambda before=before: host.query("SELECT 1 FROM im_identities WHERE online_at > ?", before))
         [words] = told(office)
         assert lost in words
+        assert f"{datetime.fromisoformat(before) + timedelta(hours=9):%Y-%m-%d %H:%M} (Asia/Tokyo)" in words
         assert [sent.text.strip() for sent in office.wait(lambda: fake.sent)] == [words]
 
 

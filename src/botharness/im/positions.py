@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from botharness.chat.messaging import channels, sending
 from botharness.chat.messaging.records import SYSTEM
+from botharness.core import time_zone
 from botharness.core.sentences import Sentence, joined
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import arrivals, grants, identities, notices, seen, sources
@@ -39,9 +40,9 @@ def mark_online(tx: Transaction, identity_id: IdentityId, platform: Platform) ->
     lost = platform.capabilities.lost_offline
     if lost and before and tx.moment - datetime.fromisoformat(before) > _LONG_OUTAGE:
         outage = Sentence(
-            "The Bot was offline on {platform} from about {time} UTC until now.",
+            "The Bot was offline on {platform} from about {time} until now.",
             platform=platform.name,
-            time=before[:16].replace("T", " "),
+            time=_on_humans_clock(tx, before),
         )
         _tell_human(tx, identities.get(tx, identity_id), joined([outage, lost]))
 
@@ -122,11 +123,16 @@ def _report_any_gap(tx: Transaction, grant: ServiceGrant, backlog: Backlog) -> N
     elif backlog.cut_off_at and backlog.cut_off_at >= max(read_to, arrivals.heard_since(tx, grant)):
         words = Sentence(
             "More was said in {title} while the Bot was offline than it can catch up on. Messages from before "
-            "{time} UTC may not have reached it.",
+            "{time} may not have reached it.",
             title=grant.title,
-            time=backlog.cut_off_at[:16].replace("T", " "),
+            time=_on_humans_clock(tx, backlog.cut_off_at),
         )
         _tell_human(tx, grant.identity, words)
+
+
+def _on_humans_clock(db: Reader, time: str) -> str:
+    zone = time_zone.of_human(db)
+    return f"{datetime.fromisoformat(time).astimezone(zone):%Y-%m-%d %H:%M} ({zone.key})"
 
 
 def _tell_human(tx: Transaction, identity: Identity, words: str) -> None:
