@@ -118,13 +118,20 @@ def test_anthropic_is_asked_to_cache_and_to_stream_arguments(wire, asker):
 def test_a_stream_that_does_not_end_well_is_a_passing_fault(vendor, wire, ask, ending, monkeypatch):
     wire.play(vendor.answer("Warm."))
     ask()
-    monkeypatch.setattr("botharness.models.vendors.model.STALL_SECONDS", 0.5)
+    monkeypatch.setattr("botharness.models.server.LOCAL_SILENCE_SECONDS", 0.25)
     endings = {"error": vendor.overloaded, "garbage": [b"data: {oops\n\n"], "keep-alives": [Forever(vendor.keep_alive)]}
     wire.play(vendor.answer(calls=TWO_CALLS)[:-2] + endings.get(ending, []))
     error = failure(ask)
     assert (error.transient, len(wire.requests)) == (True, 2)
     assert {"error": "Overloaded", "keep-alives": "stopped answering"}.get(ending, "") in error.message
     assert (error.usage and error.usage.input) == (100 if vendor is Anthropic else None)
+
+
+@pytest.mark.parametrize("vendor", [Anthropic, Responses], indirect=True)
+def test_a_server_on_this_machine_may_be_silent_for_an_hour(vendor, wire, ask):
+    wire.play(vendor.answer("Done."))
+    ask()
+    assert float(wire.requests[0].headers["x-stainless-read-timeout"]) == 3600
 
 
 def test_a_cut_call_is_flawed_and_a_filtered_answer_is_refused(vendor, wire, ask):

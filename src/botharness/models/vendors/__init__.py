@@ -52,6 +52,6 @@ class Vendors:
             from botharness.models.vendors.model import VendorModel
 
             if (server, route) not in self._models:
-                connected = connect(server, route, http_client(server.http, server.proxy))
+                connected = connect(server, route, http_client(server.http, server.proxy, server.patience))
                 self._models[server, route] = VendorModel(server, route, *connected)
             return self._models[server, route]

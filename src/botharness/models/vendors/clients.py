@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from aiohttp import ClientSession
 
 from botharness.models.interface import Route
-from botharness.models.server import Server
+from botharness.models.server import SILENCE_SECONDS, Server
 
 if TYPE_CHECKING:
     from google.genai.types import HttpOptions
@@ -23,10 +23,10 @@ _ANTHROPIC_OUTPUT_TOKENS = 64_000
 _GEMINI_MILLISECONDS = 30 * 60_000
 
 
-def http_client(http: ClientSession, proxy: str | None) -> "AsyncClient":
+def http_client(http: ClientSession, proxy: str | None, patience: float = SILENCE_SECONDS) -> "AsyncClient":
     from botharness.models.vendors.transport import Client
 
-    return Client(http, proxy)
+    return Client(http, proxy, patience)
 
 
 def anthropic(server: Server, route: Route, http: "AsyncClient") -> Connected:

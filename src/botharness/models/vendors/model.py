@@ -16,14 +16,11 @@ from pydantic_ai.tools import ToolDefinition
 from botharness.core.sentences import Sentence
 from botharness.models import faults, surrogates
 from botharness.models.interface import ModelError, OnProgress, PartialCall, Reply, Request, Route
-from botharness.models.server import SILENCE_SECONDS, Server
+from botharness.models.server import Server
 from botharness.models.vendors import messages, transport
 from botharness.models.vendors.reuse import CONVERSATION_FIELDS, Reuse, ToolSets
 
 logger = logging.getLogger(__name__)
-
-#: These models can think for minutes and show nothing but keep-alives.
-STALL_SECONDS: float = 2 * SILENCE_SECONDS
 
 _CODES: dict[type[Exception], str] = {
     exceptions.ModelContextWindowExceededError: "context-overflow",
@@ -58,10 +55,11 @@ class VendorModel:
         history = messages.history(request.messages, self._model.system)
         parameters, settings = self._parameters(request)
         stream: StreamedResponse | None = None
+        stall = 2 * self._server.patience  # These models can think for minutes and show nothing but keep-alives.
         try:
             async with (
                 transport.exchange(rewrite),
-                asyncio.timeout(STALL_SECONDS) as deadline,
+                asyncio.timeout(stall) as deadline,
                 model_request_stream(
                     self._model, history, model_settings=settings, model_request_parameters=parameters, instrument=False
                 ) as stream,
@@ -69,7 +67,7 @@ class VendorModel:
                 calls: dict[int, PartialCall] = {}
                 text: list[str] = []
                 async for event in stream:
-                    deadline.reschedule(asyncio.get_running_loop().time() + STALL_SECONDS)
+                    deadline.reschedule(asyncio.get_running_loop().time() + stall)
                     _add(event, calls, text)
                     on_progress(list(calls.values()), text)
             return messages.reply(_whole(stream.get()), self._author)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import aiohttp
 import httpx2
 
-from botharness.models.server import CONNECT_SECONDS, SILENCE_SECONDS
+from botharness.models.server import CONNECT_SECONDS
 
 
 class _Exchange(NamedTuple):
@@ -36,8 +36,8 @@ async def exchange(rewrite: Callable[[bytes], bytes] | None) -> AsyncIterator[No
 class Client(httpx2.AsyncClient):
     """It needs no closing: its connections are those of `http`, which every other provider uses too."""
 
-    def __init__(self, http: aiohttp.ClientSession, proxy: str | None) -> None:
-        timeout = httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS)
+    def __init__(self, http: aiohttp.ClientSession, proxy: str | None, patience: float) -> None:
+        timeout = httpx2.Timeout(patience, connect=CONNECT_SECONDS)
         super().__init__(transport=_Transport(http, proxy), trust_env=False, timeout=timeout)
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
