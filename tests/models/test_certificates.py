@@ -7,7 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from botharness.core.errors import Refusal
+from botharness.models.interface import ModelError
 from tests.hosts import HostProcess
+from tests.models.vendor_fakes import VENDORS, environment
 from tests.support import certify
 
 
@@ -33,3 +35,9 @@ def test_a_model_server_is_reached_over_https_only_with_a_trusted_certificate(ad
         host.call("modelList", provider="compatible", baseUrl=address)
     with HostProcess(home, {"SSL_CERT_FILE": str(tmp_path / "bots.crt")}) as host:
         assert host.call("modelList", provider="compatible", baseUrl=address)["models"] == ["small"]
+
+
+@pytest.mark.parametrize("vendor", VENDORS, ids=lambda vendor: vendor.id)
+def test_a_vendors_untrusted_certificate_is_named_with_the_fix(address, asker, vendor):
+    with pytest.raises(ModelError, match=r"is not trusted.*SSL_CERT_FILE"):
+        asker(**environment(vendor, address.removesuffix("/v1")))()

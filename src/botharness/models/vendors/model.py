@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import ssl
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -100,6 +101,8 @@ class VendorModel:
         match cause:
             case ModelError():
                 return cause
+            case _ if _is_untrusted(cause):
+                return faults.untrusted(address)
             case TimeoutError() | exceptions.ModelTimeoutError():
                 return faults.stalled(address)
             case exceptions.ModelConnectionError() if not cause.in_stream:
@@ -118,6 +121,10 @@ class VendorModel:
         return faults.broken(
             Sentence("The response from {address} could not be read: {cause!r}", address=address, cause=cause)
         )
+
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, ssl.SSLCertVerificationError) or _is_untrusted(error.__cause__))
 
 
 def _reported(error: exceptions.ModelAPIError) -> ModelError:
