@@ -41,6 +41,18 @@ def test_the_manual(host, home, model, tmp_path):
     assert run_example(example, "python", tmp_path, BOTHARNESS_HOME=home) == "Done.\nnot-found\n"
 
 
+def test_a_secret_is_read_from_standard_input_and_sites_are_allowed_and_revoked(cli, chat, home):
+    cli("secret", "set", "atlas", "GH_TOKEN", "https://api.example.invalid/v3", stdin="made-up-4f81c07d2be9\n")
+    assert cli("secret", "list", "atlas").split()[3:] == ["GH_TOKEN", "saved", "api.example.invalid"]
+    assert "made-up-4f81c07d2be9" in json.loads((home / "secrets.json").read_text()).values()
+    cli("secret", "delete", "atlas", "GH_TOKEN")
+    assert "made-up" not in (home / "secrets.json").read_text()
+    cli("site", "allow", "atlas", "www.example.invalid")
+    assert cli("site", "list", "atlas").split()[3:] == ["example.invalid", "yes", "0"]
+    cli("site", "revoke", "atlas", "example.invalid")
+    assert cli("site", "list", "atlas", "--json") == []
+
+
 def test_the_clients_types_are_current():
     advice = "python -m botharness.stubs > src/botharness/api.pyi"
     assert (ROOT / "src/botharness/api.pyi").read_text() == stubs.render(), advice

@@ -10,6 +10,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import tarfile
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import StreamRequestHandler, ThreadingTCPServer
@@ -18,11 +19,13 @@ from urllib.parse import urlsplit
 import pytest
 from aiohttp import web
 
+from benchmarks.tasks.interruptions import wheel
 from botharness.core.background import in_background
 from botharness.testing import call, wait_for
 from botharness.tools.network.swapping import Swap
 from botharness.tools.web.fetching import Fetcher
 from tests.agent.shell.conftest import Bot, git
+from tests.support import lay_out
 from tests.tools.web.site import Site
 
 VALUE = "made-up-4f81c07d2be9"
@@ -151,6 +154,18 @@ def test_a_job_asks_for_a_site_and_goes_on(bot, site):
     bot.hears("menu None")
 
 
+def test_a_schedules_check_asks_for_a_site_once_and_bash_shares_the_answer(bot, site):
+    check = f"{CURL} {site.url}"
+    bot.use("bot_schedule_watch", title="Menu", prompt="Tell me", command=check, every_minutes=60)
+    assert site.name in wait_for(bot.cards)[0]["body"]
+    assert not site.seen
+    bot.decide("allowed-always-all")
+    wait_for(lambda: site.seen)
+    bot.wait_until_idle()
+    assert "menu None" in bot.bash(check)
+    assert len(bot.cards()) == 1
+
+
 def test_an_assignment_waits_for_a_site(bot, site):
     results = bot.assign(call("bash", command=f"{CURL} {site.url}"))
     wait_for(bot.cards)
@@ -256,6 +271,36 @@ def test_gh_signs_in_with_a_stand_in(company_proxy, bot, host, site):
     assert (site.seen, bot.cards()) == ([f"token {VALUE}"], [])
 
 
+@pytest.mark.skipif(not shutil.which("npm", path="/usr/bin"), reason="It needs npm")
+@pytest.mark.parametrize("has_secret", [False, True])
+def test_npm_installs_a_program_that_later_commands_find(company_proxy, bot, host, site, tmp_path, has_secret):
+    name, package = f"menu.test:{site.server_port}", tmp_path / "package"
+    about = {"name": "tides", "version": "1.0.0", "bin": {"tides": "cli.js"}}
+    lay_out(package, {"package.json": json.dumps(about), "cli.js": "#!/usr/bin/env node\nconsole.log('high water')"})
+    with tarfile.open(tmp_path / "tides.tgz", "w:gz") as archive:
+        archive.add(package, "package")
+    versions = {"1.0.0": about | {"dist": {"tarball": f"https://{name}/tides.tgz"}}}
+    (tmp_path / "tides").write_text(json.dumps({"name": "tides", "versions": versions}))
+    host.call("siteAllow", slug=bot.slug, site=name)
+    if has_secret:
+        host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[name])
+    login = f"--//{name}/:_authToken=$TOKEN" * has_secret
+    assert "added 1 package" in bot.bash(f"npm install -g --no-update-notifier --registry https://{name} {login} tides")
+    assert bot.bash("tides").startswith("high water")
+    assert (set(site.seen), bot.cards()) == ({f"Bearer {VALUE}" if has_secret else None}, [])
+
+
+@pytest.mark.skipif(not shutil.which("uv", path="/usr/local/bin:/usr/bin"), reason="It needs uv in a system folder")
+def test_uv_installs_from_an_index_that_gets_a_secret(company_proxy, bot, host, site, tmp_path):
+    name, file = f"menu.test:{site.server_port}", "tides-1.0-py3-none-any.whl"
+    (tmp_path / file).write_bytes(wheel("tides"))
+    lay_out(tmp_path, {"simple/tides/index.html": f'<a href="/{file}">{file}</a>'})
+    host.call("secretSet", slug=bot.slug, name="TOKEN", value=VALUE, sites=[name])
+    install = f"uv pip install -q --python /usr/bin/python3 --target ~/vendor -i https://me:$TOKEN@{name}/simple tides"
+    assert "tides.py" in bot.bash(f"PATH=$PATH:/usr/local/bin; {install} && ls ~/vendor")
+    assert site.seen[-1] == f"Basic {base64.b64encode(f'me:{VALUE}'.encode()).decode()}"
+
+
 def test_a_skill_says_what_it_lacks_and_a_card_asks_for_it(bot, host):
     (skill := bot.memory / "skills/tides").mkdir(parents=True)
     needs = 'metadata: {"openclaw": {"requires": {"env": ["TIDES"]}}}'
@@ -330,6 +375,15 @@ def test_a_module_from_the_humans_pip_install_user_is_found(user_home, request):
     packages.mkdir(parents=True)
     (packages / "tides.py").write_text("print('high water')")
     assert "high water" in request.getfixturevalue("bot").bash("python3 -m tides")
+
+
+def test_a_program_from_the_humans_npm_prefix_runs(environment, user_home, request):
+    prefix = user_home / ".npm-global"
+    lay_out(prefix, {"lib/node_modules/tides/cli": "#!/bin/sh\necho high water", "bin/.keep": ""})
+    (prefix / "lib/node_modules/tides/cli").chmod(0o755)
+    (prefix / "bin/tides").symlink_to("../lib/node_modules/tides/cli")
+    environment["PATH"] += f":{prefix}/bin"
+    assert "high water" in request.getfixturevalue("bot").bash("tides")
 
 
 def test_a_server_outlives_its_assignment_and_has_a_link(bot, host, model):
