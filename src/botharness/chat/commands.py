@@ -57,7 +57,7 @@ def key_of(name: str) -> str:
 
 
 def parse(text: str) -> Typed | None:
-    """`/skill name` is `/name`, and `/skill` alone is `/help`."""
+    """`/skill name` is the skill `/name`, and `/skill` alone is `/help`."""
     found = _TYPED.fullmatch(text.strip())
     if found and key_of(found[1]) == SKILL.name:
         found = _TYPED.fullmatch(f"/{found[2] or 'help'}")
@@ -66,7 +66,9 @@ def parse(text: str) -> Typed | None:
 
 def built_in(text: str) -> Typed | None:
     """With more words than its command takes, as in "/help me write this", text is a message."""
-    if typed := parse(text):
+    found = _TYPED.fullmatch(text.strip())
+    names_skill = found and key_of(found[1]) == SKILL.name and found[2]
+    if not names_skill and (typed := parse(text)):
         for command in BUILT_IN:
             if command.name == typed.name and len(typed.words.split()) <= command.takes_words:
                 return typed

@@ -36,6 +36,11 @@ def test_a_model_that_is_not_served_changes_nothing(chat):
     assert run(chat, "/model default")["answer"] == [before]
 
 
+def test_a_skills_name_is_never_taken_for_a_built_in_command(chat):
+    assert chat.host.call("commandRun", slug=chat.slug, text="/skill new") == {"message": "/skill new"}
+    assert chat.host.call("commandRun", slug=chat.slug, text="/skill")["answer"]
+
+
 def test_a_skill_is_asked_for_by_its_name(chat):
     (folder := chat.memory / "skills/weekly-report").mkdir(parents=True)
     (folder / "SKILL.md").write_text("---\nname: weekly-report\ndescription: Writes the report.\n---\nBe brief.")
