@@ -402,7 +402,8 @@ def test_a_server_outlives_its_assignment_and_has_a_link(bot, host, model):
 
     assert (status(link.netloc), status("localhost")) == (200, 502)
     assert "Directory listing" in bot.use("web_fetch", url="http://localhost:8123/")
-    assert "private-address" in Bot(host, model, bot.sandbox).use("web_fetch", url="http://localhost:8123/")
+    for url in ("http://localhost:8123/", server["link"]):
+        assert "private-address" in Bot(host, model, bot.sandbox).use("web_fetch", url=url)
     assert "hello" not in Bot(host, model, bot.sandbox).bash("curl -s localhost:8123/a")
     host.call("serverStop", slug=bot.slug, jobId=server["jobId"])
     assert status(link.netloc) == 502

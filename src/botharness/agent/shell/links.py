@@ -52,11 +52,16 @@ class Links(Lifecycle):
     def leads_to_server(self, url: URL) -> bool:
         return url.host in self._servers and url.port == self._port
 
+    def leads_into_sandbox(self, bot: str, url: URL) -> bool:
+        """To what that Bot's commands can reach anyway. On the Host's loopback, a port may be any program's."""
+        server = self._servers.get(url.host or "")
+        return bool(server and server.is_apart and server.bot == bot and url.port == self._port)
+
     def for_bot(self, bot: str, url: URL) -> URL:
         """To a Bot, `localhost` is where its own servers are."""
         if url.host in ("localhost", "127.0.0.1", "::1", "0.0.0.0"):
             for name, server in self._servers.items():
-                if (server.bot, server.port) == (bot, url.port):
+                if server.is_apart and (server.bot, server.port) == (bot, url.port):
                     return url.with_host(name).with_port(self._port)
         return url
 

@@ -36,7 +36,7 @@ async def web_fetch(
     """
     slug = Slug(call.session.owner)
     target, allowances = links.for_bot(slug, addresses.parse_url(url)), db.read(store.PRIVATE_HOSTS.get)
-    if is_own := links.leads_to_server(target):
+    if is_own := links.leads_into_sandbox(slug, target):
         allowances = (*allowances, f"{target.host}:{target.port}")
     # A name is looked up only after approval: the query alone could carry a secret out.
     addresses.require_reachable(target, addresses.known_addresses(target), allowances)
