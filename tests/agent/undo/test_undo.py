@@ -156,6 +156,21 @@ def test_a_persons_edit_during_a_long_command_can_be_kept(host, chat, model, fol
     assert ((folder / "b").read_text(), (folder / ".env").exists()) == ("mine", True)
 
 
+def test_what_a_command_writes_after_an_undo_can_be_undone_too(chat, model, folder):
+    before, go = state(folder), chat.memory / "go"
+    command = f"touch {chat.memory}/waiting; until [ -e {go} ]; do sleep .05; done; echo late > late"
+    first = call("write", path=str(folder / "early"), content="early")
+    model.play(first, call("bash", command=command, workdir=str(folder)), send("Done."))
+    chat.say("Go")
+    wait_for((chat.memory / "waiting").exists)
+    undo(chat, changes(chat)[0])
+    go.touch()
+    chat.wait_until_idle()
+    assert not changes(chat)[0]["undone"]
+    undo(chat, changes(chat)[0])
+    assert state(folder) == before
+
+
 def test_a_command_cut_short_by_a_crash_can_be_undone(host_process, model, tmp_path):
     chat = Chat(host_process)
     chat.grant(folder := tmp_path / "work")

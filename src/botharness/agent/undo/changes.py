@@ -48,7 +48,8 @@ def set_undone(tx: Transaction, change_id: ChangeId, undone: bool) -> None:
 
 def add(tx: Transaction, change_id: ChangeId, edit: Edit, *, uncertain: bool) -> None:
     """Edits of one path add up, unless someone else's came between them: undoing goes back only as far as theirs."""
-    if not tx.execute("UPDATE changes SET uncertain = uncertain OR ? WHERE id = ?", (uncertain, change_id)):
+    # A call that was running when its change was undone gives the change something to undo again.
+    if not tx.execute("UPDATE changes SET uncertain = uncertain OR ?, undone = 0 WHERE id = ?", (uncertain, change_id)):
         return  # It was purged meanwhile.
     key = (change_id, os.fsencode(edit.path))
     for earlier in _edits(tx.rows(f"{_EDITS} WHERE change_id = ? AND path = ?", key)):

@@ -69,7 +69,8 @@ class Undoer:
         mirror.look_at(paths, lambda *_: None)  # Or a running command would be taken to have done this.
         if is_whole:
             with store.transaction() as tx:
-                changes.set_undone(tx, change_id, not redo)
+                has_grown = any(edit.path not in paths for edit in changes.edits(tx, change_id))
+                changes.set_undone(tx, change_id, not (redo or has_grown))
         return Reverted(change_id, restored, left)
 
     def _require_writable(self, slug: Slug, paths: list[str]) -> None:
