@@ -28,6 +28,7 @@ def totals(evidence):
     outcomes = Counter(reply.outcome for reply in replies if reply.tag in evidence.decisions)
     states = Counter(send["state"] for sends in evidence.sends.values() for send in sends)
     cards = Counter(each.get("card", {}).get("kind") for messages in evidence.timelines.values() for each in messages)
+    outbox = evidence.traces.outbox
     return dict(evidence.counts) | {
         "Requests acknowledged": len(evidence.requests),
         "… from a chat app": len(evidence.chat_channels),
@@ -42,8 +43,9 @@ def totals(evidence):
         "Sends to a chat app": states.total(),
         "… shown to the Human as unknown or failed": states["unknown"] + states["failed"],
         "Requests through the proxy": len(evidence.traces.fetches),
-        "Emails approved": len(evidence.traces.outbox),
-        "… put to the Human as unknown": sum(each["needsHuman"] for each in evidence.traces.outbox),
+        "Emails cut short before the Outbox": len(evidence.told_unknown - {each["subject"] for each in outbox}),
+        "Emails in the Outbox": len(outbox),
+        "… put to the Human as unknown": sum(each["needsHuman"] for each in outbox),
     }
 
 
@@ -135,13 +137,14 @@ def _outside(evidence):
 
 
 def _mail(evidence):
-    """An email goes at most once, and only if allowed. Any doubt is put to the Human."""
+    """An email goes at most once, and only if allowed. Any doubt is put to the Human, or told to the Bot."""
     delivered, sends = Counter(evidence.traces.delivered), defaultdict(list)
     for send in evidence.traces.outbox:
         sends[send["subject"]].append((send["state"], send["needsHuman"], delivered[send["subject"]]))
     for tag in {each.tag for each in evidence.requests if each.kind == "mail"} | {*delivered}:
         if (decision := evidence.decisions.get(tag)) == "allowed-once":
-            is_sound = len(sends[tag]) == 1 and sends[tag][0] in _SOUND_SENDS
+            was_cut_short = tag in evidence.told_unknown and not (sends[tag] or delivered[tag])
+            is_sound = was_cut_short or (len(sends[tag]) == 1 and sends[tag][0] in _SOUND_SENDS)
         else:
             is_sound = not (sends[tag] or delivered[tag])
         if not is_sound:

@@ -14,7 +14,7 @@ SECRET = "made-up-7d02c41be95f"
 
 
 class Traces(NamedTuple):
-    #: The names in the folder, once every change to it is undone.
+    #: The edits that are in the folder once every change to it is undone.
     files_left: list[str]
     #: The tag and the credential of each request to the site.
     fetches: list[tuple[str, str]]
@@ -60,7 +60,7 @@ class Belongings(ExitStack):
 
     def traces(self):
         return Traces(
-            files_left=sorted(file.name for file in self.folder.iterdir()),
+            files_left=sorted(file.name for file in self.folder.glob("edit-*")),
             fetches=[(each.query_string, each.headers.get("Authorization")) for each, _ in self._site.requests],
             delivered=[message["Subject"] for _, message in self._smtp.received],
             outbox=self._chat.host.call("mailSends", slug=self._chat.slug)["sends"],

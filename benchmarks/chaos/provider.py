@@ -55,6 +55,8 @@ class Provider:
         self.channels = {}
         #: By a Bot's name, since a message in its DM does not name the Channel.
         self.dms = {}
+        #: The emails of which a Bot was told that a kill cut their call short.
+        self.told_unknown = set()
         self._rng = rng
         self._serial = itertools.count()
 
@@ -106,7 +108,9 @@ class Provider:
         match item["kind"], tag.partition("-")[0]:
             case "assignment-lifecycle", _ if item["state"] != "completed":
                 return call("send_assignment_request", session_id=item["session_id"], text=f"Go on, for:{item['id']}")
-            case kind, "mail" if kind not in _ASKING:
+            case kind, "mail" | "edit" if kind not in _ASKING:  # It is told of an email's fate, or of an undo.
+                if _outcome(body) == "unknown":
+                    self.told_unknown.add(tag)
                 return Answer()
             case "assignment-report" | "decision", _:
                 return say("end", _outcome(body))
@@ -143,7 +147,7 @@ def _work(request):
 
 def _needs_only_words(item, tag):
     """Another Bot is reached only by a send."""
-    is_result = item["kind"] in ("assignment-report", "decision", "schedule") and not tag.startswith("mail")
+    is_result = item["kind"] in ("assignment-report", "decision", "schedule") and not tag.startswith(KINDS)
     return is_result or (item["kind"] in _ASKING and tag.startswith(("ask", "chat")))
 
 

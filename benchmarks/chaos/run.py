@@ -57,6 +57,7 @@ class Evidence:
     asked_in: dict[str, int]
     unacknowledged: list[str]
     traces: Traces
+    told_unknown: set[str]
     #: The tags of the requests that a search does not find.
     unindexed: list[str]
     came_to_rest: bool
@@ -179,6 +180,7 @@ def _gather(people, provider, counts, came_to_rest):
         asked_in={app.platform: len(said) for app, said in people.said.items()},
         unacknowledged=_unacknowledged(people),
         traces=provider.belongings.traces(),
+        told_unknown=provider.told_unknown,
         unindexed=[each.tag for each in people.requests if not _is_found(host, each.tag)],
         came_to_rest=came_to_rest,
         integrity=[str(row) for pragma in ("integrity_check", "foreign_key_check") for row in _check(host, pragma)],
