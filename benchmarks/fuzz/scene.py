@@ -152,6 +152,7 @@ class Scene:
         world, host = self.world, self.world.host
         for bot in host.call("list")["bots"]:
             host.call("archive", slug=bot["slug"])
+        host.call("modelKeySet", provider="compatible", apiKey="made-up-0123456789", baseUrl=world.model.base_url)
         host.call("modelSet", provider="compatible", model="scripted", baseUrl=world.model.base_url)
         host.call("mcpServersSave", config=json.dumps({"mcpServers": world.servers}))
         host.call("webPrivateHostsSet", hosts=[world.site.address])
