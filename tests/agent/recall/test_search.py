@@ -181,13 +181,6 @@ def test_packages_the_soul_and_stop_words_find_nothing(chat, model):
     assert model.requests[-1].results[0].startswith("No results.")
 
 
-@pytest.mark.parametrize(("said", "points_on"), [("Note that I cycle.", True), ("Do I cycle?", False)])
-def test_a_search_for_what_was_to_be_saved_points_to_remember(chat, model, said, points_on):
-    model.play(call("recall", query="I cycle"), send("End"))
-    chat.ask(said)
-    assert ("call remember" in model.requests[-1].results[0]) == points_on
-
-
 def test_a_word_is_found_at_every_keystroke(host, quiet):
     body = "The organization configured happy meetings on deployment studies"
     for each in (body, "A car and an organ"):

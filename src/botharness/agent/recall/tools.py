@@ -68,8 +68,6 @@ async def recall(
         db.read_on_thread(ranked.session_events, search, _SESSION_EVENTS),
     )
     if not (notes or messages or events):
-        if call.request and not keywords.is_question(call.request):  # Small models take this tool for `remember`.
-            return "No results. Nothing was saved: to save a fact, call remember."
         return "No results. Give the answer yourself, as best you know it."
 
     def fitted() -> Recalled:
