@@ -30,6 +30,16 @@ def test_a_reminder_fires_once_where_it_was_asked_for(host, model):
     assert ([each["body"] for each in team.messages("bot")], team.ada.replies()) == (["Set.", "Stretch!"], [])
 
 
+@pytest.mark.parametrize(
+    ("subject", "kept"),
+    [("30 minutes later", "30分钟后提醒我关火"), ("Every evening at 9 PM", "30分钟后提醒我关火"), ("Stove", "Stove")],
+)
+def test_a_reminder_that_names_only_its_time_keeps_the_persons_words(chat, model, subject, kept):
+    model.play(call("set_reminder", text=subject, when="in 30 minutes"), text("Set."))
+    chat.ask("30分钟后提醒我关火")
+    assert [each["prompt"] for each in listed(chat)] == [kept]
+
+
 def test_when_the_model_passes_on_part_of_the_time_the_persons_words_count(chat, model):
     (schedule,) = remind(chat, model, "Remind me every Monday at 8:30 to stretch", "Monday 8:30")
     assert schedule["cadence"]["cron"] == "30 8 * * 1"

@@ -26,7 +26,7 @@ async def remember(
     /,
     fact: Annotated[str, described("The fact to remember")],
 ) -> str:
-    """Remember (记住) a fact, so as not to forget it. Use it when asked to remember, note or keep something in mind.
+    """Remember (记住) a fact about the user. Use it when they say remember, note, save, keep in mind, or do not forget.
 
     It is added to MEMORY.md. To change or remove one, edit that file.
     """

@@ -67,6 +67,15 @@ def as_asked(words: str, request: str, now: datetime) -> Cadence:
     return cadence_of(words, now)
 
 
+def subject_of(text: str, request: str, now: datetime) -> str:
+    """What to remind of. Small models sometimes give only the time again, and then the person's own words count."""
+    try:
+        cadence_of(text, now)
+    except InvalidInput:
+        return text
+    return shorten(request, _LONGEST_REQUEST) or text
+
+
 class _Phrase:
     """Each part is taken out of the text as it is understood, and nothing may be left. It must be `simplified`."""
 

@@ -40,7 +40,7 @@ class ToolIndex(Briefer):
         useless = {family for each in self._filters for family in each.useless(db, session)}
         names = self._toolboxes[session.role].names_by_family
         usable = ([family] if len(tools) > 2 else tools for family, tools in names.items() if family not in useless)
-        return f"tool_help loads more tools: {', '.join(chain(*usable))}"
+        return f"Rarely needed, and loaded by tool_help: {', '.join(chain(*usable))}"
 
 
 def implied_by(db: Reader, services: Services, session: Session, call: Call, result: Result) -> list[ToolSpec]:
