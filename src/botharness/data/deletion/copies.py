@@ -69,7 +69,7 @@ def _is_in_history(memory: Path, finder: Finder) -> bool:
     from botharness.bots.soul import repository
 
     with suppress(Refusal), repository.opened(memory) as git:
-        return bool(finder) and any(finder.is_in(git[oid].read_raw()) for oid in git.odb)
+        return bool(finder) and finder.is_in_any(git.odb.read(oid)[1] for oid in git.odb)
     return False
 
 

@@ -62,6 +62,19 @@ class Finder:
     def is_in(self, content: bytes) -> bool:
         return bool(self._in_bytes.matches(content))
 
+    def is_in_any(self, contents: Iterable[bytes]) -> bool:
+        """Searches many at once. A search drops the GIL and takes it straight back, so a run of short ones would
+        starve the event loop: a waiting thread asks for its turn only if the GIL has been held without a break.
+        """
+        batch = bytearray()
+        for content in contents:
+            batch += content + b"\0"
+            if len(batch) >= _CHUNK:
+                if self.is_in(bytes(batch)):
+                    return True
+                batch.clear()
+        return self.is_in(bytes(batch))
+
     def is_in_file(self, file: BinaryIO) -> bool:
         return any(was_masked for _, was_masked in self.masked_chunks(file))
 
