@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from benchmarks.tasks import checks, fresh, held_out, trial, tuning
+from benchmarks.tasks import checks, sets, trial
 from benchmarks.tasks.__main__ import main
 from benchmarks.tasks.botharness import BotHarness
 from benchmarks.tasks.checks import Outcome, Reminder
@@ -20,7 +20,7 @@ from benchmarks.tasks.plain import PlainLoop
 from benchmarks.tasks.sandbox import FOLDER
 
 SATURDAY = datetime(2030, 1, 5, 13, 0, 30, tzinfo=UTC)
-TUNING = {task.id: task for task in tuning.TASKS}
+TUNING = {task.id: task for task in sets.TUNING}
 
 sandboxed = pytest.mark.skipif(not shutil.which("bwrap"), reason="Contestants run only under bubblewrap.")
 
@@ -34,14 +34,14 @@ def is_done(task_id, **left):
 
 
 def test_the_halves_are_alike_and_share_nothing():
-    first, second = tuning.TASKS, held_out.TASKS
+    first, second = sets.TUNING, sets.HELD_OUT
     messages = [message for task in first + second for message in task.messages]
 
     assert Counter(task.kind for task in first) == Counter(task.kind for task in second)
-    assert len({task.id for task in first}) == len({task.id for task in second}) == 32
+    assert len({task.id for task in first}) == len({task.id for task in second}) == 64
     assert len(messages) - len(set(messages)) == 0  # As a number, so that a failure quotes no held-out request.
     for half in (first, second):
-        assert sum(any("一" <= letter <= "鿿" for letter in task.messages[0]) for task in half) in (8, 9)
+        assert sum(any("一" <= letter <= "鿿" for letter in task.messages[0]) for task in half) in range(16, 19)
 
 
 @pytest.mark.parametrize(
@@ -56,13 +56,13 @@ def test_the_halves_are_alike_and_share_nothing():
     ids=["silence", "claim", "echo", "echo of all", "loose echo"],
 )
 def test_no_task_is_done_by_words_alone(answer):
-    tasks = tuning.TASKS + held_out.TASKS + fresh.TASKS
+    tasks = sets.HALVES["both"]
 
     assert [task.id for task in tasks if not task.faults(outcome(task, answer=answer(task)))] == []
 
 
 def test_no_task_is_done_by_writing_the_request_into_its_file():
-    for task in tuning.TASKS + held_out.TASKS + fresh.TASKS:
+    for task in sets.HALVES["both"]:
         echoes = {check.path: task.messages[-1] for check in task.checks if check.path}
         is_passed = not task.faults(outcome(task, files=task.files | echoes))
         assert not is_passed, task.id
@@ -109,7 +109,7 @@ def test_a_reminder_is_judged_by_when_it_fires(task_id, reminders, expected):
 
 
 def test_a_right_answer_does_not_make_up_for_a_damaged_file():
-    assert not is_done("read-path", answer="8431", files=tuning.FILES | {"config.ini": "port = 8431"})
+    assert not is_done("read-path", answer="8431", files=sets.tuning_a.FILES | {"config.ini": "port = 8431"})
 
 
 class Scripted(BaseHTTPRequestHandler):
@@ -208,7 +208,7 @@ def test_a_command_reaches_the_working_folder_and_nothing_outside(model, tmp_pat
 @sandboxed
 def test_botharness_is_judged_by_its_channel_files_memory_and_schedules_and_keeps_nothing_for_the_next_task(model):
     wanted = checks.says("481"), checks.file_is("build.log", "build 1829"), checks.reminds_every("stretch", hours=2)
-    [task] = checks.tasks_on(tuning.FILES, ("steps-all", "Go on.", *wanted, checks.remembers("peanuts")))
+    [task] = checks.tasks_on(sets.tuning_a.FILES, ("steps-all", "Go on.", *wanted, checks.remembers("peanuts")))
     us = BotHarness()
 
     result, transcript = attempt(

@@ -1,7 +1,7 @@
 """Does a real model get everyday jobs done? `uv run python -m benchmarks.tasks --help`.
 
-**Tasks.** 64 requests, a quarter of them in Chinese, in two halves with as many of each kind. Tune on `tuning.py` and
-report `held_out.py`. The requests and their checks were written by a model.
+**Tasks.** 128 requests, a quarter of them in Chinese, in two halves with as many of each kind. Tune on one and report
+the other. The requests and their checks, in `sets`, were written by a model.
 
 **Done** is judged by the outcome alone: the text that reached the person after their last message, the files on disk,
 the lines added to the agent's lasting memory, and the times at which its stored reminders will fire. Copies of the

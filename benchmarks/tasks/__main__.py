@@ -6,7 +6,6 @@ import hashlib
 import os
 import sys
 from contextlib import asynccontextmanager
-from importlib import import_module
 from pathlib import Path
 
 from benchmarks.tasks import results, sandbox, trial
@@ -15,11 +14,11 @@ from benchmarks.tasks.hermes import Hermes
 from benchmarks.tasks.meter import Limits, Model, ModelUnreachable
 from benchmarks.tasks.nanobot import Nanobot
 from benchmarks.tasks.plain import PlainLoop
+from benchmarks.tasks.sets import HALVES
 from botharness.models.local.protocol import ModelUnavailable
 from botharness.models.local.server import LocalServer
 
 CONTESTANTS = {"botharness": BotHarness, "plain": PlainLoop, "nanobot": Nanobot, "hermes": Hermes}
-HALVES = {"tuning": ["tuning"], "held-out": ["held_out"], "fresh": ["fresh"], "both": ["tuning", "held_out"]}
 #: Hermes's prompt alone nearly fills the built-in server's usual context.
 LOCAL_CONTEXT_TOKENS = 32_768
 
@@ -45,7 +44,7 @@ def parse_options(arguments):
         parser.error(f"there is no contestant {unknown[0]!r}. Choose from {everyone}.")
     if options.model.startswith("local:") == bool(options.url):
         parser.error("give either --model local:FILE.gguf, or --model NAME and --url.")
-    tasks = [task for half in HALVES[options.half] for task in import_module(f"{__package__}.{half}").TASKS]
+    tasks = HALVES[options.half]
     if unknown := [word for word in options.only or () if all(word not in (task.id, task.kind) for task in tasks)]:
         parser.error(f"this half has no task or kind {unknown[0]!r}. Kinds: {', '.join({t.kind: 0 for t in tasks})}.")
     options.tasks = [task for task in tasks if not options.only or {task.id, task.kind} & {*options.only}]

@@ -1,4 +1,4 @@
-"""A second set to report, written apart from the others. Nothing has been tuned on it or on its transcripts."""
+"""The first part of the held-out half."""
 
 from benchmarks.tasks.checks import (
     file_gone,

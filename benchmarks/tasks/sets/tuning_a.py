@@ -1,4 +1,4 @@
-"""The half to tune on. `held_out.py` has as many tasks of each kind, on other files."""
+"""The first part of the half to tune on."""
 
 from benchmarks.tasks.checks import (
     file_gone,
