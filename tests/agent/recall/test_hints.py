@@ -1,5 +1,7 @@
 """What comes, unasked, with a message."""
 
+import re
+
 import pytest
 
 from botharness.agent.recall import hints, keywords
@@ -44,6 +46,26 @@ def test_it_is_appended_once_and_never_repeats_the_prompt(chat, model):
     assert after.index("555-0142") < after.index("Who is the boiler")
     again = sent_with(chat, model, "Who is the boiler engineer again?")
     assert (again.count("555-0142"), again.count("radiators")) == (1, 1)
+
+
+def test_notes_that_are_added_changed_moved_or_deleted_between_messages_come_as_they_now_are(chat, model):
+    (old := chat.memory / "house/old").mkdir(parents=True)
+    for name in ("roof", "fence", "drain"):
+        (old / f"{name}.md").write_text(f"The {name} repair was quoted at 100.")
+    sent_with(chat, model, "What is the weather like in spring?")
+
+    (old / "roof.md").write_text("The roof repair was quoted at 200.")
+    (old / "fence.md").unlink()
+    (chat.memory / "gate.md").write_text("The gate repair was quoted at 300.")
+    sent_with(chat, model, "What is the weather like in summer?")
+    old.rename(chat.memory / "house/new")
+
+    asked = [sent_with(chat, model, f"The {name} repair quote?") for name in ("roof", "fence", "gate", "drain")]
+    assert set(re.findall(r"^(\S+\.md): The .* at (\d+)", asked[-1], re.MULTILINE)) == {
+        ("house/new/roof.md", "200"),
+        ("house/new/drain.md", "100"),
+        ("gate.md", "300"),
+    }
 
 
 def test_a_message_that_has_left_the_prompt_comes_back(tmp_path, model):

@@ -55,6 +55,8 @@ class MemoryChanged(Broadcast, frozen=True):
 class Scanned(Event, frozen=True):
     slug: Slug
     by_bot: bool
+    #: The files that are new, changed or gone.
+    paths: list[str]
 
 
 class _Memory(msgspec.Struct):
@@ -235,7 +237,7 @@ def _record(tx: Transaction, slug: Slug, changes: Mapping[bool, dict[str, Seen |
         ledger.record(tx, slug, {path: files[path] for path in files if path != scan.INDEX}, known=known)
         if scan.INDEX in files:
             ledger.record(tx, slug, {scan.INDEX: files[scan.INDEX]}, known=True)
-    tx.emit(Scanned(slug, by_bot=True in changes))
+    tx.emit(Scanned(slug, by_bot=True in changes, paths=[path for files in changes.values() for path in files]))
 
 
 def _has_no_prompt(db: Reader, slug: Slug) -> bool:

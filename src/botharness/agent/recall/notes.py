@@ -3,6 +3,7 @@
 import hashlib
 import os
 import threading
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -27,11 +28,14 @@ from botharness.engine.files import files
 from botharness.engine.files.changes import as_shown
 from botharness.engine.files.decoding import as_utf8
 from botharness.engine.files.roots import Place, Root
+from botharness.engine.files.scanning import folders_above
 from botharness.engine.files.walk import Entry, entries
 
 _LARGEST_FILE_BYTES, _MOST_BYTES = 2 * 1024 * 1024, 16 * 1024 * 1024
 _MOST_FOR_MEANING = 5000
 _BOTS_KEPT = 16
+#: Past this many changed files, all are looked at.
+_MOST_PATHS, _EVERYTHING = 500, ""
 #: It is in every prompt, and says who the Bot is rather than what it knows.
 _SOUL = "SOUL.md"
 _PROSE = (".md", ".markdown", ".txt")
@@ -60,25 +64,35 @@ class _File(NamedTuple):
     #: By their rowid.
     lines: dict[int, Line]
 
+    @property
+    def size(self) -> int:
+        return self.stamp[-1]
+
 
 class Notes:
     def __init__(self, profile: Profile, events: Events) -> None:
         self._index = lru_cache(_BOTS_KEPT)(lambda slug: NoteIndex(profile.memory(slug)))
-        self._changed: set[Slug] = set()
-        events.subscribe(Scanned, lambda event: self._changed.add(event.slug))
+        self._changed: defaultdict[Slug, set[str]] = defaultdict(set)
+        events.subscribe(Scanned, self._scanned)
 
     def of(self, slug: Slug, *, rescan: bool = False) -> "NoteIndex":
         """It is as fresh as the Memory's tracker, which looks before each Turn. `rescan` is for the middle of one."""
-        index = self._index(slug)
-        if rescan or slug in self._changed:
-            self._changed.discard(slug)
-            index.is_stale = True
+        index, changed = self._index(slug), self._changed.pop(slug, set())
+        if rescan or changed:
+            index.stale.append({_EVERYTHING} if rescan else changed)
         return index
+
+    def _scanned(self, event: Scanned) -> None:
+        changed = self._changed[event.slug]
+        changed.update(event.paths)
+        if len(changed) > _MOST_PATHS or any(path.endswith(".gitignore") for path in event.paths):
+            self._changed[event.slug] = {_EVERYTHING}
 
 
 class NoteIndex:
     def __init__(self, memory: Path) -> None:
-        self.is_stale = True
+        #: Paths to read again before the next search. The event loop appends, and a search's thread takes.
+        self.stale = deque([{_EVERYTHING}])
         self._place = Place(memory, Root(memory, writable=False), None)
         self._files: dict[str, _File] = {}
         self._lines: dict[int, Line] = {}
@@ -113,14 +127,13 @@ class NoteIndex:
             return self._passages
 
     def _refresh(self) -> None:
-        if not self.is_stale:
+        stale = {path for _ in range(len(self.stale)) for path in self.stale.popleft()}
+        if not stale:
             return
-        self.is_stale = False
-        gone, room = set(self._files), _MOST_BYTES
+        gone = set(self._files) if _EVERYTHING in stale else stale & self._files.keys()
+        room = _MOST_BYTES - sum(file.size for path, file in self._files.items() if path not in gone)
         with suppress(Refusal):  # The Memory itself may be missing.
-            for entry in entries(self._place, skips=_is_not_notes):
-                if entry.is_folder or entry.path == _SOUL or not scan.matters(entry.path):
-                    continue
+            for entry in self._notes_among(stale):
                 with suppress(OSError):
                     status = os.stat(entry.name, dir_fd=entry.parent, follow_symlinks=False)
                     # Data and code get half of the room at most, so that they cannot crowd out the notes.
@@ -131,6 +144,16 @@ class NoteIndex:
                         gone.discard(entry.path)
         for path in gone:
             self._remove(path)
+
+    def _notes_among(self, paths: set[str]) -> Iterator[Entry]:
+        on_the_way = paths.union(*map(folders_above, paths))
+
+        def is_elsewhere(entry: Entry) -> bool:
+            return _EVERYTHING not in paths and entry.path not in on_the_way
+
+        for entry in entries(self._place, skips=lambda folder: is_elsewhere(folder) or _is_not_notes(folder)):
+            if not (entry.is_folder or is_elsewhere(entry) or entry.path == _SOUL) and scan.matters(entry.path):
+                yield entry
 
     def _update(self, entry: Entry, stamp: tuple[int, int, int]) -> None:
         if known := self._files.get(entry.path):
