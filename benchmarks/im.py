@@ -1,7 +1,5 @@
 """Times chat apps on a real Host, with each real SDK against its fake: `uv run python -m benchmarks.im`."""
 
-import subprocess
-import sys
 import time
 from statistics import median
 
@@ -13,42 +11,15 @@ from benchmarks.kit import (
     table,
     timed,
 )
-from botharness.client import Client
-from botharness.core.profile import Profile
 from botharness.testing import ScriptedModel, send, wait_for
-from tests.hosts import HostProcess, bare_environment
+from tests.hosts import HostProcess
 from tests.im.fake import ADA, BOB
 from tests.im.lark.fake import FakeLark
 from tests.im.office import Office
 from tests.im.slack.fake import FakeSlack
 from tests.im.telegram.fake import FakeTelegram
 
-BURST, REPLIES, STARTS = 1000, 7, 9
-SERVE = "from botharness.cli import main; main()"
-WITHOUT_THE_FEATURE = f"""
-import sys, types
-from botharness.core.feature import Feature
-from botharness.im.schema import MIGRATIONS  # Other features read its tables.
-sys.modules["botharness.im.feature"] = types.SimpleNamespace(FEATURE=Feature(title="Chat apps", migrations=MIGRATIONS))
-{SERVE}"""
-
-
-def one_start(program, home):
-    began = time.perf_counter()
-    command = [sys.executable, "-c", program, "serve", "--home", home, "--port", "0"]
-    with subprocess.Popen(command, env=bare_environment(), stdout=subprocess.DEVNULL) as process:
-        wait_for(lambda: Client.find(Profile(home)), seconds=60)
-        taken, memory = time.perf_counter() - began, mebibytes(process.pid)
-        process.terminate()
-    return taken, memory
-
-
-def without_a_connector(folder):
-    programs = {"as it is": SERVE, "with chat apps left out": WITHOUT_THE_FEATURE}
-    runs = [[one_start(program, folder / name) for name, program in programs.items()] for _ in range(STARTS + 1)]
-    for name, starts in zip(programs, zip(*runs[1:], strict=True), strict=True):
-        taken, memory = map(median, zip(*starts, strict=True))
-        yield name.capitalize(), ms(taken), figure(memory, "MiB")
+BURST, REPLIES = 1000, 7
 
 
 def reply_latency(office):
@@ -99,8 +70,6 @@ def with_a_connector(platform, home):
 
 if __name__ == "__main__":
     with scratch() as folder:
-        table(["With no connector", "Start", "Memory"], without_a_connector(folder))
-        print()
         table(
             ["Platform", "Memory", "Answer", "Burst: median acknowledgement", "The slowest", "All in the Inbox"],
             (with_a_connector(each, folder / each.__name__) for each in (FakeSlack, FakeLark, FakeTelegram)),

@@ -146,7 +146,7 @@ class Samples:
     def changed_file(self):
         change_id = self.change_id
         (file,) = self.call("folderChangeFiles", slug=self.slug, changeId=change_id)["files"]
-        return {"changeId": change_id, "number": file["number"]}
+        return {"change_id": change_id, "number": file["number"]}
 
     @property
     def section_id(self):
