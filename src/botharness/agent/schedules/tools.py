@@ -52,8 +52,8 @@ def set_reminder(
     """
     slug, now = Slug(call.session.owner), tx.moment.astimezone(zones.of_human(tx))
     asked = [inbox.get(tx, slug, each.id).body for each in inbox.observed(tx, slug) if each.person_waits]
-    request = asked[0] if len(asked) == 1 else ""
-    text, cadence = phrases.subject_of(text, request, now), phrases.as_asked(when, request, now)
+    cadence = phrases.as_asked(when, asked[0], now) if len(asked) == 1 else phrases.cadence_of(when, now)
+    text = phrases.subject_of(text, call.request, now)  # Only the Human's words: a schedule can give orders.
     made = _create(tx, call, Changes(title=shorten(one_line(text), _GIST), prompt=text, cadence=cadence))
     return f"Set for {made.next}" + (f", and then {made.when}." if made.when != "once" else ".")
 
