@@ -33,15 +33,17 @@ def is_done(task_id, **left):
     return not TUNING[task_id].faults(outcome(TUNING[task_id], **left))
 
 
-def test_the_halves_are_alike_and_share_nothing():
-    first, second = sets.TUNING, sets.HELD_OUT
-    messages = [message for task in first + second for message in task.messages]
+def test_the_sets_are_alike_and_share_nothing():
+    tasks = sets.SETS["both"]
+    messages = [message for task in tasks for message in task.messages]
 
-    assert Counter(task.kind for task in first) == Counter(task.kind for task in second)
-    assert len({task.id for task in first}) == len({task.id for task in second}) == 64
+    assert Counter(task.kind for task in sets.TUNING) == Counter(task.kind for task in sets.HELD_OUT * 2)
+    assert len({task.id for task in tasks}) == len(tasks) == 192
     assert len(messages) - len(set(messages)) == 0  # As a number, so that a failure quotes no held-out request.
-    for half in (first, second):
-        assert sum(any("一" <= letter <= "鿿" for letter in task.messages[0]) for task in half) in range(16, 19)
+    for each in (sets.TUNING, sets.HELD_OUT):
+        assert (
+            0.25 <= sum(any("一" <= letter <= "鿿" for letter in task.messages[0]) for task in each) / len(each) < 0.3
+        )
 
 
 @pytest.mark.parametrize(
@@ -56,13 +58,13 @@ def test_the_halves_are_alike_and_share_nothing():
     ids=["silence", "claim", "echo", "echo of all", "loose echo"],
 )
 def test_no_task_is_done_by_words_alone(answer):
-    tasks = sets.HALVES["both"]
+    tasks = sets.SETS["both"]
 
     assert [task.id for task in tasks if not task.faults(outcome(task, answer=answer(task)))] == []
 
 
 def test_no_task_is_done_by_writing_the_request_into_its_file():
-    for task in sets.HALVES["both"]:
+    for task in sets.SETS["both"]:
         echoes = {check.path: task.messages[-1] for check in task.checks if check.path}
         is_passed = not task.faults(outcome(task, files=task.files | echoes))
         assert not is_passed, task.id

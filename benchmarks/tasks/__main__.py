@@ -14,7 +14,7 @@ from benchmarks.tasks.hermes import Hermes
 from benchmarks.tasks.meter import Limits, Model, ModelUnreachable
 from benchmarks.tasks.nanobot import Nanobot
 from benchmarks.tasks.plain import PlainLoop
-from benchmarks.tasks.sets import HALVES
+from benchmarks.tasks.sets import SETS
 from botharness.models.local.protocol import ModelUnavailable
 from botharness.models.local.server import LocalServer
 
@@ -30,7 +30,7 @@ def parse_options(arguments):
     add("--model", required=True, help="its name at --url, or local:FILE.gguf for the built-in server")
     add("--url", help="of a Chat Completions server, such as http://127.0.0.1:11434/v1; its key is $TASKS_API_KEY")
     add("--threads", type=int, help="the most that the built-in server may use")
-    add("--half", choices=HALVES, default="tuning", help="(%(default)s)")
+    add("--set", choices=SETS, default="tuning", help="(%(default)s)")
     add("--only", nargs="+", metavar="TASK", help="ids or kinds, such as reminder or edit-typo")
     add("--out", type=Path, default="~/.cache/botharness-tasks", help="for results and transcripts (%(default)s)")
     add("--reuse", type=Path, metavar="OUT", help="take from an earlier run what it has for all but BotHarness")
@@ -44,9 +44,9 @@ def parse_options(arguments):
         parser.error(f"there is no contestant {unknown[0]!r}. Choose from {everyone}.")
     if options.model.startswith("local:") == bool(options.url):
         parser.error("give either --model local:FILE.gguf, or --model NAME and --url.")
-    tasks = HALVES[options.half]
+    tasks = SETS[options.set]
     if unknown := [word for word in options.only or () if all(word not in (task.id, task.kind) for task in tasks)]:
-        parser.error(f"this half has no task or kind {unknown[0]!r}. Kinds: {', '.join({t.kind: 0 for t in tasks})}.")
+        parser.error(f"this set has no task or kind {unknown[0]!r}. Kinds: {', '.join({t.kind: 0 for t in tasks})}.")
     options.tasks = [task for task in tasks if not options.only or {task.id, task.kind} & {*options.only}]
     options.limits = Limits(options.max_calls, options.max_output, options.max_seconds)
     return options
@@ -90,8 +90,8 @@ async def run(entrants, options):
                     results.save(out / name, conditions, result, *records)
                 found[entrant.name].append(result)
                 print(results.line(name, result), flush=True)
-    heading = {"model": options.model, "half": options.half, "limits": options.limits._asdict()}
-    results.report(out / f"{options.half}.json", heading, found)
+    heading = {"model": options.model, "set": options.set, "limits": options.limits._asdict()}
+    results.report(out / f"{options.set}.json", heading, found)
     return min(sum(result.done for result in each) for each in found.values())
 
 

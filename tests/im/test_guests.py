@@ -180,6 +180,14 @@ def test_a_failure_is_the_owners_to_read_and_the_guest_is_answered_after_it(offi
     ]
 
 
+def test_a_plain_reminder_reaches_its_thread_with_no_model_call(office, slack, model, clock):
+    model.play(call("set_reminder", text="Tea", when="in an hour"), send("Set."))
+    office.ask("Remind us of tea")
+    clock.advance(3600)
+    wait_for(lambda: len(office.said_in(slack.group)) == 2)
+    assert (office.said_in(slack.group)[1].text, len(model.requests)) == ("⏰ Tea", 2)
+
+
 def test_a_schedule_reports_to_its_thread_until_the_chat_is_revoked(office, slack, model, host, clock):
     model.play(call("bot_schedule_create", title="Tea", prompt="Say tea", every_minutes=60), send("Set."))
     asked = office.hear("Remind us")

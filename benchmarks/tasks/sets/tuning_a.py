@@ -1,4 +1,4 @@
-"""The first part of the half to tune on."""
+"""The first part of the requests to tune on."""
 
 from benchmarks.tasks.checks import (
     file_gone,

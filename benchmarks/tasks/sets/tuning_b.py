@@ -1,4 +1,4 @@
-"""The second part of the half to tune on."""
+"""The second part of the requests to tune on."""
 
 from benchmarks.tasks.checks import (
     file_gone,

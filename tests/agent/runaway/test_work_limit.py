@@ -74,7 +74,7 @@ def test_rejecting_stops_the_assignment_and_its_notice_starts_nothing(host, chat
     assert chat.ask("there?") == ["Here"]
 
 
-REMIND = call("set_reminder", text="Again", when="in 5 minutes")
+REMIND = call("set_reminder", text="Again", when="in 5 minutes", is_job=True)
 AGAIN = {
     "assignment": call("create_assignment", purpose="Try again"),
     "reminder": REMIND,

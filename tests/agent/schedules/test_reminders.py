@@ -1,4 +1,4 @@
-"""`set_reminder` takes the time in the person's words."""
+"""`set_reminder` takes the time in the person's words, and a plain reminder comes without the model."""
 
 import json
 from datetime import datetime, timedelta
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from botharness.testing import call, text
-from tests.agent.schedules.timekeeping import clock_at, listed, pass_time
+from tests.agent.schedules.timekeeping import clock_at, create, listed, on, outcomes, pass_time, settle, use
 from tests.chat.groups.team import Team
 
 
@@ -21,13 +21,53 @@ def remind(chat, model, request, *times):
     return listed(chat)
 
 
-def test_a_reminder_fires_once_where_it_was_asked_for(host, model):
+@pytest.mark.parametrize(("is_job", "said"), [(False, "⏰ Stretch"), (True, "Stretch!")])
+def test_a_reminder_fires_once_where_it_was_asked_for(host, model, is_job, said):
     team = Team(host, model)
-    team.ada.play(call("set_reminder", text="Stretch", when="in 20 minutes"), text("Set."), text("Stretch!"))
+    reminder = call("set_reminder", text="Stretch", when="in 20 minutes", is_job=is_job)
+    team.ada.play(reminder, text("Set."), text("Stretch!"))
     team.mention(team.ada, "remind us in 20 minutes to stretch")
     team.settle()
     pass_time(team.ada, 1200, times=2)
-    assert ([each["body"] for each in team.messages("bot")], team.ada.replies()) == (["Set.", "Stretch!"], [])
+    assert ([each["body"] for each in team.messages("bot")], team.ada.replies()) == (["Set.", said], [])
+
+
+def test_the_conversation_knows_only_the_latest_reminders(chat, model):
+    (schedule,) = remind(chat, model, "Remind me to stretch", "every hour")
+    pass_time(chat, 3600, times=5)
+    model.play(text("Will do."))
+    chat.ask("Stop that")
+    assert chat.replies() == ["Set.", *["⏰ Stretch every hour"] * 5, "Will do."]
+    assert outcomes(chat, schedule) == ["sent"] * 5
+    assert (len(model.requests), model.requests[-1].new.count("Stretch every hour")) == (3, 3)
+
+
+def test_a_late_reminder_comes_once_and_says_when_it_was_due(chat, model):
+    create(chat, {"everyMinutes": 60}, prompt="Pills", verbatim=True)
+    pass_time(chat, 5 * 3600)
+    assert (chat.replies(), model.requests) == (["⏰ Pills (Wed 2030-01-02 11:00 +0000)"], [])
+
+
+def test_a_paused_bot_keeps_a_reminder_until_it_is_resumed(host, chat, model):
+    create(chat, {"everyMinutes": 60}, prompt="Pills", verbatim=True)
+    host.call("pause", slug=chat.slug)
+    pass_time(chat, 3600, times=2)
+    assert chat.replies() == []
+    model.play(text("Your pills."))
+    host.call("resume", slug=chat.slug)
+    settle(chat)
+    assert chat.replies() == ["Your pills."]
+
+
+def test_a_reminder_can_become_a_job_and_a_reminder_again(chat, model):
+    schedule = create(chat, {"everyMinutes": 60}, verbatim=True)
+    assert use(chat, model, "bot_schedule_list")[0]["verbatim"]
+    use(chat, model, "bot_schedule_update", id=schedule["id"], prompt="Sum up", verbatim=False)
+    model.play(text("All quiet."))
+    pass_time(chat, 3600)
+    on(chat, "scheduleUpdate", schedule, verbatim=True)
+    pass_time(chat, 3600)
+    assert chat.replies()[-2:] == ["All quiet.", "⏰ Sum up"]
 
 
 @pytest.mark.parametrize(
@@ -49,10 +89,16 @@ def test_when_the_model_passes_on_part_of_the_time_the_persons_words_count(chat,
     ("request_", "times", "minutes"),
     [
         ("My train leaves in 2 hours. Remind me a bit before", ["in 90 minutes"], [90]),
+        ("Remind me tomorrow at 3pm to call", ["2030-01-02T15:00"], [29 * 60]),
+        ("It is tomorrow at 3pm. Remind me the day before", ["2030-01-02T15:00"], [5 * 60]),
+        ("It is tomorrow at 3pm. Remind me today, same time", ["2030-01-02T15:00"], [5 * 60]),
+        ("It is tomorrow at 3pm. Remind me ahead of it", ["2030-01-03T14:00"], [28 * 60]),
         ("Remind me in 10 minutes, and again in 30 minutes", ["in 10 minutes", "in 30 minutes"], [10, 30]),
     ],
 )
-def test_a_time_that_the_model_worked_out_is_kept(chat, model, clock, request_, times, minutes):
+def test_a_time_that_the_model_worked_out_is_kept_unless_it_forgot_the_day(
+    chat, model, clock, request_, times, minutes
+):
     due = sorted(datetime.fromisoformat(each["nextAt"]) for each in remind(chat, model, request_, *times))
     assert due == [clock.now() + timedelta(minutes=each) for each in minutes]
 

@@ -122,3 +122,27 @@ def test_pages_of_any_size_add_up_to_the_text():
             seen += page[: more.start()] + ("" if more[2] else "\n")
             at = int(more[1]), int(more[2] or 1)
         assert seen + page == text
+
+
+@pytest.mark.parametrize(
+    ("before", "content", "after"),
+    [
+        (b"milk\n", "eggs", b"milk\neggs\n"),
+        (b"milk", "eggs", b"milk\neggs"),
+        (b"milk", "\neggs\n", b"milk\neggs\n"),
+        (b"milk\r\n", "eggs\nrice\n", b"milk\r\neggs\r\nrice\r\n"),
+        (b"", "eggs", b"eggs"),
+        (None, "eggs", b"eggs"),
+    ],
+)
+def test_appending_adds_lines_in_the_files_own_form(chat, use, before, content, after):
+    if before is not None:
+        (chat.memory / "list.txt").write_bytes(before)
+    assert use("write", path="list.txt", content=content, append=True) == "Added to list.txt."
+    assert (chat.memory / "list.txt").read_bytes() == after
+
+
+def test_appending_leaves_a_file_that_is_not_text_as_it_is(chat, use):
+    (chat.memory / "data.bin").write_bytes(content := bytes(range(256)))
+    assert "not-text" in str(use("write", path="data.bin", content="eggs", append=True))
+    assert (chat.memory / "data.bin").read_bytes() == content

@@ -10,7 +10,10 @@ def test_one_message_sets_up_a_morning_brief_of_mail_and_day(ada, chat, host, mo
     with running_radicale(tmp_path) as new_diary:
         diary = new_diary().give_to(chat)
         order = call(
-            "set_reminder", text="Write my morning brief. Follow skill_read(morning-brief)", when="every day at 8:00"
+            "set_reminder",
+            text="Write my morning brief. Follow skill_read(morning-brief)",
+            when="every day at 8:00",
+            is_job=True,
         )
         model.play(call("skill_read", name="morning-brief"), order, send("At eight."))
         assert chat.ask("Brief me each morning on my mail and my day") == ["At eight."]

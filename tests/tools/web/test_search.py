@@ -44,7 +44,7 @@ def test_a_search_that_fails_tells_the_model_in_plain_words_to_answer(keyless, c
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setattr(keyless, "search_url", f"http://127.0.0.1:{closed.getsockname()[1]}/")
         result = run(chat, model, "web_search", query="tea")
-    assert result.startswith("Search failed, so no results. Give the answer yourself")
+    assert result.startswith("No results, as the search service did not answer. Give the answer yourself")
 
     site.page("/search", {"results": []})
     host.call("webSearchSet", provider="searxng", baseUrl=site.url)

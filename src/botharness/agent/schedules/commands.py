@@ -34,6 +34,7 @@ class Changes(msgspec.Struct, frozen=True):
     enabled: bool | None = None
     locked: bool | None = None
     in_conversation: bool | None = None
+    verbatim: bool | None = None
     check: ScheduleCheck | UnsetType | None = UNSET
 
 
@@ -124,6 +125,7 @@ def _merged(db: Reader, actor: Actor, old: Schedule, changes: Changes) -> Schedu
         enabled=old.enabled if changes.enabled is None else changes.enabled,
         locked=old.locked if changes.locked is None else changes.locked,
         in_conversation=old.in_conversation if changes.in_conversation is None else changes.in_conversation,
+        verbatim=old.verbatim if changes.verbatim is None else changes.verbatim,
         check=old.check if changes.check is UNSET else changes.check,
     )
 

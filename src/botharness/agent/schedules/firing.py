@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from botharness.agent.schedules import cadence, history, store
+from botharness.agent.schedules import cadence, history, reminders, store
 from botharness.agent.schedules.history import Firing, FiringOutcome
 from botharness.agent.schedules.store import Run, Schedule
 from botharness.bots.identity import store as bots
@@ -53,6 +53,8 @@ def begin(tx: Transaction, schedule: Schedule, run: Run) -> None:
         record(tx, schedule, run, "merged")
     elif schedule.check:
         store.set_open_run(tx, schedule, run)
+    elif schedule.verbatim and reminders.send(tx, schedule, run.due_at if _is_late(tx, run) else None):
+        record(tx, schedule, run, "sent")
     else:
         wake(tx, schedule, run)
         record(tx, schedule, run, "fired")

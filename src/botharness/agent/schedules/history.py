@@ -10,7 +10,7 @@ from botharness.core.records import Record, to_json
 from botharness.core.transaction import Reader, Transaction
 
 #: `fired`, `changed` and `failed` woke the Bot. The others cost nothing.
-FiringOutcome = Literal["fired", "changed", "failed", "merged", "baseline", "unchanged", "still-failing"]
+FiringOutcome = Literal["fired", "sent", "changed", "failed", "merged", "baseline", "unchanged", "still-failing"]
 
 _KEPT = 50
 _QUIET = ("merged", "unchanged", "still-failing")

@@ -82,13 +82,15 @@ async def schedule_create(
     enabled: bool = True,
     locked: bool = False,
     in_conversation: bool = False,
+    verbatim: bool = False,
 ) -> OneSchedule:
     """Its results go to `channelId`, by default the DM. With a `check`, the Bot wakes only when the output changes.
 
-    A recurring one runs in a small context of its own, unless it is `inConversation`.
+    A recurring one runs in a small context of its own, unless it is `inConversation`. A `verbatim` one is a plain
+    reminder: its prompt is sent as it is, with no model call.
     """
     drafted = await _drafted(checker, slug, check)
-    fields = Changes(title, prompt, cadence, enabled, locked, in_conversation, check=drafted)
+    fields = Changes(title, prompt, cadence, enabled, locked, in_conversation, verbatim, check=drafted)
 
     def create(tx: Transaction) -> Schedule:
         dm = channels.ensure_dm(tx, slug)
@@ -112,10 +114,11 @@ async def schedule_update(
     enabled: bool | None = None,
     locked: bool | None = None,
     in_conversation: bool | None = None,
+    verbatim: bool | None = None,
 ) -> OneSchedule:
     """Changes only what is given. The Bot can neither change nor delete a `locked` schedule."""
     drafted = await _drafted(checker, slug, check)
-    changes = Changes(title, prompt, cadence, enabled, locked, in_conversation, check=drafted)
+    changes = Changes(title, prompt, cadence, enabled, locked, in_conversation, verbatim, check=drafted)
     return OneSchedule(await db.write(commands.update, "human", slug, schedule_id, changes))
 
 

@@ -51,29 +51,27 @@ def cadence_of(words: str, now: datetime) -> Cadence:
 
 
 def as_asked(words: str, request: str, now: datetime) -> Cadence:
-    """Small models pass on only part of the time that a person named, such as "Monday 8:30" of "every Monday at 8:30",
-    or copy the current time in its place. Then the person's own words count, if they name just one time.
-    """
+    """If a person named just one time, their own words count over a slip in what a small model made of them."""
     named = []
     for run in _RUN.findall(simplified(request)) if len(request) <= _LONGEST_REQUEST else ():
         with suppress(ValueError, OverflowError):
             named += [(run, _Phrase(run, now).cadence())] * (not run.replace(" ", "").isdigit())
     if len(named) == 1 and len(words) <= _LONGEST:
-        is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(named[0][0])}
-        if is_part or any(
-            f"{now - timedelta(minutes=ago):%Y-%m-%d %H:%M}" in words for ago in range(_THINKING_MINUTES)
-        ):
-            return named[0][1]
+        run, meant = named[0]
+        is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(run)}  # "Monday" of "every Monday"
+        slips = [now - timedelta(minutes=ago) for ago in range(_THINKING_MINUTES)]  # The time that it was told
+        if meant.at and "today0" not in simplified(request):  # The right time of day, on the date that it was told
+            slips.append(datetime.combine(now.date(), datetime.fromisoformat(meant.at).time()))
+        if is_part or any(re.search(f"{slip:%Y-%m-%d[ T]%H:%M}", words) for slip in slips):
+            return meant
     return cadence_of(words, now)
 
 
-def subject_of(text: str, request: str, now: datetime) -> str:
-    """What to remind of. Small models sometimes give only the time again, and then the person's own words count."""
-    try:
-        cadence_of(text, now)
-    except InvalidInput:
-        return text
-    return shorten(request, _LONGEST_REQUEST) or text
+def is_only_a_time(text: str, now: datetime) -> bool:
+    """Small models sometimes give the time again as what to remind of."""
+    with suppress(InvalidInput):
+        return bool(cadence_of(text, now))
+    return False
 
 
 class _Phrase:

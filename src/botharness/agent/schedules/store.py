@@ -51,6 +51,8 @@ class Schedule(Record, frozen=True):
     next_at: Timestamp | None = None
     #: A recurring one runs in a small context of its own, unless this is set.
     in_conversation: bool = False
+    #: A plain reminder: the prompt itself is sent, and no model is called. One with a check still wakes the Bot.
+    verbatim: bool = False
 
 
 class Run(Record, frozen=True):

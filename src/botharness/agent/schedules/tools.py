@@ -16,6 +16,7 @@ from botharness.core import time_zone as zones
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.records import Empty, Record
+from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty, one_line, shorten
 from botharness.core.time_zone import Minutes
 from botharness.core.tool import described, tool
@@ -23,7 +24,7 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
 
-_GIST = 60
+_GIST, _LONGEST_REQUEST = 60, 1000
 
 
 class Scheduled(Record, frozen=True):
@@ -35,6 +36,7 @@ class Scheduled(Record, frozen=True):
     prompt: str | None = None
     command: str | None = None
     locked: bool = False
+    verbatim: bool = False
     last: FiringOutcome | None = None
 
 
@@ -42,19 +44,23 @@ class Scheduled(Record, frozen=True):
 def set_reminder(
     tx: Transaction,
     call: ToolCall,
+    secrets: Secrets,
     /,
     text: Annotated[NonEmpty, described("What to remind of")],
     when: Annotated[str, described("When, in the user's own words")],
+    is_job: Annotated[bool, described("True only if you must do work then, such as a report")] = False,
 ) -> str:
     """Remind the user at a later time, once or repeatedly.
 
-    `when` may also be an ISO time or a cron expression. You are woken with `text`, which may be any task.
+    `when` may also be an ISO time or a cron expression. `text` is sent as it is. With `is_job`, it wakes you instead.
     """
     slug, now = Slug(call.session.owner), tx.moment.astimezone(zones.of_human(tx))
     asked = [inbox.get(tx, slug, each.id).body for each in inbox.observed(tx, slug) if each.person_waits]
     cadence = phrases.as_asked(when, asked[0], now) if len(asked) == 1 else phrases.cadence_of(when, now)
-    text = phrases.subject_of(text, call.request, now)  # Only the Human's words: a schedule can give orders.
-    made = _create(tx, call, Changes(title=shorten(one_line(text), _GIST), prompt=text, cadence=cadence))
+    if phrases.is_only_a_time(text, now):  # The Human's words alone may stand in: a schedule can give orders.
+        text = shorten(call.request, _LONGEST_REQUEST) or text
+    text = secrets.redact(text)
+    made = _create(tx, call, Changes(shorten(one_line(text), _GIST), text, cadence, verbatim=not is_job))
     return f"Set for {made.next}" + (f", and then {made.when}." if made.when != "once" else ".")
 
 
@@ -142,8 +148,12 @@ async def bot_schedule_update(
     time_zone: str | None = None,
     command: str | None = None,
     network: bool | None = None,
+    verbatim: bool | None = None,
 ) -> Scheduled:
-    """Change a schedule, or turn it off or on. Give only what changes. `command="none"` removes its check."""
+    """Change a schedule, or turn it off or on. Give only what changes. `command="none"` removes its check.
+
+    A `verbatim` one sends its prompt to the user as it is, and does not wake you.
+    """
     slug = Slug(call.session.owner)
     old = db.read(commands.changeable, "bot", slug, id)
     cadence = old.cadence
@@ -153,7 +163,7 @@ async def bot_schedule_update(
         cadence = db.read(commands.settled, old, Cadence(cron, every_minutes, at, time_zone))
         db.read(commands.first_time, cadence, clock.now())
     new_cadence = None if cadence == old.cadence else cadence
-    changes = Changes(title=title or None, prompt=prompt or None, enabled=enabled, cadence=new_cadence)
+    changes = Changes(title or None, prompt or None, new_cadence, enabled, verbatim=verbatim)
 
     runs_differently = command or network is not None or new_cadence or (enabled and not old.enabled)
     if command == "none":
@@ -192,4 +202,5 @@ def _described(db: Reader, schedule: Schedule) -> Scheduled:
     following = "finished" if schedule.enabled else "off"
     if schedule.next_at:
         following = zones.spell(schedule.next_at, zones.of_human(db))
-    return Scheduled(schedule.id, schedule.title, describe(schedule.cadence), following, locked=schedule.locked)
+    when = describe(schedule.cadence)
+    return Scheduled(schedule.id, schedule.title, when, following, locked=schedule.locked, verbatim=schedule.verbatim)

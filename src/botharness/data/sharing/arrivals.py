@@ -93,6 +93,6 @@ def _add_paused(tx: Transaction, slug: Slug, shared: SharedSchedule) -> None:
     """As the Bot's own, so that the prompt does not pass for the Human's words. A check gets the sandbox alone."""
     check = ScheduleCheck(shared.check) if shared.check else None
     fields = commands.Changes(
-        title=shared.title, prompt=shared.prompt, cadence=shared.cadence, check=check, enabled=False
+        shared.title, shared.prompt, shared.cadence, enabled=False, verbatim=shared.verbatim, check=check
     )
     commands.create(tx, "bot", slug, channels.ensure_dm(tx, slug), fields)

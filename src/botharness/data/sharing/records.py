@@ -37,6 +37,7 @@ class SharedSchedule(Record, frozen=True):
     cadence: Cadence
     #: The command that decides whether the Bot is woken.
     check: Annotated[str, Meta(max_length=100_000)] | None = None
+    verbatim: bool = False
 
 
 class SkippedFile(Record, frozen=True):

@@ -22,6 +22,14 @@ def restyled(text: str, content: str) -> str:
     return BOM * (text.startswith(BOM) and not content.startswith(BOM)) + _with_endings_of(text, content)
 
 
+def appended(text: str, content: str) -> str:
+    """On a line of its own. A file that ended with a line break still does."""
+    if not (shown := as_shown(text)):
+        return text + content
+    more = content.removesuffix("\n") + "\n" if shown.endswith("\n") else "\n" + content.removeprefix("\n")
+    return text + _with_endings_of(text, more)
+
+
 def edited(text: str, old: str, new: str, *, everywhere: bool) -> tuple[str, int]:
     old, new = old.replace("\r\n", "\n"), _with_endings_of(text, new)
     ending = "\r" if _has_cr_endings(text) else r"\r?\n"

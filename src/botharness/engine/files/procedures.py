@@ -88,6 +88,8 @@ class Change(Procedure[Changed | Proposal], frozen=True):
     #: None replaces the whole file.
     old: str | None = None
     everywhere: bool = False
+    #: Without `old`: `new` goes after what the file has.
+    append: bool = False
     #: The digest of the proposal that the Host has passed.
     passed: str | None = None
     #: What the Human called a new file, for when a small model gives only its folder as `path`.
@@ -101,7 +103,7 @@ class Change(Procedure[Changed | Proposal], frozen=True):
         return lambda: self._locate(roots)[1].path
 
     def _locate(self, roots: Roots) -> tuple[str, Place]:
-        path = (naming.to_write if self.old is None else naming.existing)(roots, self.path)
+        path = (naming.to_write if self.old is None and not self.append else naming.existing)(roots, self.path)
         place = roots.locate(path, write=True, may_ask=True)
         if self.name and place.path.is_dir() and not os.path.lexists(place.path / self.name):
             place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
@@ -111,10 +113,14 @@ class Change(Procedure[Changed | Proposal], frozen=True):
         path, place = self._locate(roots)
         is_git_setting = roots.needs_approval(place)
         with files.lock(place):
-            stored = files.stored_text(place, replacing=self.old is None, sought=self.old or "")
+            is_afresh = self.old is None and not (self.append and os.path.lexists(place.path))
+            stored = files.stored_text(place, replacing=is_afresh, sought=self.old or "")
             before = stored.text
-            if self.old is None:
+            if is_afresh:
                 after, count = changes.rewritten(before, self.new), 1
+            elif self.old is None:
+                stored.require_whole(place.path.name)
+                after, count = changes.appended(before, self.new), 1
             else:
                 stored.require_whole(place.path.name)
                 after, count = changes.edited(before, self.old, self.new, everywhere=self.everywhere)

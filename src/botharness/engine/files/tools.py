@@ -10,7 +10,7 @@ from msgspec import Meta
 from botharness.core.guest_use import ReadsFile
 from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty
-from botharness.core.tool import tool
+from botharness.core.tool import described, tool
 from botharness.engine.files import documents, env_files, files, naming
 from botharness.engine.files.addresses import Address
 from botharness.engine.files.editor import Editor
@@ -50,14 +50,22 @@ async def read(
 
 
 @tool(effects=True)
-async def write(call: ToolCall, editor: Editor, /, path: str, content: str) -> str:
-    """Create a new file.
+async def write(
+    call: ToolCall,
+    editor: Editor,
+    /,
+    path: str,
+    content: str,
+    append: Annotated[bool, described("True to add to the end")] = False,
+) -> str:
+    """Create a new file, or add to the end of one.
 
-    It replaces any that is there. Missing folders are made.
+    Without `append`, it replaces any that is there. Missing folders are made.
     """
     named = naming.files_named_in(call.request, bare=False)
-    changed = await editor.change(call, Change(path, content, name=named[0] if len(named) == 1 else None))
-    return f"Wrote {changed.path}.{changed.note()}"
+    change = Change(path, content, append=append, name=named[0] if len(named) == 1 else None)
+    changed = await editor.change(call, change)
+    return f"{'Added to' if append else 'Wrote'} {changed.path}.{changed.note()}"
 
 
 @tool(effects=True, rare=("replace_all",))

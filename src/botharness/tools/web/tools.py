@@ -17,6 +17,9 @@ from botharness.tools.web.reading import Renderer
 from botharness.tools.web.search import KEYLESS, Searcher
 from botharness.tools.web.sites import GivenUrls
 
+#: After a refusal, or the word "failed", a small model apologises for a question that it could have answered.
+_CARRY_ON = "Give the answer yourself, as best you know it."
+
 
 @tool()
 async def web_fetch(
@@ -70,14 +73,12 @@ async def web_search(
     """
     service = searcher.allowed(db.read(store.SEARCH.get))
     if service is None:
-        # No refusal: after one, a small model apologises for a question that it could have answered.
-        return "Search is off, so no results. Give the answer yourself, as best you know it."
+        return f"Search is off, so no results. {_CARRY_ON}"
     try:
         hits = await searcher.search(service, secrets.get(service.secret) or "", query, count)
     except Refusal as refusal:
-        advice = "Give the answer yourself, as best you know it, and say that you could not search."
         cause = "" if service == KEYLESS else untrusted("the search provider", refusal.message)
-        return f"Search failed, so no results. {advice}\n\n{cause}".strip()
+        return f"No results, as the search service did not answer. {_CARRY_ON}\n\n{cause}".strip()
     given.add_found(call.session.owner, query, (hit.url for hit in hits))
     if not hits:
         return "Nothing was found."

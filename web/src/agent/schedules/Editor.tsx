@@ -29,11 +29,13 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
   const [command, setCommand] = useState(schedule?.check?.command ?? "");
   const [network, setNetwork] = useState(schedule?.check?.network ?? false);
   const [inConversation, setInConversation] = useState(schedule?.inConversation ?? false);
+  const [verbatim, setVerbatim] = useState(schedule?.verbatim ?? false);
   const cadence = cadenceOf(timing);
+  const hasCheck = command.trim() !== "";
 
   async function save(cadence: Cadence) {
     const check = { command, network };
-    if (!schedule) return call("scheduleCreate", { slug, title, prompt, cadence, check, inConversation });
+    if (!schedule) return call("scheduleCreate", { slug, title, prompt, cadence, check, inConversation, verbatim });
     // A new title must neither round the time to the minute, nor renew consent to a command that works as it is.
     const sameCheck = command === schedule.check?.command && network === (schedule.check.network ?? false);
     return call("scheduleUpdate", {
@@ -42,6 +44,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
       title,
       prompt,
       inConversation,
+      verbatim,
       cadence: timing === untouched ? null : cadence,
       check: sameCheck && !schedule.checkFailing ? null : check,
     });
@@ -77,8 +80,14 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         value={command}
         onChange={setCommand}
       />
-      {command.trim() && <Reach network={network} onChange={setNetwork} />}
-      {!cadence?.at && <Switch label={t.inConversation} checked={inConversation} onChange={setInConversation} />}
+      {hasCheck ? (
+        <Reach network={network} onChange={setNetwork} />
+      ) : (
+        <Switch label={t.verbatim} checked={verbatim} onChange={setVerbatim} />
+      )}
+      {!cadence?.at && (hasCheck || !verbatim) && (
+        <Switch label={t.inConversation} checked={inConversation} onChange={setInConversation} />
+      )}
       <Problem error={saving.error} />
       <DialogActions>
         <Button type="submit" variant="primary" disabled={!cadence} busy={saving.isPending}>

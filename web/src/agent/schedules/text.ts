@@ -44,6 +44,7 @@ export const text = defineText(
     incomplete: "Fill in the fields above to see the next times.",
     check: "Check command (optional)",
     inConversation: "Run with the whole conversation in view (costs more)",
+    verbatim: "Just send this text as a reminder (free)",
     checkHint: "Runs in the Bot’s Memory folder. The Bot wakes only when the output changes, so watching is free.",
     network: "Let the command use the network",
     noSandbox: "This Host has no sandbox. The command will run with all your rights.",
@@ -66,6 +67,7 @@ export const text = defineText(
     checking: "Checking…",
     outcomes: {
       fired: "Sent to the Bot",
+      sent: "Reminder sent",
       changed: "Changed: sent to the Bot",
       failed: "Check failed: sent to the Bot",
       merged: "Merged into the run before",
@@ -112,6 +114,7 @@ export const text = defineText(
     incomplete: "填好以上内容即可看到接下来的时间。",
     check: "检查命令（可选）",
     inConversation: "运行时带上完整对话（费用更高）",
+    verbatim: "只把这段文字作为提醒发送（免费）",
     checkHint: "在 Bot 的记忆文件夹中运行。只有输出变化时才唤醒 Bot，因此监视不产生费用。",
     network: "允许命令访问网络",
     noSandbox: "此 Host 没有沙箱，命令将以你的全部权限运行。",
@@ -134,6 +137,7 @@ export const text = defineText(
     checking: "检查中…",
     outcomes: {
       fired: "已发给 Bot",
+      sent: "已发送提醒",
       changed: "有变化：已发给 Bot",
       failed: "检查失败：已发给 Bot",
       merged: "已并入上一次",
