@@ -24,7 +24,6 @@ class BotHarness(Entrant, race.BotHarness):
 
     def configure(self, model_url):
         command, variables = super().configure(model_url)
-        del variables["BOTHARNESS_KEYLESS_SEARCH"]  # As by default. The sandbox has no network, so each search fails.
         return command, variables | {"PYTHONPATH": _SOURCE.parent}
 
     @asynccontextmanager

@@ -39,7 +39,7 @@ def test_the_conversation_knows_only_the_latest_reminders(chat, model):
     chat.ask("Stop that")
     assert chat.replies() == ["Set.", *["⏰ Stretch every hour"] * 5, "Will do."]
     assert outcomes(chat, schedule) == ["sent"] * 5
-    assert (len(model.requests), model.requests[-1].new.count("Stretch every hour")) == (3, 3)
+    assert (len(model.requests), model.requests[-1].input.count("Stretch every hour")) == (3, 3)
 
 
 def test_a_late_reminder_comes_once_and_says_when_it_was_due(chat, model):
