@@ -27,6 +27,15 @@ def bearer(key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"}
 
 
+def is_local(address: str) -> bool:
+    """On this machine or a private network."""
+    host = urlsplit(address).hostname or ""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".lan", ".internal", ".ts.net"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Server:
     http: aiohttp.ClientSession
@@ -40,12 +49,7 @@ class Server:
     @property
     def patience(self) -> float:
         """For how many seconds it may say nothing."""
-        host = urlsplit(self.base_url).hostname or ""
-        try:
-            is_local = not ip_address(host).is_global
-        except ValueError:
-            is_local = "." not in host or host.endswith((".local", ".lan", ".internal", ".ts.net"))
-        return LOCAL_SILENCE_SECONDS if is_local else SILENCE_SECONDS
+        return LOCAL_SILENCE_SECONDS if is_local(self.base_url) else SILENCE_SECONDS
 
     async def get(self, path: str, shape: type[T]) -> T:
         async with self.open("GET", path) as response:

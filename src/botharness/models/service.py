@@ -23,7 +23,7 @@ from botharness.models.credentials import Credentials
 from botharness.models.interface import Model, ModelError, OnProgress, Reply, Request, Route
 from botharness.models.local import LocalServer
 from botharness.models.providers import CHATGPT, PROVIDERS, Provider, add_from_plugins, provider_named
-from botharness.models.server import Server
+from botharness.models.server import Server, is_local
 from botharness.models.vendors import CHATGPT_TOKENS, Vendors
 from botharness.models.windows import Windows
 
@@ -139,6 +139,12 @@ class Models(Lifecycle):
 
     def is_built_in(self, route: Route | None) -> bool:
         return bool(route and route.provider in PROVIDERS and PROVIDERS[route.provider].kind == "builtin")
+
+    def is_local(self, route: Route) -> bool:
+        """Whether the model seems to run on the Human's own machines. Ollama also relays to its cloud."""
+        provider = provider_named(route.provider)
+        address = None if provider.protocol.connect else self.credentials.address(provider, route.base_url)
+        return self.is_built_in(route) or bool(address and is_local(address) and not route.model.endswith("cloud"))
 
     async def read_ahead(self, route: Route, request: Request) -> None:
         """Starts the built-in model, and has it read what the next request will begin with."""

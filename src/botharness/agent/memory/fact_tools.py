@@ -18,7 +18,7 @@ _SHARING = " If it is the Human's own name, language, diet or home, about_human_
 
 
 @tool(effects=True)
-async def remember(
+async def save_to_memory(
     call: ToolCall,
     db: Database,
     profile: Profile,

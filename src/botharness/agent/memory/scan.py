@@ -13,6 +13,8 @@ from botharness.core.errors import Refusal
 from botharness.engine.files import files
 from botharness.engine.files.scanning import walk
 
+#: The path that stands for a whole Memory. Past so many changed paths, one walk over all of it is quicker.
+EVERYTHING, MOST_PATHS = "", 500
 #: Scanned with the files, so that a switch of branch or a commit is seen as a change.
 HEAD, INDEX = ".git/HEAD", ".git/index"
 

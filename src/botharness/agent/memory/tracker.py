@@ -39,9 +39,6 @@ logger = logging.getLogger(__name__)
 
 #: Lets a burst of changes, such as a checkout, become one scan.
 _SETTLE_SECONDS = 0.1
-#: Past this many paths, one walk over everything is quicker.
-_MOST_PATHS = 500
-_EVERYTHING = ""
 _COMMAND = "bash"
 
 
@@ -61,7 +58,7 @@ class Scanned(Event, frozen=True):
 
 class _Memory(msgspec.Struct):
     #: Paths to look at again, each with whether only the Bot has touched it.
-    suspects: dict[str, bool] = msgspec.field(default_factory=lambda: {_EVERYTHING: False})
+    suspects: dict[str, bool] = msgspec.field(default_factory=lambda: {scan.EVERYTHING: False})
     #: Whether the kernel reports on every folder. If not, all of it is scanned each time.
     watched: bool = False
     in_turn: bool = False
@@ -101,7 +98,7 @@ class Tracker(Preparer, Lifecycle):
     def follow(self, slug: Slug) -> None:
         """`catch_up`, soon, for a Memory that nothing has looked at since the Host started."""
         if slug not in self._memories:
-            self._suspect(slug, _EVERYTHING, by_bot=False)
+            self._suspect(slug, scan.EVERYTHING, by_bot=False)
 
     def lock(self, slug: Slug) -> asyncio.Lock:
         """While it is held, no Turn of this Bot's Orchestrator starts."""
@@ -148,14 +145,14 @@ class Tracker(Preparer, Lifecycle):
         if tool_running != memory.tool_running:
             self._take_events()
             if memory.tool_running and not memory.watched:
-                self._suspect(slug, _EVERYTHING, by_bot=True)
+                self._suspect(slug, scan.EVERYTHING, by_bot=True)
         memory.tool_running = tool_running
 
     def _take_events(self) -> None:
         for event in self._inotify.take() if self._inotify else ():
             if event is None:
                 for slug, memory in self._memories.items():
-                    self._suspect(slug, _EVERYTHING, by_bot=memory.tool_running)
+                    self._suspect(slug, scan.EVERYTHING, by_bot=memory.tool_running)
                 continue
             (slug, prefix), name = event
             if scan.matters(path := (prefix + name).removesuffix("/")):
@@ -179,7 +176,7 @@ class Tracker(Preparer, Lifecycle):
             self._take_events()
             suspects, memory.suspects = memory.suspects, {}
             if not memory.watched:
-                suspects.setdefault(_EVERYTHING, memory.tool_running)
+                suspects.setdefault(scan.EVERYTHING, memory.tool_running)
             try:
                 if suspects:
                     await self._scan(slug, suspects)
@@ -194,7 +191,7 @@ class Tracker(Preparer, Lifecycle):
 
     async def _scan(self, slug: Slug, suspects: Mapping[str, bool]) -> None:
         memory, folder, inotify = self._memories[slug], self._profile.memory(slug), self._listening()
-        paths = [_EVERYTHING] if len(suspects) > _MOST_PATHS else outermost(suspects)
+        paths = [scan.EVERYTHING] if len(suspects) > scan.MOST_PATHS else outermost(suspects)
         stored = self._db.read(lambda db: {path: ledger.under(db, slug, path) for path in paths})
         watches: list[bool] = []
 
@@ -214,7 +211,7 @@ class Tracker(Preparer, Lifecycle):
             return changes
 
         changes = await asyncio.to_thread(compare)
-        memory.watched = all(watches) and (bool(watches) if _EVERYTHING in paths else memory.watched)
+        memory.watched = all(watches) and (bool(watches) if scan.EVERYTHING in paths else memory.watched)
         if changes:
             await self._db.write(_record, slug, changes)
 

@@ -2,6 +2,7 @@ from botharness.agent.orchestrator import schema, tools, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.orchestrator.briefing import AboutHumanBriefer
 from botharness.agent.orchestrator.drafts import Drafts
+from botharness.agent.orchestrator.named_files import NamedFiles
 from botharness.agent.orchestrator.outages import Outages
 from botharness.agent.orchestrator.pinned import RequestsInHand
 from botharness.agent.orchestrator.read_ahead import ReadAhead
@@ -27,6 +28,7 @@ FEATURE = Feature(
         Review,
         AboutHumanBriefer,
         ReadAhead,
+        NamedFiles,
     ],
     tools={tools: [ORCHESTRATOR]},
     owner=Owner(erase_messages=unreviewed.erase),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from botharness.agent.orchestrator import answers, attached_files, outages, prompt, tasks, unreviewed
 from botharness.agent.orchestrator.answers import Answers
+from botharness.agent.orchestrator.named_files import NamedFiles
 from botharness.agent.recall.hints import Hints
 from botharness.agent.skills.suggestions import Suggestions
 from botharness.bots.identity import store as bots
@@ -69,6 +70,7 @@ class Orchestrator(Role):
         self._profile = services[Profile]
         self._sites = services[Sites]
         self._hints = services[Hints]
+        self._named_files = services[NamedFiles]
         self._skills = services[Suggestions]
         self._answers = answers
         self._rooms = rooms
@@ -122,7 +124,7 @@ class Orchestrator(Role):
         notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * admissions.take_repeats(tx, slug)]
         notes += filter(None, [self._rooms.catch_up(tx, audience)])
         notes += self._hints.take(tx, session, items) + self._skills.take(tx, session, items)
-        return [*notes, *shown, *[prompt.more_waiting(left)] * bool(left)]
+        return [*notes, *self._named_files.take(tx, session, items), *shown, *[prompt.more_waiting(left)] * bool(left)]
 
     def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
         """Those of talk that it only overheard are left for the model to ask for."""

@@ -34,8 +34,6 @@ from botharness.engine.files.walk import Entry, entries
 _LARGEST_FILE_BYTES, _MOST_BYTES = 2 * 1024 * 1024, 16 * 1024 * 1024
 _MOST_FOR_MEANING = 5000
 _BOTS_KEPT = 16
-#: Past this many changed files, all are looked at.
-_MOST_PATHS, _EVERYTHING = 500, ""
 #: It is in every prompt, and says who the Bot is rather than what it knows.
 _SOUL = "SOUL.md"
 _PROSE = (".md", ".markdown", ".txt")
@@ -79,20 +77,20 @@ class Notes:
         """It is as fresh as the Memory's tracker, which looks before each Turn. `rescan` is for the middle of one."""
         index, changed = self._index(slug), self._changed.pop(slug, set())
         if rescan or changed:
-            index.stale.append({_EVERYTHING} if rescan else changed)
+            index.stale.append({scan.EVERYTHING} if rescan else changed)
         return index
 
     def _scanned(self, event: Scanned) -> None:
         changed = self._changed[event.slug]
         changed.update(event.paths)
-        if len(changed) > _MOST_PATHS or any(path.endswith(".gitignore") for path in event.paths):
-            self._changed[event.slug] = {_EVERYTHING}
+        if len(changed) > scan.MOST_PATHS or any(path.endswith(".gitignore") for path in event.paths):
+            self._changed[event.slug] = {scan.EVERYTHING}
 
 
 class NoteIndex:
     def __init__(self, memory: Path) -> None:
         #: Paths to read again before the next search. The event loop appends, and a search's thread takes.
-        self.stale = deque([{_EVERYTHING}])
+        self.stale = deque([{scan.EVERYTHING}])
         self._place = Place(memory, Root(memory, writable=False), None)
         self._files: dict[str, _File] = {}
         self._lines: dict[int, Line] = {}
@@ -130,7 +128,7 @@ class NoteIndex:
         stale = {path for _ in range(len(self.stale)) for path in self.stale.popleft()}
         if not stale:
             return
-        gone = set(self._files) if _EVERYTHING in stale else stale & self._files.keys()
+        gone = set(self._files) if scan.EVERYTHING in stale else stale & self._files.keys()
         room = _MOST_BYTES - sum(file.size for path, file in self._files.items() if path not in gone)
         with suppress(Refusal):  # The Memory itself may be missing.
             for entry in self._notes_among(stale):
@@ -149,7 +147,7 @@ class NoteIndex:
         on_the_way = paths.union(*map(folders_above, paths))
 
         def is_elsewhere(entry: Entry) -> bool:
-            return _EVERYTHING not in paths and entry.path not in on_the_way
+            return scan.EVERYTHING not in paths and entry.path not in on_the_way
 
         for entry in entries(self._place, skips=lambda folder: is_elsewhere(folder) or _is_not_notes(folder)):
             if not (entry.is_folder or is_elsewhere(entry) or entry.path == _SOUL) and scan.matters(entry.path):

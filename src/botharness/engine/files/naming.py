@@ -64,6 +64,14 @@ def files_named_in(request: str, *, bare: bool = True) -> list[str]:
     return [name for name in dict.fromkeys(names) if not (bare and f"/{name}" in request)]
 
 
+def paths_named_in(request: str) -> list[str]:
+    """The same files, each with the folders that the person wrote before it."""
+    paths = (
+        re.search(f"(?:[A-Za-z0-9_~./-]*/)?{re.escape(name)}", request) for name in files_named_in(request, bare=False)
+    )
+    return [path[0] for path in paths if path]
+
+
 def elsewhere(roots: Roots, typed: str) -> list[str]:
     """Where in the granted folders a relative path is, if it is not in the working directory."""
     if not roots.granted or typed.startswith(("/", "~", "$")) or _is_here(roots, typed):

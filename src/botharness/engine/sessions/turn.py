@@ -41,7 +41,7 @@ from botharness.engine.sessions.waits import Allowed, Answered, Declined, Pendin
 from botharness.models.interface import Call, Message, Reply, ToolMessage, UserMessage
 
 #: Raise it when the rules or the everyday tools change so much that a Session must not go on with its old prompt.
-PROMPT_VERSION = 3
+PROMPT_VERSION = 4
 _UPGRADED = "BotHarness was upgraded. Follow your instructions and tools as they are now, not the habits seen above."
 _APART = "This task runs apart from your conversations, and older runs are not shown. recall can search both."
 _MAX_CRASHES = 3
