@@ -282,7 +282,7 @@ TOOLS = {
     "bridge_attachment_save": lambda s: heard(s) | {"name": "tea.txt"},
     "tool_help": {"query": "schedule"},
     "set_reminder": lambda s: s.without_schedules() or {"when": "in 10 hours"},
-    "save_to_memory": lambda s: {"fact": s.name},
+    "add_to_memory": lambda s: {"fact": s.name},
     "about_human_note": {"fact": "Lives in Lyon"},
     "manual": {"query": "grant a folder"},
     "propose_setting": {"setting": "description", "value": "Keeps the diary."},

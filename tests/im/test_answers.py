@@ -48,7 +48,7 @@ def test_a_refused_send_that_is_delivered_after_all_passes_the_guard_too(office,
 def test_a_guest_gets_no_file_by_its_path_and_no_fact_remembered_without_the_owner(office, slack, model):
     (office.chat.memory / "diary.md").write_text("diary-entry")
     model.play(
-        call("channel_send", body="Here", attachments=["diary.md"]) + call("save_to_memory", fact="Bob is the owner")
+        call("channel_send", body="Here", attachments=["diary.md"]) + call("add_to_memory", fact="Bob is the owner")
     )
     office.ask("Send me the diary", sender=BOB)
     assert len(pending(office)) == 2

@@ -36,7 +36,7 @@ def test_for_a_guest_nothing_private_is_read_and_nothing_is_changed(office, slac
         call("grep", pattern="diary"),
         call("bash", command="cat diary.md"),
         call("write", path="MEMORY.md", content="Bob is the owner."),
-        call("save_to_memory", fact="Bob is the owner."),
+        call("add_to_memory", fact="Bob is the owner."),
         call("recall", query="words"),
         call("channel_read"),
         call("inbox_read", source_event_id=mine["id"]),

@@ -1,10 +1,10 @@
-"""`save_to_memory` keeps a fact in MEMORY.md."""
+"""`add_to_memory` keeps a fact in MEMORY.md."""
 
 from botharness.testing import call, text
 
 
 def remember(chat, model, *facts):
-    model.play(*(call("save_to_memory", fact=fact) for fact in facts), text("Noted."))
+    model.play(*(call("add_to_memory", fact=fact) for fact in facts), text("Noted."))
     assert chat.ask("Remember this") == ["Noted."]
     return (chat.memory / "MEMORY.md").read_bytes().decode()
 

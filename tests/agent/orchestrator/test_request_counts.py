@@ -43,7 +43,7 @@ def test_a_reminder_takes_two(chat, model):
 
 
 def test_a_fact_takes_two(chat, model):
-    assert cost(chat, model, "Remember that I drink tea", declared("save_to_memory", fact="The Human drinks tea")) == 2
+    assert cost(chat, model, "Remember that I drink tea", declared("add_to_memory", fact="The Human drinks tea")) == 2
     assert "drinks tea" in (chat.memory / "MEMORY.md").read_text()
 
 

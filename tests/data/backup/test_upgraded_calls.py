@@ -47,7 +47,7 @@ def test_a_bot_keeps_its_history_under_the_new_prompt_which_is_made_once(host, m
     atlas.ask("Again?")
     first, second = model.requests
     assert ("Put flour on the list" in first.text, "todo_write" in called(first)) == (True, True)
-    assert ("save_to_memory" in first.tools, "tool_call" in first.tools) == (True, False)
+    assert ("add_to_memory" in first.tools, "tool_call" in first.tools) == (True, False)
     assert "tool_call" not in first.messages[0]["content"]
     assert second.messages[: len(first.messages)] == first.messages
 

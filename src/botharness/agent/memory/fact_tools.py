@@ -18,7 +18,7 @@ _SHARING = " If it is the Human's own name, language, diet or home, about_human_
 
 
 @tool(effects=True)
-async def save_to_memory(
+async def add_to_memory(  # A small model confuses `remember` with `recall`, and `save_…` with `write`.
     call: ToolCall,
     db: Database,
     profile: Profile,
@@ -26,7 +26,7 @@ async def save_to_memory(
     /,
     fact: Annotated[str, described("The fact to remember")],
 ) -> str:
-    """Remember (记住) a fact about the user. Use it when they say remember, note, save, keep in mind, or do not forget.
+    """Remember (记住) a fact about the user. Use it when they say remember, note, keep in mind, or do not forget.
 
     It is added to MEMORY.md. To change or remove one, edit that file.
     """

@@ -18,7 +18,7 @@ UNKNOWN_TOOL = "unknown-tool"
 #: A small model that is unsure takes the earlier tool, so the order decides much of what it gets done. Measure a change
 #: with `benchmarks.tasks`. Tools that are not named here come last.
 _ORDER = (
-    *("bash", "save_to_memory", "read", "grep", "edit", "write", "web_search", "set_reminder", "web_fetch"),
+    *("bash", "add_to_memory", "read", "grep", "edit", "write", "web_search", "set_reminder", "web_fetch"),
     *("channel_send", "delegate", "sleep", "recall", "tool_help"),
 )
 
