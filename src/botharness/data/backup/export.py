@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import apsw
 import msgspec
@@ -36,10 +36,13 @@ from botharness.data.deletion.phrases import Finder
 from botharness.engine.files import tree
 from botharness.engine.files.tree import Node
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
 #: Restored, these would tell Git that somebody is still at work.
 _GIT_IN_PROGRESS = re.compile(r"(^|/)\.git/(.*\.lock|.*\.ipc|(.*/)?objects/.*tmp_\w+)$")
 _LARGEST_GIT_TEXT = 16 * 2**20
-_SAMPLE_BYTES = 32 * 1024
+_SAMPLE_BYTES, _SYNC_BYTES = 32 * 1024, 4 * 2**20
 
 
 def export(
@@ -98,6 +101,7 @@ def _write(
     now, snapshot = timestamp(datetime.now(UTC)), folder / manifest.DATABASE
     with closing(open_read_only(profile.database)) as source:
         source.set_busy_timeout(10_000)
+        source.pragma("synchronous", "OFF")  # The copy is only read back. Syncing it would hold up the Host's commits.
         source.execute("VACUUM INTO ?", (str(snapshot),))  # One moment's rows, and none of the free pages.
     migrate(snapshot, migrations)
     with closing(apsw.Connection(str(snapshot))) as connection:
@@ -117,7 +121,7 @@ def _write(
             ]
 
     total = snapshot.stat().st_size + sum(_size_of(node) for _, node in _nodes(profile, roots))
-    with open(folder / "backup", "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
+    with io.BufferedWriter(_SyncedAsItGrows(folder / "backup")) as output:
         with zipfile.ZipFile(output, "w", compresslevel=1) as archive:
             writer = _Writer(archive, keys, total, tell)
             with snapshot.open("rb") as database:
@@ -169,6 +173,21 @@ def _size_of(node: Node) -> int:
     with suppress(OSError):
         return os.lstat(node.name, dir_fd=node.parent).st_size if node.kind == "file" else 0
     return 0
+
+
+class _SyncedAsItGrows(io.FileIO):
+    """One sync of a large file would keep the disk from a running Host's commits until it was done."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))
+        self._unsynced = 0
+
+    def write(self, content: "ReadableBuffer", /) -> int:
+        self._unsynced += (written := super().write(content))
+        if self._unsynced >= _SYNC_BYTES:
+            os.fsync(self.fileno())
+            self._unsynced = 0
+        return written
 
 
 class _Writer:
