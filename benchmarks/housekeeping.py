@@ -4,6 +4,7 @@ uv run python -m benchmarks.housekeeping [--size large] [--cache FOLDER] [--only
 """
 
 import argparse
+import gc
 import os
 import subprocess
 import time
@@ -92,6 +93,7 @@ def rows(host, model, only):
 
 
 def main(options, folder):
+    gc.disable()  # This process is the client and the model, and its own pauses would count as the Host's.
     home = folder / "profile"
     subprocess.run(["cp", "-Rp", seed.seeded(options.cache or folder, options.size), home], check=True)
     os.sync()

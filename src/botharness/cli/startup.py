@@ -12,7 +12,7 @@ _YOUNG_OBJECTS = 20_000
 _LIBRARY_MODULES = 30
 #: From glibc's <malloc.h>.
 _M_ARENA_MAX = -8
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.00005
 
 
 def share_one_heap() -> None:

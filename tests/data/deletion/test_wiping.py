@@ -43,6 +43,7 @@ def test_no_byte_of_a_deleted_row_is_left_and_no_other_is_harmed(tmp_path, clock
             await db.write(churn, chance, 100, SECRET)
         for table in ("notes", "words"):
             await db.write(lambda tx, table=table: tx.execute(f"DELETE FROM {table} WHERE rowid % 3 = 0"))
+        await db.write(wiping.stop_merging_on_writes)
         await db.alone(lambda connection: connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE))
         assert files_with(tmp_path, SECRET) == ["botharness.db"]  # In the index.
 
@@ -55,6 +56,7 @@ def test_no_byte_of_a_deleted_row_is_left_and_no_other_is_harmed(tmp_path, clock
             await db.write(churn, chance, 5)
         await wiped
         assert files_with(tmp_path, SECRET) == []
+        assert db.read(lambda db: db.value("SELECT v FROM words_config WHERE k = 'automerge'")) == 4
         notes = db.read(lambda db: db.rows("SELECT * FROM notes"))
         await db.close()
         return notes

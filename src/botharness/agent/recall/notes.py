@@ -126,8 +126,14 @@ class NoteIndex:
 
     def _refresh(self) -> None:
         stale = {path for _ in range(len(self.stale)) for path in self.stale.popleft()}
-        if not stale:
-            return
+        if stale:
+            self._db.execute("BEGIN")  # The index is written out at each commit, so one serves all the files.
+            try:
+                self._read_again(stale)
+            finally:
+                self._db.execute("COMMIT")
+
+    def _read_again(self, stale: set[str]) -> None:
         gone = set(self._files) if scan.EVERYTHING in stale else stale & self._files.keys()
         room = _MOST_BYTES - sum(file.size for path, file in self._files.items() if path not in gone)
         with suppress(Refusal):  # The Memory itself may be missing.
@@ -161,10 +167,9 @@ class NoteIndex:
         file = self._files[entry.path] = _File(stamp, {})
         if not (lines := list(_lines(entry))):
             return
-        with self._db:
-            for line in lines:
-                self._db.execute("INSERT INTO lines VALUES (?, ?)", (words.spaced(line.topic), words.spaced(line.text)))
-                file.lines[self._db.last_insert_rowid()] = line
+        for line in lines:
+            self._db.execute("INSERT INTO lines VALUES (?, ?)", (words.spaced(line.topic), words.spaced(line.text)))
+            file.lines[self._db.last_insert_rowid()] = line
         self._lines |= file.lines
         self._passages = None
 

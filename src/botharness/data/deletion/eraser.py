@@ -35,6 +35,7 @@ T = TypeVar("T")
 FEW = 50
 #: A step takes as many items as fit in this much CPU time.
 _STEP_SECONDS, _FEWEST_ITEMS, _MOST_ITEMS = 0.005, 4, 500
+_UNFINISHED = "SELECT 1 FROM erasures LIMIT 1"
 
 
 class Erased(Event, frozen=True):
@@ -59,7 +60,7 @@ class Eraser(Lifecycle):
         self._jobs = Tasks()
 
     async def start(self) -> None:
-        if self._db.read(lambda db: db.value("SELECT 1 FROM erasures LIMIT 1")):
+        if self._db.read(lambda db: db.value(_UNFINISHED)):
             with _logging_refusals():
                 await self.remove_files()  # Now, before a Bot puts something new in one of those places.
             self._jobs.spawn(self._catch_up())
@@ -78,6 +79,8 @@ class Eraser(Lifecycle):
             tx = Cascading(connection, timestamp(self._clock.now()), self._db.reactions, self.owners, self._referrers)
             started = time.thread_time()
             with tx.running():
+                if not tx.value(_UNFINISHED):
+                    wiping.stop_merging_on_writes(tx)
                 for path in ("", *(str(path.relative_to(self._profile.home)) for path in change(tx) or ())):
                     tx.execute("INSERT OR IGNORE INTO erasures VALUES (?)", (path,))
             return tx.events, time.thread_time() - started

@@ -11,11 +11,17 @@ import apsw
 
 from botharness.core.database import Database
 from botharness.core.errors import StorageUnavailable
+from botharness.core.transaction import Transaction
 from botharness.data.deletion import tables
 
-_PAGES_MERGED = 32
+_PAGES_MERGED, _USUAL_AUTOMERGE = 12, 4
 #: How long a reader, such as a backup, may keep the write-ahead log from being emptied.
 _READERS_SECONDS, _RETRY_SECONDS = 60, 0.02
+
+
+def stop_merging_on_writes(tx: Transaction) -> None:
+    """Until `wipe` is done. SQLite would have any write, such as a reply, do up to 50 ms of the merging."""
+    _set_automerge(tx, 0)
 
 
 async def wipe(db: Database) -> None:
@@ -23,7 +29,13 @@ async def wipe(db: Database) -> None:
         pages = -_PAGES_MERGED  # A negative number begins a merge of the whole index, and a positive one carries it on.
         while await db.alone(partial(_merge, index, pages)):
             pages = _PAGES_MERGED
+    await db.write(_set_automerge, _USUAL_AUTOMERGE)
     await _empty_log(db)
+
+
+def _set_automerge(tx: Transaction, segments: int) -> None:
+    for index in tables.full_text(tx):
+        tx.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('automerge', ?)", (segments,))
 
 
 def _merge(index: str, pages: int, connection: apsw.Connection) -> bool:
