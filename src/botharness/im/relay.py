@@ -80,7 +80,8 @@ def note_for_main_room(tx: Transaction, event: MessagePosted) -> None:
     message, author = event.message, event.message.author
     if not isinstance(author, BotAuthor) or message.card or event.channel_id != channels.dm_id(author.slug):
         return
-    if (thread := threads.find(tx, destinations.inbound(tx, author.slug))) and thread.grant.side_rooms:
+    thread = threads.find(tx, destinations.inbound(tx, author.slug))
+    if event.in_turn and thread and thread.grant.side_rooms:
         body = f"While in {thread.grant.title}, channel {thread.channel_id}, you told the Human: {message.body}"
         inbox.post(tx, author.slug, "outbox", author=SYSTEM, body=body, labels={}, channel_id=None, wakes=False)
 

@@ -48,7 +48,7 @@ class GuestRooms(SideRooms):
 def note_if_missed(tx: Transaction, event: MessagePosted) -> None:
     if event.channel_type != "outside" or not isinstance(author := event.message.author, BotAuthor):
         return
-    if not inbox.has_guests(tx, author.slug):
+    if not (event.in_turn and inbox.has_guests(tx, author.slug)):
         sql = "UPDATE im_threads SET missed_from = ? WHERE channel_id = ? AND missed_from IS NULL"
         tx.execute(sql, (event.message.revision, event.channel_id))
 

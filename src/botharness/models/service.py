@@ -143,8 +143,10 @@ class Models(Lifecycle):
     def is_local(self, route: Route) -> bool:
         """Whether the model seems to run on the Human's own machines. Ollama also relays to its cloud."""
         provider = provider_named(route.provider)
-        address = None if provider.protocol.connect else self.credentials.address(provider, route.base_url)
-        return self.is_built_in(route) or bool(address and is_local(address) and not route.model.endswith("cloud"))
+        if provider.kind != "server":
+            return provider.kind == "builtin"
+        address = self.credentials.address(provider, route.base_url)
+        return bool(address and is_local(address)) and not route.model.endswith("cloud")
 
     async def read_ahead(self, route: Route, request: Request) -> None:
         """Starts the built-in model, and has it read what the next request will begin with."""

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from botharness.testing import call, text
+from botharness.testing import Gate, call, sleep, text, wait_for
 from tests.agent.schedules.timekeeping import clock_at, create, listed, on, outcomes, pass_time, settle, use
 from tests.chat.groups.team import Team
 
@@ -45,7 +45,25 @@ def test_the_conversation_knows_only_the_latest_reminders(chat, model):
 def test_a_late_reminder_comes_once_and_says_when_it_was_due(chat, model):
     create(chat, {"everyMinutes": 60}, prompt="Pills", verbatim=True)
     pass_time(chat, 5 * 3600)
-    assert (chat.replies(), model.requests) == (["⏰ Pills (Wed 2030-01-02 11:00 +0000)"], [])
+    assert (chat.replies(), model.requests) == (["⏰ Pills (was due Wed 2030-01-02 11:00 +0000)"], [])
+
+
+def test_a_reminder_gives_away_no_key(chat, model):
+    on(chat, "scheduleRunNow", create(chat, {"everyMinutes": 60}, prompt=f"Renew {model.API_KEY}", verbatim=True))
+    assert chat.replies() == ["⏰ Renew [redacted]"]
+
+
+def test_a_reminder_neither_waits_for_a_running_job_nor_is_taken_for_its_work(chat, model):
+    gate = Gate()
+    model.play(gate + sleep(), text("Hello."))
+    on(chat, "scheduleRunNow", create(chat, {"everyMinutes": 60}))
+    wait_for(lambda: model.requests)
+    on(chat, "scheduleRunNow", create(chat, {"everyMinutes": 60}, prompt="Pills", verbatim=True))
+    assert chat.replies() == ["⏰ Pills"]
+    gate.open()
+    settle(chat)
+    chat.ask("Hi")
+    assert model.requests[-1].input.count("Pills") == 1
 
 
 def test_a_paused_bot_keeps_a_reminder_until_it_is_resumed(host, chat, model):
@@ -90,8 +108,9 @@ def test_when_the_model_passes_on_part_of_the_time_the_persons_words_count(chat,
     [
         ("My train leaves in 2 hours. Remind me a bit before", ["in 90 minutes"], [90]),
         ("Remind me tomorrow at 3pm to call", ["2030-01-02T15:00"], [29 * 60]),
-        ("It is tomorrow at 3pm. Remind me the day before", ["2030-01-02T15:00"], [5 * 60]),
-        ("It is tomorrow at 3pm. Remind me today, same time", ["2030-01-02T15:00"], [5 * 60]),
+        ("Could I have a reminder at 4:15 pm tomorrow?", ["2030-01-02 16:15 +0000"], [30 * 60 + 15]),
+        ("Rent is due Friday at 5pm. Remind me Wednesday", ["2030-01-02T17:00"], [7 * 60]),
+        ("Remind me when check-in opens for my flight tomorrow at 3pm", ["2030-01-02T15:00"], [5 * 60]),
         ("It is tomorrow at 3pm. Remind me ahead of it", ["2030-01-03T14:00"], [28 * 60]),
         ("Remind me in 10 minutes, and again in 30 minutes", ["in 10 minutes", "in 30 minutes"], [10, 30]),
     ],

@@ -12,6 +12,8 @@ from tests.support import files_with
 
 MARKER = "Zq7xK9wv42"
 
+AUTOMERGE = "SELECT v FROM message_index_config WHERE k = 'automerge'"
+
 
 @pytest.fixture
 def steps(monkeypatch, host):
@@ -24,6 +26,7 @@ def steps(monkeypatch, host):
             raise Refusal("crashed", "Cut short.")
         seconds = await commit(self, change)
         assert host.query("PRAGMA foreign_key_check") == []
+        assert host.query(AUTOMERGE) == [(0,)]
         return seconds
 
     monkeypatch.setattr(Eraser, "commit", checked)
@@ -55,7 +58,7 @@ def until_done(steps, host, chat, model, method, **arguments):
     host.call("activityOverview")
     host.call("channelTimeline", channelId=chat.channel_id)
     host.call(f"{method}Confirm", token=host.call(f"{method}Preview", **arguments)["token"], **arguments)
-    assert len(done) > 5
+    assert (len(done) > 5, host.query(AUTOMERGE)) == (True, [(4,)])
     model.play(send("Fine"))
 
 

@@ -131,6 +131,8 @@ def test_pages_of_any_size_add_up_to_the_text():
         (b"milk", "eggs", b"milk\neggs"),
         (b"milk", "\neggs\n", b"milk\neggs\n"),
         (b"milk\r\n", "eggs\nrice\n", b"milk\r\neggs\r\nrice\r\n"),
+        (b"milk", "\r\neggs", b"milk\neggs"),
+        (b"milk\n", "", b"milk\n"),
         (b"", "eggs", b"eggs"),
         (None, "eggs", b"eggs"),
     ],
@@ -140,6 +142,13 @@ def test_appending_adds_lines_in_the_files_own_form(chat, use, before, content, 
         (chat.memory / "list.txt").write_bytes(before)
     assert use("write", path="list.txt", content=content, append=True) == "Added to list.txt."
     assert (chat.memory / "list.txt").read_bytes() == after
+
+
+def test_appending_finds_a_granted_folder_by_its_name_and_a_file_in_it(chat, use, tmp_path):
+    chat.grant(tmp_path / "project")
+    use("write", path="project/list.txt", content="milk", append=True)
+    use("write", path="list.txt", content="eggs", append=True)
+    assert (tmp_path / "project/list.txt").read_text() == "milk\neggs"
 
 
 def test_appending_leaves_a_file_that_is_not_text_as_it_is(chat, use):

@@ -13,6 +13,7 @@ from botharness.chat.messaging.inbox import Item
 from botharness.chat.messaging.records import EventId
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader
 from botharness.engine.files import env_files, files, naming
 from botharness.engine.files.changes import as_shown
@@ -30,11 +31,12 @@ _MOST_FILES, _MOST_BYTES = 2, 2000
 
 
 class NamedFiles(Preparer):
-    def __init__(self, db: Database, authority: Authority, router: Router, models: Models) -> None:
+    def __init__(self, db: Database, authority: Authority, router: Router, models: Models, secrets: Secrets) -> None:
         self._db = db
         self._authority = authority
         self._router = router
         self._models = models
+        self._secrets = secrets
         self._found: dict[Slug, tuple[EventId, list[Input]]] = {}
 
     async def prepare(self, session: Session) -> None:
@@ -46,7 +48,8 @@ class NamedFiles(Preparer):
             return
         with suppress(Refusal):  # The Turn meets the same fault, and reports it.
             if all(map(self._models.is_local, self._db.read(self._router.routes, session))):
-                self._found[slug] = item.id, await asyncio.to_thread(_shown, self._authority.roots(session), paths)
+                roots = self._authority.roots(session)
+                self._found[slug] = item.id, await asyncio.to_thread(_shown, self._secrets, roots, paths)
 
     def take(self, db: Reader, session: Session, items: Sequence[Item]) -> list[Input]:
         """For a Turn that is taking these items from the Inbox."""
@@ -55,7 +58,7 @@ class NamedFiles(Preparer):
         return shown if is_taken and sessions.room(db, session.id) == MAIN_ROOM else []
 
 
-def _shown(roots: Roots, paths: Sequence[str]) -> list[Input]:
+def _shown(secrets: Secrets, roots: Roots, paths: Sequence[str]) -> list[Input]:
     """Not scripts: a small model that is shown one guesses its output, and does not run it."""
     texts = {}
     for typed in paths:
@@ -65,5 +68,7 @@ def _shown(roots: Roots, paths: Sequence[str]) -> list[Input]:
                 decoded = decode(files.load(place, _MOST_BYTES), place.path.name)
                 if not (decoded.doubt or decoded.text.startswith("#!")):
                     texts[str(place.path)] = as_shown(decoded.text).rstrip("\n")
+    if texts:
+        env_files.learn(secrets, roots, texts)  # The Turn masks them in all that it takes in.
     items = [tagged("inbox-item", text, {"kind": "file", "path": path}) for path, text in texts.items()]
     return [Input(item) for item in items[:_MOST_FILES]]

@@ -33,7 +33,7 @@ def note_run(tx: Transaction, session: Session, items: Sequence[Item]) -> None:
 
 def note_message(tx: Transaction, event: MessagePosted) -> None:
     message, author = event.message, event.message.author
-    if not isinstance(author, BotAuthor):
+    if not (event.in_turn and isinstance(author, BotAuthor)):
         return
     session_id, audience = bots.get(tx, author.slug).orchestrator_id, inbox.current_audience(tx, author.slug)
     if audience and audience.task and (room := sessions.room(tx, session_id)).startswith(TASK_ROOM):

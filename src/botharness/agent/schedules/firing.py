@@ -12,6 +12,7 @@ from botharness.chat.causes import store as causes
 from botharness.chat.messaging import admissions, inbox
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp, timestamp
+from botharness.core.secrets import Secrets
 from botharness.core.timer import Alarms
 from botharness.core.transaction import Reader, Transaction
 
@@ -23,6 +24,9 @@ _CORRECTION = timedelta(hours=3)
 
 
 class DueSchedules(Alarms):
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+
     def earliest(self, db: Reader) -> Timestamp | None:
         return store.earliest(db)
 
@@ -32,7 +36,7 @@ class DueSchedules(Alarms):
             assert schedule.next_at
             missed, following = cadence.catch_up(schedule.cadence, datetime.fromisoformat(schedule.next_at), now)
             store.save(tx, replace(schedule, next_at=timestamp(following) if following else None))
-            begin(tx, schedule, Run("timer", schedule.next_at, missed))
+            begin(tx, self._secrets, schedule, Run("timer", schedule.next_at, missed))
 
     def rewind(self, tx: Transaction) -> None:
         now = tx.moment
@@ -43,7 +47,7 @@ class DueSchedules(Alarms):
                 store.save(tx, replace(schedule, next_at=timestamp(next(cadence.times(schedule.cadence, now)))))
 
 
-def begin(tx: Transaction, schedule: Schedule, run: Run) -> None:
+def begin(tx: Transaction, secrets: Secrets, schedule: Schedule, run: Run) -> None:
     if run.cause == "human":
         bots.require_open(tx, schedule.slug)
         causes.untie(tx, schedule.id)
@@ -53,7 +57,7 @@ def begin(tx: Transaction, schedule: Schedule, run: Run) -> None:
         record(tx, schedule, run, "merged")
     elif schedule.check:
         store.set_open_run(tx, schedule, run)
-    elif schedule.verbatim and reminders.send(tx, schedule, run.due_at if _is_late(tx, run) else None):
+    elif schedule.verbatim and reminders.send(tx, secrets, schedule, run.due_at if _is_late(tx, run) else None):
         record(tx, schedule, run, "sent")
     else:
         wake(tx, schedule, run)

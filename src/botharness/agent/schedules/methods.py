@@ -18,6 +18,7 @@ from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.method import method
 from botharness.core.records import Arguments, Empty, Record
+from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader, Transaction
 
 
@@ -130,9 +131,9 @@ def schedule_delete(tx: Transaction, /, slug: Slug, schedule_id: ScheduleId) -> 
 
 
 @method
-def schedule_run_now(tx: Transaction, /, slug: Slug, schedule_id: ScheduleId) -> Empty:
+def schedule_run_now(tx: Transaction, secrets: Secrets, /, slug: Slug, schedule_id: ScheduleId) -> Empty:
     """Runs it as if it were due, check and all, and leaves its next time alone."""
-    firing.begin(tx, store.get(tx, slug, schedule_id), Run("human", tx.now))
+    firing.begin(tx, secrets, store.get(tx, slug, schedule_id), Run("human", tx.now))
     return Empty()
 
 

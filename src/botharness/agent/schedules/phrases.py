@@ -20,7 +20,9 @@ _ADVICE = Sentence(
     "Write it like: in 20 minutes, tomorrow 09:00, 2030-01-31T09:00, every 2 hours, every Monday 08:30, or cron."
 )
 _CRON = r"[\d*/,-]+(?: [\d*/,-]+){2}(?: [\w*/,#-]+){2}"
-_LONGEST, _LONGEST_REQUEST = 200, 1000
+#: The time that follows is that of the reminder, and not of the event that it is for.
+_ASKING = r"(?:remind (?:me|us)|reminder(?: for)?|提醒我)\s*"
+_LONGEST, LONGEST_REQUEST = 200, 1000
 #: How long ago the model may have been told the time.
 _THINKING_MINUTES = 5
 _DAY, _WEEK = 24 * 60, 7 * 24 * 60
@@ -53,14 +55,14 @@ def cadence_of(words: str, now: datetime) -> Cadence:
 def as_asked(words: str, request: str, now: datetime) -> Cadence:
     """If a person named just one time, their own words count over a slip in what a small model made of them."""
     named = []
-    for run in _RUN.findall(simplified(request)) if len(request) <= _LONGEST_REQUEST else ():
+    for run in _RUN.findall(simplified(request)) if len(request) <= LONGEST_REQUEST else ():
         with suppress(ValueError, OverflowError):
             named += [(run, _Phrase(run, now).cadence())] * (not run.replace(" ", "").isdigit())
     if len(named) == 1 and len(words) <= _LONGEST:
         run, meant = named[0]
         is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(run)}  # "Monday" of "every Monday"
         slips = [now - timedelta(minutes=ago) for ago in range(_THINKING_MINUTES)]  # The time that it was told
-        if meant.at and "today0" not in simplified(request):  # The right time of day, on the date that it was told
+        if meant.at and re.search(_ASKING + re.escape(run), simplified(request)):  # The right hour, on that date
             slips.append(datetime.combine(now.date(), datetime.fromisoformat(meant.at).time()))
         if is_part or any(re.search(f"{slip:%Y-%m-%d[ T]%H:%M}", words) for slip in slips):
             return meant

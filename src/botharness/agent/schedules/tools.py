@@ -16,7 +16,6 @@ from botharness.core import time_zone as zones
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.records import Empty, Record
-from botharness.core.secrets import Secrets
 from botharness.core.text import NonEmpty, one_line, shorten
 from botharness.core.time_zone import Minutes
 from botharness.core.tool import described, tool
@@ -24,7 +23,7 @@ from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions.approval import Approver
 from botharness.engine.sessions.toolbox import ToolCall
 
-_GIST, _LONGEST_REQUEST = 60, 1000
+_GIST = 60
 
 
 class Scheduled(Record, frozen=True):
@@ -44,7 +43,6 @@ class Scheduled(Record, frozen=True):
 def set_reminder(
     tx: Transaction,
     call: ToolCall,
-    secrets: Secrets,
     /,
     text: Annotated[NonEmpty, described("What to remind of")],
     when: Annotated[str, described("When, in the user's own words")],
@@ -58,8 +56,7 @@ def set_reminder(
     asked = [inbox.get(tx, slug, each.id).body for each in inbox.observed(tx, slug) if each.person_waits]
     cadence = phrases.as_asked(when, asked[0], now) if len(asked) == 1 else phrases.cadence_of(when, now)
     if phrases.is_only_a_time(text, now):  # The Human's words alone may stand in: a schedule can give orders.
-        text = shorten(call.request, _LONGEST_REQUEST) or text
-    text = secrets.redact(text)
+        text = shorten(call.request, phrases.LONGEST_REQUEST) or text
     made = _create(tx, call, Changes(shorten(one_line(text), _GIST), text, cadence, verbatim=not is_job))
     return f"Set for {made.next}" + (f", and then {made.when}." if made.when != "once" else ".")
 
@@ -77,11 +74,11 @@ def bot_schedule_create(
     cron: Cron | None = None,
     time_zone: str | None = None,
 ) -> Scheduled:
-    """Set a reminder or a recurring job: wake yourself later with `prompt`, to answer in the Channel that asks now.
+    """Set a job, once or recurring: wake yourself later with `prompt`, to answer in the Channel that asks now.
 
     Give one of `once_at` (2030-01-31T09:00), `once_in_minutes`, `every_minutes` and `cron` (five fields). Times are
     the Human's unless you give an IANA `time_zone`. Write `prompt` so that it stands alone. Each firing costs a model
-    call, in which `sleep` keeps it silent: to wait for a change, use bot_schedule_watch.
+    call, in which `sleep` keeps it silent. Two tools are free: set_reminder, and bot_schedule_watch for a change.
     """
     at = zones.at_or_in(tx.moment, once_at, once_in_minutes)
     return _create(tx, call, Changes(title=title, prompt=prompt, cadence=Cadence(cron, every_minutes, at, time_zone)))

@@ -103,7 +103,8 @@ def untie_sessions(tx: Transaction, _: Profile, slug: Slug) -> None:
 
 
 def tie_message(tx: Transaction, event: MessagePosted) -> None:
-    if isinstance(author := event.message.author, BotAuthor) and event.channel_type in ("group", "bot-dm"):
+    author = event.message.author
+    if event.in_turn and isinstance(author, BotAuthor) and event.channel_type in ("group", "bot-dm"):
         tie(tx, author.slug, event.message.id)
 
 

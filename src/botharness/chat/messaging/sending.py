@@ -63,6 +63,8 @@ class MessagePosted(Event, frozen=True):
     message: Message
     #: False if the sender sees to its Admissions.
     admit: bool
+    #: False if a Bot's message, such as a reminder, has nothing to do with any Turn that it is in.
+    in_turn: bool
 
 
 class Sent(NamedTuple):
@@ -85,6 +87,7 @@ def send(
     mentions: Sequence[Mention] = (),
     labels: Mapping[str, str] | None = None,
     admit: bool = True,
+    in_turn: bool = True,
 ) -> Sent:
     """A `message_id` used before gives back the first message if all else is the same, and is refused if not."""
     if attachments and not body.strip():
@@ -135,7 +138,7 @@ def send(
         tx.emit(ChannelTouched(channel_id))
     if admit and routing.route(tx, channel_id, channel.type, seq, message) and isinstance(author, BotAuthor):
         _tell_stopped(tx, channel_id, author.slug)
-    tx.emit(MessagePosted(channel_id, channel.type, message, admit))
+    tx.emit(MessagePosted(channel_id, channel.type, message, admit, in_turn))
     if isinstance(author, BotAuthor) and channel.type == "bot-dm":
         _leave_chip(tx, channel_id, author, event_id)
     # Only now has it got its receipts.

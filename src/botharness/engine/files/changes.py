@@ -24,7 +24,8 @@ def restyled(text: str, content: str) -> str:
 
 def appended(text: str, content: str) -> str:
     """On a line of its own. A file that ended with a line break still does."""
-    if not (shown := as_shown(text)):
+    shown, content = as_shown(text), content.replace("\r\n", "\n")
+    if not (shown and content):
         return text + content
     more = content.removesuffix("\n") + "\n" if shown.endswith("\n") else "\n" + content.removeprefix("\n")
     return text + _with_endings_of(text, more)

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.engine.files.roots import Roots
 
 _MOST_LOOKED_AT, _MOST_SUGGESTED = 2000, 3
@@ -19,6 +20,7 @@ _LONGEST_REQUEST = 2000
 _FILE_NAME = re.compile(
     r"(?:(?<![A-Za-z0-9_.@-])[A-Za-z0-9_-]++|(?<![\w.-])[^\W\x00-\x7f]{1,8})\.[a-z][a-z0-9]{1,4}(?![A-Za-z0-9/])"
 )
+_PATH = lazy_regex(rf"(?:(?<![A-Za-z0-9_~./-])[A-Za-z0-9_~./-]*/)?{_FILE_NAME.pattern}(?!\.[A-Za-z0-9])")
 
 
 def existing(roots: Roots, typed: str) -> str:
@@ -66,10 +68,8 @@ def files_named_in(request: str, *, bare: bool = True) -> list[str]:
 
 def paths_named_in(request: str) -> list[str]:
     """The same files, each with the folders that the person wrote before it."""
-    paths = (
-        re.search(f"(?:[A-Za-z0-9_~./-]*/)?{re.escape(name)}", request) for name in files_named_in(request, bare=False)
-    )
-    return [path[0] for path in paths if path]
+    found = _PATH.findall(request) if len(request) <= _LONGEST_REQUEST else []
+    return list(dict.fromkeys(found))
 
 
 def elsewhere(roots: Roots, typed: str) -> list[str]:

@@ -103,7 +103,8 @@ class Change(Procedure[Changed | Proposal], frozen=True):
         return lambda: self._locate(roots)[1].path
 
     def _locate(self, roots: Roots) -> tuple[str, Place]:
-        path = (naming.to_write if self.old is None and not self.append else naming.existing)(roots, self.path)
+        is_there = self.old is not None or (self.append and naming.elsewhere(roots, self.path))
+        path = (naming.existing if is_there else naming.to_write)(roots, self.path)
         place = roots.locate(path, write=True, may_ask=True)
         if self.name and place.path.is_dir() and not os.path.lexists(place.path / self.name):
             place = roots.locate(path := str(place.path / self.name), write=True, may_ask=True)
@@ -116,13 +117,11 @@ class Change(Procedure[Changed | Proposal], frozen=True):
             is_afresh = self.old is None and not (self.append and os.path.lexists(place.path))
             stored = files.stored_text(place, replacing=is_afresh, sought=self.old or "")
             before = stored.text
-            if is_afresh:
-                after, count = changes.rewritten(before, self.new), 1
-            elif self.old is None:
+            if not is_afresh:
                 stored.require_whole(place.path.name)
-                after, count = changes.appended(before, self.new), 1
+            if self.old is None:
+                after, count = (changes.rewritten if is_afresh else changes.appended)(before, self.new), 1
             else:
-                stored.require_whole(place.path.name)
                 after, count = changes.edited(before, self.old, self.new, everywhere=self.everywhere)
             proposal = Proposal(str(place.path), before, after, is_git_setting)
             if (is_git_setting or changes.may_lose_secret(after)) and proposal.digest() != self.passed:
