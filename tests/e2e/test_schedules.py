@@ -102,3 +102,17 @@ def test_the_human_can_choose_a_time_zone(app, host, chat):
     app.dialog.get_by_role("combobox", name="Time zone").select_option("Europe/Berlin")
     expect(app.dialog.get_by_role("switch", name="Follow this browser")).not_to_be_checked()
     assert host.call("timeZone") == {"timeZone": "Europe/Berlin", "chosen": True}
+
+
+def test_a_plain_reminder_is_made_in_the_editor_and_needs_no_model(app, chat, model):
+    app.open(chat)
+    app.button("New schedule").click()
+    app.dialog.get_by_label("Title").fill("Pills")
+    app.dialog.get_by_label("What to do").fill("Take your pills")
+    app.dialog.get_by_role("switch", name="Just send this text").click()
+    expect(app.dialog.get_by_role("switch", name="whole conversation")).to_have_count(0)
+    app.button("Create").click()
+    app.button("Pills").click()
+    app.button("Run now").click()
+    expect(app.dialog.get_by_role("list", name="History")).to_contain_text("Reminder sent")
+    assert (chat.replies(), model.requests) == (["⏰ Take your pills"], [])

@@ -42,7 +42,9 @@ class Sharing:
     async def packer(self, slug: Slug) -> "Packer":
         identity = self._db.read(bots.get, slug).identity
         shared = [
-            SharedSchedule(each.title, each.prompt, each.cadence, each.check and each.check.command, each.verbatim)
+            SharedSchedule(
+                each.title, each.prompt, each.cadence, each.check.command if each.check else None, each.verbatim
+            )
             for each in self._db.read(schedules.of_bot, slug)
             if each.next_at or not each.enabled  # The others are over.
         ]

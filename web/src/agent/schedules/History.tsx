@@ -6,7 +6,13 @@ import { Loading } from "../../core/ui/Feedback";
 import { useMoment } from "./moments";
 import { text } from "./text";
 
-const TONES: Record<string, string> = { fired: "good", sent: "good", changed: "good", failed: "danger", "still-failing": "danger" };
+const TONES: Record<string, string> = {
+  fired: "good",
+  sent: "good",
+  changed: "good",
+  failed: "danger",
+  "still-failing": "danger",
+};
 
 export function History(which: { slug: string; scheduleId: string }) {
   const t = useText(text);
