@@ -69,6 +69,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         value={prompt}
         onChange={setPrompt}
       />
+      {!hasCheck && <Switch label={t.verbatim} checked={verbatim} onChange={setVerbatim} />}
       <TimingFields timing={timing} onChange={setTiming} />
       <TextAreaField
         label={t.check}
@@ -80,11 +81,7 @@ export function Editor({ slug, schedule, timeZone, onSaved }: Props) {
         value={command}
         onChange={setCommand}
       />
-      {hasCheck ? (
-        <Reach network={network} onChange={setNetwork} />
-      ) : (
-        <Switch label={t.verbatim} checked={verbatim} onChange={setVerbatim} />
-      )}
+      {hasCheck && <Reach network={network} onChange={setNetwork} />}
       {!cadence?.at && (hasCheck || !verbatim) && (
         <Switch label={t.inConversation} checked={inConversation} onChange={setInConversation} />
       )}
