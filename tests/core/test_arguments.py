@@ -52,12 +52,12 @@ def test_an_empty_value_for_an_optional_argument_leaves_it_out(empty):
 
 
 def test_an_empty_value_for_a_required_argument_is_kept():
-    assert parsed(write, path="a", content="") == {"path": "a", "content": ""}
+    assert parsed(write, path="a", content="") == {"path": "a", "content": "", "append": False}
 
 
 def test_arguments_by_a_like_name_are_taken():
     assert parsed(read, filename="a")["path"] == "a"
-    assert parsed(write, filePath="a", text="b") == {"path": "a", "content": "b"}
+    assert parsed(write, filePath="a", text="b") == {"path": "a", "content": "b", "append": False}
     assert parsed(edit, file_path="a", new_string="c", old_string="b") == parsed(edit, path="a", old="b", new="c")
 
 
