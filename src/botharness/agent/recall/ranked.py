@@ -101,7 +101,8 @@ def messages(
     if search.vector:
         among = f"channel_id IN (SELECT value FROM json_each(:joined)) AND {wanted('v.event_seq')}"
         near = vectors.nearest(db, MESSAGES, search.vector, among, values)
-    scores = _fused(_by_words(db, "message_index", joined, search.keywords, wanted("+i.rowid"), values), near)
+    by_words = _by_words(db, "message_index", joined, search.keywords, wanted("+i.rowid"), values)
+    scores = _fused(by_words, near, vectors.missing_among(db, MESSAGES, by_words) if near else ())
     if with_neighbours:
         scores = _shared_with_neighbours(db, scores, wanted("n.event_seq"), values)
     least = _LEAST_SHARE * max(scores.values(), default=0)
@@ -131,8 +132,10 @@ def session_events(db: Reader, search: Search, limit: int) -> list[SessionHit]:
     return hits
 
 
-def _fused(by_words: dict[ranking.Key, float], near: dict[ranking.Key, Near]) -> dict[ranking.Key, float]:
-    return ranking.fused(by_words, {key: each.cosine for key, each in near.items()})
+def _fused(
+    by_words: dict[ranking.Key, float], near: dict[ranking.Key, Near], not_embedded: Collection[ranking.Key] = ()
+) -> dict[ranking.Key, float]:
+    return ranking.fused(by_words, {key: each.cosine for key, each in near.items()}, not_embedded)
 
 
 def _by_words(

@@ -1,6 +1,6 @@
 """Makes one order out of what words and meaning found."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
@@ -17,9 +17,15 @@ _FULL_MESSAGE_BYTES = 150
 NEIGHBOURS = {1: 0.4, -1: 0.3, 2: 0.3, -2: 0.2}
 
 
-def fused(by_words: Mapping[Key, float], by_meaning: Mapping[Key, float]) -> dict[Key, float]:
-    """Gets BM25 scores and cosines. Each counts by how far it stands out from the others of its kind."""
+def fused(
+    by_words: Mapping[Key, float], by_meaning: Mapping[Key, float], not_embedded: Iterable[Key] = ()
+) -> dict[Key, float]:
+    """Gets BM25 scores and cosines. Each counts by how far it stands out from the others of its kind.
+
+    A text that still waits for its vector is taken to be as near as its words are, or all the others would outrank it.
+    """
     words, meaning = _standing(by_words, 0, 0), _standing(by_meaning, UNRELATED, _CLEAR_LEAD)
+    meaning |= {key: words[key] for key in not_embedded if key in words}
     return {key: words.get(key, 0) + _MEANING_WEIGHT * meaning.get(key, 0) for key in words | meaning}
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from botharness.agent.recall import index, words
 from botharness.agent.recall.ranking import CANDIDATES, UNRELATED
 from botharness.bots.identity.store import Slug
+from botharness.core.records import to_json
 from botharness.core.transaction import Reader, Transaction, Value
 
 
@@ -53,6 +54,11 @@ def missing(db: Reader, source: Source, after: int) -> list[int]:
         SELECT rowid FROM {source.word_index} i WHERE rowid > ?
         AND NOT EXISTS (SELECT 1 FROM {source.table} WHERE {source.key} = i.rowid) ORDER BY rowid DESC"""
     return db.column(sql, (after,))
+
+
+def missing_among(db: Reader, source: Source, seqs: Iterable[int]) -> list[int]:
+    sql = f"SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM {source.table} WHERE {source.key} = value)"
+    return db.column(sql, (to_json(list(seqs)),))
 
 
 def store(tx: Transaction, source: Source, rows: Iterable[Embedded]) -> None:
