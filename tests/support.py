@@ -2,6 +2,7 @@
 
 import os
 import re
+import selectors
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -63,3 +64,11 @@ def decide(chat, outcome):
     message = approvals(chat)[-1]
     chat.host.call("toolApprovalDecide", channelId=chat.channel_id, messageId=message["id"], outcome=outcome)
     return message["card"]["approval"]
+
+
+def readable(files, seconds=None):
+    """Unlike `select.select`, it takes the high descriptors that a long run of tests reaches."""
+    with selectors.DefaultSelector() as selector:
+        for file in files:
+            selector.register(file, selectors.EVENT_READ)
+        return [key.fileobj for key, _ in selector.select(seconds)]

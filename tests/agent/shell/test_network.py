@@ -5,7 +5,6 @@ import http.client
 import json
 import os
 import random
-import select
 import shutil
 import socket
 import ssl
@@ -25,7 +24,7 @@ from botharness.testing import call, wait_for
 from botharness.tools.network.swapping import Swap
 from botharness.tools.web.fetching import Fetcher
 from tests.agent.shell.conftest import Bot, git
-from tests.support import lay_out
+from tests.support import lay_out, readable
 from tests.tools.web.site import Site
 
 VALUE = "made-up-4f81c07d2be9"
@@ -240,7 +239,7 @@ def company_proxy(environment, monkeypatch):
             with socket.create_connection(("127.0.0.1", int(head.split()[1].rpartition(":")[2]))) as far:
                 self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 other = {far: self.connection, self.connection: far}
-                while data := (source := select.select(other, [], [])[0][0]).recv(65536):
+                while data := (source := readable(other)[0]).recv(65536):
                     other[source].sendall(data)
 
     async def unknown(*_):

@@ -132,8 +132,9 @@ def test_a_voice_note_that_is_collected_from_a_group_is_transcribed_and_fails_in
     with FakeDiscord() as discord:
         office = Office(host, discord)
         office.configure(collect="all", wake="mentions")
-        for server.status in (200, 500):
+        for count, server.status in enumerate((200, 500), 1):
             office.ask("", mention=False, files={"voice-message.ogg": b"Book the zeppelin."})
+            wait_for(lambda count=count: len(server.requests) >= count)  # Nothing is pending until it is downloaded.
             wait_for(lambda: not host.query("SELECT 1 FROM transcripts WHERE state = 'pending'"))
         office.hear("What did I say?")
         assert [sent.text for sent in office.wait(lambda: discord.sent)] == ["Noted."]

@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import select
 import shutil
 import socket
 import ssl
@@ -33,7 +32,7 @@ from tests.im.office import Office
 from tests.im.slack import blocks
 from tests.im.slack.fake import FakeSlack
 from tests.manual import examples
-from tests.support import certify
+from tests.support import certify, readable
 
 #: Chromium resolves it to loopback by itself.
 NAME = "bots.localhost"
@@ -128,9 +127,7 @@ def test_a_phone_is_signed_in_by_the_qr_code_in_settings_or_in_the_terminal(prox
     screen, terminal = pty.openpty()
     with os.fdopen(screen, "rb", buffering=0) as screen, os.fdopen(terminal) as terminal:
         subprocess.run([*COMMAND, "--no-browser", "--home", home], env=bare_environment(), stdout=terminal, check=True)
-        printed = b"".join(
-            iter(lambda: screen.read(4096) if select.select([screen], [], [], 0.5)[0] else b"", b"")
-        ).decode()
+        printed = b"".join(iter(lambda: screen.read(4096) if readable([screen], 0.5) else b"", b"")).decode()
     lines = re.findall("[█▀▄][█▀▄ ]+", printed)
     squares = np.array([[each in light for each in line] for line in lines for light in ("█▀", "█▄")], np.uint8)
     assert f"another device: {zxingcpp.read_barcode(np.kron(squares * 255, np.ones((4, 4), np.uint8))).text}" in printed

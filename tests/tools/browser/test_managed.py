@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import select
 import socket
 import threading
 from pathlib import Path
@@ -17,6 +16,7 @@ from botharness.tools.browser.driver import SETTLE_SECONDS
 from botharness.tools.browser.managed import IDLE_SECONDS
 from botharness.tools.browser.proxy import Proxy
 from botharness.tools.browser.reading import FRAME_SECONDS
+from tests.support import readable
 from tests.tools.browser.site import ORDER, PASSWORD, Shop
 from tests.tools.browser.surfer import Surfer, ref
 from tests.tools.web.calling import run
@@ -285,7 +285,7 @@ def test_no_page_leads_to_a_private_host_a_file_or_the_host(host, bot, shop, tmp
         for url in (file, "chrome://version", "view-source:" + shop.url, "javascript:alert(1)", "data:text/html,x"):
             assert bot.refused("open", url=url) == "invalid-input"
         assert inner.requests == []
-        assert select.select([stun], [], [], 0)[0] == []
+        assert readable([stun], 0) == []
 
     app = Path(__file__).parents[3].joinpath("web/index.html").read_text()
     assert bot.refused("open", url=shop.html("/through-a-tunnel", app)) == "host-app"

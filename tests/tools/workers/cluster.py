@@ -1,6 +1,5 @@
 """A real Temporal server and real worker processes, all on loopback."""
 
-import select
 import shutil
 import signal
 import socket
@@ -9,6 +8,7 @@ from contextlib import closing, contextmanager
 
 from botharness.testing import wait_for
 from tests.hosts import COMMAND, bare_environment
+from tests.support import readable
 
 
 def free_port():
@@ -46,7 +46,7 @@ class WorkerProcess:
         self.stop(signal.SIGKILL)
 
     def wait_until_ready(self):
-        assert select.select([self.process.stdout], [], [], 60)[0], "the worker is silent"
+        assert readable([self.process.stdout], 60), "the worker is silent"
         assert b"serves" in self.process.stdout.readline()
 
     def stop(self, how=signal.SIGTERM):
