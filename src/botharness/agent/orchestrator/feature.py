@@ -2,6 +2,7 @@ from botharness.agent.orchestrator import schema, tools, unreviewed
 from botharness.agent.orchestrator.answers import Answers
 from botharness.agent.orchestrator.briefing import AboutHumanBriefer
 from botharness.agent.orchestrator.drafts import Drafts
+from botharness.agent.orchestrator.message_context import MessageContext
 from botharness.agent.orchestrator.named_files import NamedFiles
 from botharness.agent.orchestrator.outages import Outages
 from botharness.agent.orchestrator.pinned import RequestsInHand
@@ -28,6 +29,7 @@ FEATURE = Feature(
         Review,
         AboutHumanBriefer,
         ReadAhead,
+        MessageContext,
         NamedFiles,
     ],
     tools={tools: [ORCHESTRATOR]},

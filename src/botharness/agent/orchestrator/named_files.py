@@ -7,55 +7,37 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import inbox
 from botharness.chat.messaging.inbox import Item
-from botharness.chat.messaging.records import EventId
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.secrets import Secrets
-from botharness.core.transaction import Reader
 from botharness.engine.files import env_files, files, naming
 from botharness.engine.files.changes import as_shown
 from botharness.engine.files.decoding import decode
 from botharness.engine.files.roots import Authority, Roots
-from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import Preparer, Router
+from botharness.engine.sessions.hooks import Router
 from botharness.engine.sessions.log import Input
 from botharness.engine.sessions.markup import tagged
-from botharness.engine.sessions.role_names import ORCHESTRATOR
-from botharness.engine.sessions.store import MAIN_ROOM, Session
+from botharness.engine.sessions.store import Session
 from botharness.models.service import Models
 
 _MOST_FILES, _MOST_BYTES = 2, 2000
 
 
-class NamedFiles(Preparer):
+class NamedFiles:
     def __init__(self, db: Database, authority: Authority, router: Router, models: Models, secrets: Secrets) -> None:
         self._db = db
         self._authority = authority
         self._router = router
         self._models = models
         self._secrets = secrets
-        self._found: dict[Slug, tuple[EventId, list[Input]]] = {}
 
-    async def prepare(self, session: Session) -> None:
-        if session.role != ORCHESTRATOR:
-            return
-        self._found.pop(slug := Slug(session.owner), None)
-        item = self._db.read(inbox.latest_addressed, slug)
-        if not (item and item.source_class == "human-dm" and (paths := naming.paths_named_in(item.body))):
-            return
-        with suppress(Refusal):  # The Turn meets the same fault, and reports it.
-            if all(map(self._models.is_local, self._db.read(self._router.routes, session))):
-                roots = self._authority.roots(session)
-                self._found[slug] = item.id, await asyncio.to_thread(_shown, self._secrets, roots, paths)
-
-    def take(self, db: Reader, session: Session, items: Sequence[Item]) -> list[Input]:
-        """For a Turn that is taking these items from the Inbox."""
-        event_id, shown = self._found.pop(Slug(session.owner), (None, []))
-        is_taken = any(item.id == event_id for item in items)
-        return shown if is_taken and sessions.room(db, session.id) == MAIN_ROOM else []
+    async def shown(self, session: Session, item: Item) -> list[Input]:
+        if item.source_class == "human-dm" and (paths := naming.paths_named_in(item.body)):
+            with suppress(Refusal):  # The Turn meets the same fault, and reports it.
+                if all(map(self._models.is_local, self._db.read(self._router.routes, session))):
+                    return await asyncio.to_thread(_shown, self._secrets, self._authority.roots(session), paths)
+        return []
 
 
 def _shown(secrets: Secrets, roots: Roots, paths: Sequence[str]) -> list[Input]:

@@ -7,9 +7,7 @@ from msgspec.structs import replace
 
 from botharness.agent.orchestrator import answers, attached_files, outages, prompt, tasks, unreviewed
 from botharness.agent.orchestrator.answers import Answers
-from botharness.agent.orchestrator.named_files import NamedFiles
-from botharness.agent.recall.hints import Hints
-from botharness.agent.skills.suggestions import Suggestions
+from botharness.agent.orchestrator.message_context import MessageContext
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.bots.soul import core_files
@@ -69,9 +67,7 @@ class Orchestrator(Role):
         self._db = services[Database]
         self._profile = services[Profile]
         self._sites = services[Sites]
-        self._hints = services[Hints]
-        self._named_files = services[NamedFiles]
-        self._skills = services[Suggestions]
+        self._context = services[MessageContext]
         self._answers = answers
         self._rooms = rooms
 
@@ -84,6 +80,9 @@ class Orchestrator(Role):
     async def _instructions(self, session: Session, rules: str, read_files: Callable[[Profile, Slug], str]) -> str:
         files = await asyncio.to_thread(read_files, self._profile, Slug(session.owner))
         return f"{prompt.STANDING_RULES}\n{rules}\n\n{files}"
+
+    async def prepare(self, session: Session) -> None:
+        await self._context.prepare(session)
 
     def room(self, db: Reader, session: Session) -> str:
         slug = Slug(session.owner)
@@ -123,8 +122,7 @@ class Orchestrator(Role):
         left = inbox.count_pending(tx, slug, audience)
         notes = [*[prompt.SET_ASIDE] * set_aside, *[prompt.AGAIN] * admissions.take_repeats(tx, slug)]
         notes += filter(None, [self._rooms.catch_up(tx, audience)])
-        notes += self._hints.take(tx, session, items) + self._skills.take(tx, session, items)
-        return [*notes, *self._named_files.take(tx, session, items), *shown, *[prompt.more_waiting(left)] * bool(left)]
+        return [*notes, *self._context.take(tx, session, items), *shown, *[prompt.more_waiting(left)] * bool(left)]
 
     def _lend_files(self, tx: Transaction, session: Session, items: Sequence[Item]) -> tuple[str, ...]:
         """Those of talk that it only overheard are left for the model to ask for."""

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -18,8 +17,7 @@ from botharness.agent.recall.tools import day
 from botharness.agent.recall.vectors import Near
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox
-from botharness.chat.messaging.inbox import Item
-from botharness.chat.messaging.records import Author, BotAuthor, BridgedAuthor, EventId, HumanAuthor
+from botharness.chat.messaging.records import BotAuthor, is_human
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp
 from botharness.core.database import Database
@@ -27,10 +25,7 @@ from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import log
-from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import Preparer
 from botharness.engine.sessions.log import Note
-from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import MAIN_ROOM, Session
 
 logger = logging.getLogger(__name__)
@@ -48,7 +43,7 @@ _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 _PLAIN = re.compile(r'[^"\\<…\x00-\x1f]+')
 
 
-class _Hint(NamedTuple):
+class Hint(NamedTuple):
     source: str
     topic: str
     text: str
@@ -57,56 +52,42 @@ class _Hint(NamedTuple):
     samples: set[str]
 
 
-class Hints(Preparer, Lifecycle):
-    """They are looked for before a Turn, since the transaction that takes the message cannot wait."""
-
+class Hints(Lifecycle):
     def __init__(self, db: Database, meaning: Meaning, notes: Notes) -> None:
         self._db = db
         self._meaning = meaning
         self._notes = notes
-        self._found: dict[Slug, tuple[EventId, list[_Hint]]] = {}
         self._searches = Tasks()
 
-    async def prepare(self, session: Session) -> None:
-        if session.role != ORCHESTRATOR:
-            return
-        self._found.pop(slug := Slug(session.owner), None)
-        item = self._db.read(inbox.latest_addressed, slug)
-        if not (item and _is_human(item.author) and (sentences := _keywords_by_sentence(item.body))):
-            return
-        self._meaning.wake(slug, load=True)
-        search = self._searches.spawn(self._search(session, item.body[-_LAST_CHARACTERS:], sentences))
+    async def bearing_on(self, session: Session, message: str) -> list[Hint]:
+        if not (sentences := _keywords_by_sentence(message)):
+            return []
+        self._meaning.wake(Slug(session.owner), load=True)
+        search = self._searches.spawn(self._search(session, message[-_LAST_CHARACTERS:], sentences))
         await asyncio.wait([search], timeout=_SECONDS)
         if search.done() and not search.cancelled():
-            if error := search.exception():  # The reply does not depend on it.
-                logger.warning("Nothing could be recalled for %s", slug, exc_info=error)
-            else:
-                self._found[slug] = item.id, search.result()
-
-    def take(self, db: Reader, session: Session, items: Sequence[Item]) -> list[Note]:
-        """For a Turn that is taking these items from the Inbox."""
-        slug = Slug(session.owner)
-        event_id, hints = self._found.pop(slug, (None, []))
-        if all(item.id != event_id for item in items):
-            return []
-        if sessions.room(db, session.id) != MAIN_ROOM or inbox.has_guests(db, slug):
-            return []
-        new = [each for each in hints if not log.is_in_prompt(db, session.id, MAIN_ROOM, each.samples)]
-        lines = [f"{each.source}: {each.text}" for each in new[:_MOST]]
-        return [Note("\n".join([_INTRODUCTION, *lines]))] if lines else []
+            if not (error := search.exception()):
+                return search.result()
+            logger.warning("Nothing could be recalled for %s", session.owner, exc_info=error)  # The reply can go on.
+        return []
 
     async def close(self) -> None:
         await self._searches.close()
 
-    async def _search(self, session: Session, text: str, sentences: list[list[str]]) -> list[_Hint]:
+    async def _search(self, session: Session, text: str, sentences: list[list[str]]) -> list[Hint]:
         slug, vector = Slug(session.owner), await self._meaning.vector_of(text, _SECONDS_FOR_MEANING)
         search = Search(slug, list(dict.fromkeys(word for each in sentences for word in each)), vector)
         frozen_at = self._db.read(log.time_of_compaction, session.id, MAIN_ROOM)
         return await self._db.read_on_thread(_bearing_on, search, sentences, self._notes.of(slug), frozen_at)
 
 
-def _is_human(author: Author) -> bool:
-    return isinstance(author, HumanAuthor) or (isinstance(author, BridgedAuthor) and author.owner)
+def as_notes(db: Reader, session: Session, hints: list[Hint]) -> list[Note]:
+    """For the main room: those that its prompt does not hold yet."""
+    if not hints or inbox.has_guests(db, Slug(session.owner)):
+        return []
+    new = [each for each in hints if not log.is_in_prompt(db, session.id, MAIN_ROOM, each.samples)]
+    lines = [f"{each.source}: {each.text}" for each in new[:_MOST]]
+    return [Note("\n".join([_INTRODUCTION, *lines]))] if lines else []
 
 
 def _keywords_by_sentence(body: str) -> list[list[str]]:
@@ -117,11 +98,11 @@ def _keywords_by_sentence(body: str) -> list[list[str]]:
 
 def _bearing_on(
     db: Reader, search: Search, sentences: list[list[str]], memory: NoteIndex, frozen_at: Timestamp | None
-) -> list[_Hint]:
-    def hint(source: str, topic: str, text: str, near: Near) -> _Hint:
+) -> list[Hint]:
+    def hint(source: str, topic: str, text: str, near: Near) -> Hint:
         part = words.best_part(text, search.keywords, near.start)
         shown = words.excerpt(part, " ".join(search.keywords), _EXCERPT)
-        return _Hint(source, topic, shown, near.cosine, {_sample(part), _sample(shown)})
+        return Hint(source, topic, shown, near.cosine, {_sample(part), _sample(shown)})
 
     notes = [
         hint(line.path, line.topic, line.text, near)
@@ -134,12 +115,12 @@ def _bearing_on(
     messages = [
         hint(f"{day(hit.at, zone)} {who}", "", hit.body, hit.near)
         for hit in old
-        if (who := "Human" if _is_human(hit.author) else "You" if hit.author == BotAuthor(search.slug) else None)
+        if (who := "Human" if is_human(hit.author) else "You" if hit.author == BotAuthor(search.slug) else None)
     ]
     return [*_clear(notes, sentences), *_clear(messages, sentences)]
 
 
-def _clear(candidates: list[_Hint], sentences: list[list[str]]) -> list[_Hint]:
+def _clear(candidates: list[Hint], sentences: list[list[str]]) -> list[Hint]:
     """Those that bear on the message and add to it. If most do, its subject is commonplace, and none stands out."""
     if not candidates:
         return []
@@ -151,7 +132,7 @@ def _clear(candidates: list[_Hint], sentences: list[list[str]]) -> list[_Hint]:
         sql = "SELECT rowid - 1 FROM texts(?)"
         having = {word: Reader(connection).column(sql, (words.any_of([word]),)) for word in asked}
 
-    def bears(row: int, hint: _Hint) -> bool:
+    def bears(row: int, hint: Hint) -> bool:
         shared = ((sum(row in having[word] for word in each), len(each)) for each in sentences)
         return hint.cosine >= _COSINE or any(count >= max(2, _SHARE_OF_KEYWORDS * size) for count, size in shared)
 

@@ -2,20 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from botharness.agent.skills import catalog
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import inbox
-from botharness.chat.messaging.records import BridgedAuthor, HumanAuthor
-from botharness.core.database import Database
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader
 from botharness.engine.sessions import log
-from botharness.engine.sessions import store as sessions
-from botharness.engine.sessions.hooks import Preparer
 from botharness.engine.sessions.log import Note
-from botharness.engine.sessions.role_names import ORCHESTRATOR
 from botharness.engine.sessions.store import Session
 
 #: Narrow, since a skill that does not fit misleads a small model. `skill_search` finds them in any words.
@@ -33,39 +27,27 @@ _ASKED_FOR = {
 _LAST_CHARACTERS = 400
 
 
-class Suggestions(Preparer):
-    """Read before a Turn, since the transaction that takes the message cannot wait."""
+class Suggestion(NamedTuple):
+    name: str
+    steps: str
 
-    def __init__(self, db: Database, profile: Profile) -> None:
-        self._db = db
-        self._profile = profile
-        self._found: dict[str, tuple[str, str, str]] = {}
 
-    async def prepare(self, session: Session) -> None:
-        if session.role != ORCHESTRATOR:
-            return
-        self._found.pop(session.owner, None)
-        item = self._db.read(inbox.latest_addressed, Slug(session.owner))
-        if not item or not (
-            isinstance(item.author, HumanAuthor) or (isinstance(item.author, BridgedAuthor) and item.author.owner)
-        ):
-            return
-        request = item.body[-_LAST_CHARACTERS:]
-        name = next((name for name, asks in _ASKED_FOR.items() if re.search(asks, request, re.IGNORECASE)), None)
-        if name and (steps := await asyncio.to_thread(self._steps, session.owner, name)):
-            self._found[session.owner] = item.id, name, steps
+async def for_message(profile: Profile, slug: Slug, message: str) -> Suggestion | None:
+    request = message[-_LAST_CHARACTERS:]
+    name = next((name for name, asks in _ASKED_FOR.items() if re.search(asks, request, re.IGNORECASE)), None)
+    return await asyncio.to_thread(_built_in, profile, slug, name) if name else None
 
-    def take(self, db: Reader, session: Session, items: Sequence[inbox.Item]) -> list[Note]:
-        """For a Turn that is taking these items from the Inbox."""
-        event_id, name, steps = self._found.pop(session.owner, ("", "", ""))
-        heading = f"The skill {name}, in case it fits the next message:"
-        if all(item.id != event_id for item in items):
-            return []
-        is_known = log.is_in_prompt(db, session.id, sessions.room(db, session.id), [heading])
-        return [] if is_known else [Note(f"{heading}\n{steps}")]
 
-    def _steps(self, slug: str, name: str) -> str | None:
-        """None if the Bot has a skill of that name, which its prompt lists."""
-        if any(skill.name.casefold() == name for skill in catalog.load(self._profile, slug).skills):
-            return None
-        return (catalog.BUILT_IN / name / "SKILL.md").read_text("utf-8").partition("\n---\n")[2].strip()
+def as_notes(db: Reader, session: Session, room: str, skill: Suggestion | None) -> list[Note]:
+    """Nothing, if the room's prompt holds it already."""
+    if not skill:
+        return []
+    heading = f"The skill {skill.name}, in case it fits the next message:"
+    return [] if log.is_in_prompt(db, session.id, room, [heading]) else [Note(f"{heading}\n{skill.steps}")]
+
+
+def _built_in(profile: Profile, slug: Slug, name: str) -> Suggestion | None:
+    """None if the Bot has a skill of that name, which its prompt lists."""
+    if any(skill.name.casefold() == name for skill in catalog.load(profile, slug).skills):
+        return None
+    return Suggestion(name, (catalog.BUILT_IN / name / "SKILL.md").read_text("utf-8").partition("\n---\n")[2].strip())

@@ -68,6 +68,11 @@ Author = HumanAuthor | BotAuthor | BridgedAuthor | SystemAuthor
 HUMAN, SYSTEM = HumanAuthor(), SystemAuthor()
 
 
+def is_human(author: Author) -> bool:
+    """Here, or from a chat app."""
+    return isinstance(author, HumanAuthor) or (isinstance(author, BridgedAuthor) and author.owner)
+
+
 class Quote(Record, frozen=True):
     author: Author
     body: str

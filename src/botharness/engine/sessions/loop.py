@@ -96,6 +96,7 @@ class Loop:
     async def _run_turn(self) -> None:
         for preparer in self._engine.services[list[Preparer]]:
             await preparer.prepare(self.session)
+        await self._role.prepare(self.session)
         turn = self._load()
         asker = self._asker = Asker(self._engine, turn, self.set_status)
         prompt = await turn.opening_prompt()

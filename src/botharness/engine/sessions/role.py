@@ -34,6 +34,10 @@ class Role(ABC):
     def turn_ended(self, tx: Transaction, session: Session, ending: TurnEnded) -> None:
         """Runs in the transaction that ends the Turn, so what it does happens exactly once."""
 
+    async def prepare(self, session: Session) -> None:
+        """Runs before each Turn, after every `Preparer`."""
+        return
+
     def room(self, db: Reader, session: Session) -> str:
         """Where the Session's next step belongs."""
         return MAIN_ROOM
