@@ -66,12 +66,14 @@ def notes(db: Reader, search: Search, memory: NoteIndex, limit: int) -> list[Not
     if search.since or search.until or search.author:
         return []
     near: dict[Line, Near] = {}
+    waiting: list[Line] = []
     if search.vector:
         passages = memory.passages()
         for key, cosine in vectors.nearest_notes(db, search.slug, search.vector).items():
             if passage := passages.get(key):
                 near.setdefault(passage.line, Near(cosine, passage.start))
-    best = ranking.best_first(_fused(memory.by_words(search.keywords), near))
+        waiting = [passages[key].line for key in passages.keys() - vectors.note_hashes(db, search.slug)]
+    best = ranking.best_first(_fused(memory.by_words(search.keywords), near, waiting))
     return [NoteHit(line, near.get(line, _FAR)) for line in best[:limit]]
 
 
@@ -102,7 +104,7 @@ def messages(
         among = f"channel_id IN (SELECT value FROM json_each(:joined)) AND {wanted('v.event_seq')}"
         near = vectors.nearest(db, MESSAGES, search.vector, among, values)
     by_words = _by_words(db, "message_index", joined, search.keywords, wanted("+i.rowid"), values)
-    scores = _fused(by_words, near, vectors.missing_among(db, MESSAGES, by_words) if near else ())
+    scores = _fused(by_words, near, vectors.missing_among(db, MESSAGES, by_words))
     if with_neighbours:
         scores = _shared_with_neighbours(db, scores, wanted("n.event_seq"), values)
     least = _LEAST_SHARE * max(scores.values(), default=0)
@@ -123,7 +125,8 @@ def session_events(db: Reader, search: Search, limit: int) -> list[SessionHit]:
     near: dict[int, Near] = {}
     if search.vector:
         near = vectors.nearest(db, SESSIONS, search.vector, f"bot_slug = :slug AND {wanted('v.log_seq')}", values)
-    scores = _fused(_by_words(db, "session_index", [search.slug], search.keywords, wanted("+i.rowid"), values), near)
+    by_words = _by_words(db, "session_index", [search.slug], search.keywords, wanted("+i.rowid"), values)
+    scores = _fused(by_words, near, vectors.missing_among(db, SESSIONS, by_words))
     hits = []
     for seq in ranking.best_first(scores)[:limit]:
         session_id, at = db.row("SELECT session_id, at FROM session_events WHERE seq = ?", (seq,))
@@ -133,9 +136,9 @@ def session_events(db: Reader, search: Search, limit: int) -> list[SessionHit]:
 
 
 def _fused(
-    by_words: dict[ranking.Key, float], near: dict[ranking.Key, Near], not_embedded: Collection[ranking.Key] = ()
+    by_words: dict[ranking.Key, float], near: dict[ranking.Key, Near], not_embedded: Collection[ranking.Key]
 ) -> dict[ranking.Key, float]:
-    return ranking.fused(by_words, {key: each.cosine for key, each in near.items()}, not_embedded)
+    return ranking.fused(by_words, {key: each.cosine for key, each in near.items()}, not_embedded if near else ())
 
 
 def _by_words(
