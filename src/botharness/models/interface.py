@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
@@ -10,8 +10,10 @@ from botharness.core.errors import Refusal
 from botharness.core.records import Record
 from botharness.models.surrogates import Joiner
 
-#: No request comes near this. A count past it is a server's mistake, and would in time overflow a sum.
-_MOST_TOKENS = 10**9
+Number = TypeVar("Number", int, float)
+
+#: No request comes near these. A figure past them is a server's mistake, and would in time overflow a sum.
+_MOST_TOKENS, _MOST_DOLLARS = 10**9, 10_000
 
 
 class Route(Record, frozen=True):
@@ -66,17 +68,25 @@ class Usage(Record, frozen=True):
     cached_input: int | None = None
     cache_write: int | None = None
     output: int | None = None
+    #: What was charged, from a gateway that says so.
+    dollars: float | None = None
+
+    @property
+    def counts(self) -> tuple[int, int, int, int]:
+        """The tokens, with zero for unknown."""
+        return self.input or 0, self.cached_input or 0, self.cache_write or 0, self.output or 0
 
     def plausible(self) -> "Usage":
-        """Without the counts that cannot be true."""
+        """Without the figures that cannot be true."""
         prompt, output = _within(self.input, _MOST_TOKENS), _within(self.output, _MOST_TOKENS)
+        dollars = _within(self.dollars, _MOST_DOLLARS)
         if prompt is None:
-            return Usage(output=output)
+            return Usage(output=output, dollars=dollars)
         cached = _within(self.cached_input, prompt)
-        return Usage(prompt, cached, _within(self.cache_write, prompt - (cached or 0)), output)
+        return Usage(prompt, cached, _within(self.cache_write, prompt - (cached or 0)), output, dollars)
 
 
-def _within(count: int | None, most: int) -> int | None:
+def _within(count: Number | None, most: int) -> Number | None:
     return count if count is not None and 0 <= count <= most else None
 
 

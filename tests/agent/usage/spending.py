@@ -7,10 +7,10 @@ from tests.bots.plans.routes import give_plan, route
 OUTPUT_DOLLARS = 10
 
 
-def using(answer, prompt=None, output=None, cached=None):
+def using(answer, prompt=None, output=None, cached=None, **more):
     usage = {"prompt_tokens": prompt, "completion_tokens": output, "prompt_tokens_details": {"cached_tokens": cached}}
     ending = {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}]}
-    return answer + raw(ending if prompt is None else ending | {"usage": usage}, b"data: [DONE]\n\n")
+    return answer + raw(ending if prompt is None else ending | {"usage": usage | more}, b"data: [DONE]\n\n")
 
 
 def costing(answer, dollars):

@@ -4,7 +4,7 @@ import pytest
 
 from botharness.core.errors import Refusal
 from botharness.testing import Chat, Gate, call, send, sleep, wait_for
-from tests.agent.usage.spending import costing, run_on
+from tests.agent.usage.spending import costing, run_on, using
 from tests.bots.plans.routes import give_plan, route
 
 
@@ -124,6 +124,14 @@ def test_models_that_a_cap_cannot_count_are_named(host, chat, model):
     assert host.call("unpricedModels", slug=chat.slug)["models"] == ["compatible:scripted"]
     give_plan(chat, route(model, "gpt-4o"), fallbacks=[route(model, "homemade"), {"provider": "ollama", "model": "x"}])
     assert host.call("unpricedModels", slug=chat.slug)["models"] == ["compatible:homemade"]
+
+
+def test_the_default_cap_holds_for_a_model_that_has_no_list_price_but_tells_its_charge(host, chat, model):
+    model.play(using(send("Done"), 10, 5, cost=21))
+    assert chat.ask("one") == ["Done"]
+    assert chat.ask("two") == []
+    assert host.call("cappedBots")["slugs"] == [chat.slug]
+    assert len(model.requests) == 1
 
 
 def test_a_pricing_failure_is_told_and_loses_nothing(host, chat, model, monkeypatch):

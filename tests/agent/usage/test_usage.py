@@ -74,6 +74,7 @@ def test_a_price_follows_the_seller_the_hour_and_the_size():
     assert price("google", "gemini-1.5-pro", 300_000) == pytest.approx(6 * price("google", "gemini-1.5-pro"))
     assert price("compatible", "llama-3.3-70b-versatile", address="https://api.groq.com/openai/v1") > 0
     assert price("openrouter", "openrouter/auto") is None
+    assert price("anthropic", "a-later-model") == price("anthropic", PROVIDERS["anthropic"].default_model)
 
 
 def test_every_vendor_has_a_price_for_its_default_model():
@@ -84,6 +85,23 @@ def test_every_vendor_has_a_price_for_its_default_model():
     ]
     unpriced = [each.model for each in routes if not dollars(Billable(each, Usage(1000), datetime.now(UTC)))]
     assert unpriced == ["openrouter/auto"]
+
+
+@pytest.mark.parametrize(
+    ("told", "cost"),
+    [
+        ({"cost": 0.5, "is_byok": False, "cost_details": {"upstream_inference_cost": 0.5}}, 0.5),
+        ({"cost": 0.1, "is_byok": True, "cost_details": {"upstream_inference_cost": 2}}, 2.1),
+        ({"cost": 0}, 0),
+        ({"cost": -1}, 0.01),
+        ({"cost": {"total_cost": 3}}, 0.01),
+    ],
+)
+def test_what_a_gateway_says_it_charged_counts_over_the_list_price(chat, model, told, cost):
+    run_on(chat, model)
+    model.play(using(send("a"), 0, 1000, **told))
+    chat.ask("a")
+    assert usage_of(chat)["totals"]["cost"] == pytest.approx(cost)
 
 
 def test_a_model_on_this_machine_costs_nothing(chat, model):

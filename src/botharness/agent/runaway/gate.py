@@ -1,7 +1,5 @@
 """Lets a model request start only while its cause is under the limit."""
 
-from msgspec.structs import astuple
-
 from botharness.agent.runaway import cards
 from botharness.agent.usage.price_list import Billable, is_free
 from botharness.agent.usage.pricer import Pricer
@@ -48,7 +46,7 @@ class WorkLimit(RequestGate, Hold):
     async def _dollars(self, spent: list[Spent]) -> float | None:
         """A price depends on a request's size, so each model's average request is priced. None if one is unknown."""
         paid = [each for each in spent if not is_free(each.route)]
-        averages = (Usage(*(tokens // each.requests for tokens in astuple(each.usage))) for each in paid)
+        averages = (Usage(*(tokens // each.requests for tokens in each.usage.counts)) for each in paid)
         now = self._clock.now()
         billables = [to_json(Billable(each.route, usage, now)) for each, usage in zip(paid, averages, strict=True)]
         try:

@@ -35,7 +35,7 @@ class Spending(NamedTuple):
 
 def fold(tx: Transaction, attempt: Attempted) -> None:
     session, route, usage = attempt.session, attempt.route, (attempt.usage or Usage()).plausible()
-    at, free = tx.moment, is_free(route)
+    at, cost = tx.moment, 0.0 if is_free(route) else usage.dollars
     day_id = tx.value(
         _FOLD,
         (
@@ -43,10 +43,10 @@ def fold(tx: Transaction, attempt: Attempted) -> None:
             *(1, attempt.failed, usage.input is None or usage.output is None),
             *(usage.input, usage.cached_input, usage.cache_write, usage.output),
             None if usage.cached_input is None else usage.input,
-            0.0 if free else None,
+            cost,
         ),
     )
-    if not free and usage != Usage():
+    if cost is None and usage != Usage():
         sql = "INSERT INTO usage_to_price (day_id, request) VALUES (?, ?)"
         tx.execute(sql, (day_id, to_json(Billable(route, usage, at))))
 
@@ -67,9 +67,9 @@ def add_costs(tx: Transaction, costs: Iterable[tuple[int, float | None]]) -> Non
 
 def spending(db: Reader, payer: Payer, day: date) -> Spending:
     sql = f"""
-        SELECT total(cost), total((
+        SELECT total(cost), (
             SELECT total(request ->> '$.usage.input') * ?3 + total(request ->> '$.usage.output') * ?4
-            FROM usage_to_price WHERE day_id = d.id))
+            FROM usage_to_price WHERE day_id IN (SELECT id FROM {_days_of(payer)}))
         FROM {_days_of(payer)}"""
     known, waiting = db.row(sql, (payer, day.isoformat(), _DEAREST_INPUT, _DEAREST_OUTPUT))
     return Spending(round(known, 9), waiting)
@@ -84,7 +84,7 @@ def average_cost(db: Reader, payer: Payer, day: date) -> float:
 
 
 def _days_of(payer: Payer) -> str:
-    sharing = "IN (SELECT slug FROM bots EXCEPT SELECT bot_slug FROM spend_caps WHERE is_own)"
+    sharing = "NOT IN (SELECT bot_slug FROM spend_caps WHERE is_own)"
     return f"usage_days d WHERE bot_slug {'= ?1' if payer else sharing} AND day = ?2"
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 from botharness.agent.usage import caps, ledger, report
 from botharness.agent.usage.days import day_of
 from botharness.agent.usage.meter import Meter, Pricing
-from botharness.agent.usage.price_list import Billable, is_free
+from botharness.agent.usage.price_list import Billable, needs_price
 from botharness.agent.usage.pricer import Pricer
 from botharness.agent.usage.report import MAX_DAYS, Filter, UsageReport, UsageRole
 from botharness.bots.identity import store as bots
@@ -134,7 +134,7 @@ def default_spend_cap_set(tx: Transaction, /, dollars: caps.Dollars | None) -> D
 async def unpriced_models(db: Database, models: Models, pricer: Pricer, clock: Clock, /, slug: Slug) -> UnpricedModels:
     """The models that a Bot is set to use and that have no known price. A cap cannot count their requests."""
     plan = db.read(plans.get, db.read(bots.get, slug).slug).plan
-    routes = [route for route in (plan.routes if plan else [models.route]) if route and not is_free(route)]
+    routes = [route for route in (plan.routes if plan else [models.route]) if route and needs_price(route)]
     samples = [to_json(Billable(route, Usage(input=1, output=1), clock.now())) for route in routes]
     costs = await pricer.dollars(samples) if samples else []
     return UnpricedModels(sorted({name_of(route) for route, cost in zip(routes, costs, strict=True) if cost is None}))

@@ -6,6 +6,7 @@ from datetime import datetime
 from botharness.core.child_program import serve
 from botharness.core.records import Record
 from botharness.models.interface import Route, Usage
+from botharness.models.providers import PROVIDERS
 
 
 class Billable(Record, frozen=True):
@@ -21,7 +22,13 @@ def is_free(route: Route) -> bool:
     return route.provider in ("local", "lmstudio", "vllm")
 
 
+def needs_price(route: Route) -> bool:
+    """OpenRouter says what it charged for each request."""
+    return not is_free(route) and route.provider != "openrouter"
+
+
 def dollars(request: Billable) -> float | None:
+    """A vendor's model that is newer than the table counts as its default one, or no cap would hold for it."""
     import genai_prices
 
     route, usage = request.route, request.usage
@@ -36,10 +43,12 @@ def dollars(request: Billable) -> float | None:
     # An address that the table does not know is taken for a gateway to the model's own maker.
     with suppress(LookupError):
         seller = prices.find_provider(None, None, route.base_url).id
-    try:
-        return float(prices.calc(tokens, route.model, seller, None, request.at).total_price)
-    except (LookupError, ValueError):
-        return None
+    vendor = PROVIDERS.get(route.provider)
+    default = vendor.default_model if vendor and vendor.kind in ("hosted", "cloud") else None
+    for model in filter(None, (route.model, default)):
+        with suppress(LookupError, ValueError):
+            return float(prices.calc(tokens, model, seller, None, request.at).total_price)
+    return None
 
 
 if __name__ == "__main__":

@@ -85,4 +85,5 @@ MIGRATIONS = [
         ALTER TABLE usage_by_purpose RENAME TO usage_days;
         """,
     ),
+    Migration(26, "CREATE INDEX usage_days_by_day ON usage_days (day, bot_slug, cost)"),
 ]

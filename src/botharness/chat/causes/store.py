@@ -141,7 +141,7 @@ def count(tx: Transaction, attempt: Attempted) -> None:
     sql = """
         INSERT INTO cause_usage VALUES (?1, ?2, 1, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET requests = requests + 1,
         input = input + ?3, cached_input = cached_input + ?4, cache_write = cache_write + ?5, output = output + ?6"""
-    tx.execute(sql, (cause_id, to_json(attempt.route), *(each or 0 for each in msgspec.structs.astuple(usage))))
+    tx.execute(sql, (cause_id, to_json(attempt.route), *usage.counts))
 
 
 def mark_asking(tx: Transaction, cause: Cause, card: EventId) -> None:

@@ -42,6 +42,10 @@ class _InputDetails(msgspec.Struct):
     cache_write_tokens: int | None = None
 
 
+class _CostDetails(msgspec.Struct):
+    upstream_inference_cost: float | None = None
+
+
 class Counts(msgspec.Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
@@ -50,6 +54,10 @@ class Counts(msgspec.Struct):
     prompt_cache_hit_tokens: int | None = None
     cached_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
+    #: OpenRouter's charge. With the person's own key for the vendor, it is only a fee on top of the vendor's.
+    cost: Any = None
+    is_byok: bool | None = None
+    cost_details: _CostDetails | None = None
 
     def after(self, earlier: Usage | None) -> Usage | None:
         """Counts are running totals. A server that does not count sends zeros."""
@@ -65,7 +73,11 @@ class Counts(msgspec.Struct):
             cached_input=cached,
             cache_write=_first(details.cache_write_tokens, self.cache_creation_input_tokens, known.cache_write),
             output=_first(output, known.output),
+            dollars=self.cost + self._vendors_charge() if isinstance(self.cost, int | float) else known.dollars,
         )
+
+    def _vendors_charge(self) -> float:
+        return (self.is_byok and self.cost_details and self.cost_details.upstream_inference_cost) or 0.0
 
 
 class Choice(msgspec.Struct):
