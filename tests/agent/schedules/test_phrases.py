@@ -88,6 +88,18 @@ def test_what_is_not_exact_is_refused(words):
         cadence_of(words, NOW)
 
 
+@pytest.mark.parametrize("words", ["tomorrow at 6:30", "明天6点", "every day at 6:30", "Friday at 5"])
+def test_an_hour_that_may_be_early_or_late_needs_am_or_pm(words):
+    with pytest.raises(InvalidInput, match="Add am or pm"):
+        cadence_of(words, NOW)
+
+
+def test_such_an_hour_is_clear_once_its_morning_has_passed():
+    assert (moment("at 6:30"), moment("today at 5")) == ("01-06 18:30", "01-06 17:00")
+    with pytest.raises(InvalidInput, match="Add am or pm"):
+        cadence_of("at 6:30", NOW.replace(hour=22))
+
+
 def test_an_hour_is_an_hour_when_the_clocks_change():
     assert moment("in 2 hours", datetime(2027, 3, 28, 1, 0, tzinfo=BERLIN)) == "03-28 04:00"
 

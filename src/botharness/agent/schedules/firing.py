@@ -57,7 +57,7 @@ def begin(tx: Transaction, secrets: Secrets, schedule: Schedule, run: Run) -> No
         record(tx, schedule, run, "merged")
     elif schedule.check:
         store.set_open_run(tx, schedule, run)
-    elif schedule.verbatim and reminders.send(tx, secrets, schedule, run.due_at if _is_late(tx, run) else None):
+    elif schedule.verbatim and reminders.send(tx, secrets, schedule, _due_if_late(tx, run)):
         record(tx, schedule, run, "sent")
     else:
         wake(tx, schedule, run)
@@ -66,7 +66,7 @@ def begin(tx: Transaction, secrets: Secrets, schedule: Schedule, run: Run) -> No
 
 def wake(tx: Transaction, schedule: Schedule, run: Run, findings: str | None = None) -> None:
     labels: dict[str, str] = {}
-    if _is_late(tx, run):
+    if _due_if_late(tx, run):
         labels |= {"late": "true", "due": time_zone.spell(run.due_at, time_zone.of_human(tx))}
     if findings:
         labels["check_output"] = "untrusted"
@@ -84,13 +84,13 @@ def reword(tx: Transaction, schedule: Schedule, old_prompt: str) -> None:
 
 
 def record(tx: Transaction, schedule: Schedule, run: Run, outcome: FiringOutcome, output: str | None = None) -> None:
-    due_at = run.due_at if _is_late(tx, run) else None
+    due_at = _due_if_late(tx, run)
     history.add(tx, schedule, Firing(tx.now, outcome, due_at, run.missed, run.cause == "human", output))
 
 
-def _is_late(tx: Transaction, run: Run) -> bool:
+def _due_if_late(tx: Transaction, run: Run) -> Timestamp | None:
     delay = tx.moment - datetime.fromisoformat(run.due_at)
-    return run.cause == "timer" and (delay > _LATE_AFTER or run.missed > 0)
+    return run.due_at if run.cause == "timer" and (delay > _LATE_AFTER or run.missed > 0) else None
 
 
 def _post(tx: Transaction, schedule: Schedule, after_prompt: str, labels: dict[str, str]) -> None:

@@ -25,6 +25,7 @@ _ASKING = r"(?:remind (?:me|us)|reminder(?: for)?|提醒我)\s*"
 _LONGEST, LONGEST_REQUEST = 200, 1000
 #: How long ago the model may have been told the time.
 _THINKING_MINUTES = 5
+_EARLY_HOURS = range(4, 7)
 _DAY, _WEEK = 24 * 60, 7 * 24 * 60
 _MINUTES_IN = {"s": 1 / 60, "m": 1, "h": 60, "d": _DAY, "w": _WEEK}
 _UNIT = r"(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])"
@@ -39,6 +40,10 @@ class _Unclear(ValueError):
     pass
 
 
+class _HalfOfDayUnclear(_Unclear):
+    pass
+
+
 def cadence_of(words: str, now: datetime) -> Cadence:
     """`now` is in the Human's zone. The result is not yet settled."""
     if re.fullmatch(_CRON, one_line(words)):
@@ -46,9 +51,13 @@ def cadence_of(words: str, now: datetime) -> Cadence:
     with suppress(ValueError):
         if ":" in words and datetime.fromisoformat(words.strip()):
             return Cadence(at=words)
-    with suppress(ValueError, OverflowError):
+    try:
         if len(words) <= _LONGEST:
             return _Phrase(simplified(words), now).cadence()
+    except _HalfOfDayUnclear:
+        raise InvalidInput("{words!r} could be early or late in the day. Add am or pm.", words=words) from None
+    except (ValueError, OverflowError):
+        pass
     raise InvalidInput("{words!r} does not say exactly when. {advice}", words=shorten(words, 60), advice=_ADVICE)
 
 
@@ -105,7 +114,7 @@ class _Phrase:
     def _recurring(self) -> Cadence:
         if self._days_of_month == [] or self._minutes not in (0, _WEEK if self._weekdays else _DAY):
             raise _Unclear
-        clock, days = self._times[0], ",".join(str((each + 1) % 7) for each in self._weekdays)
+        clock, days = self._certain(self._times[0]), ",".join(str((each + 1) % 7) for each in self._weekdays)
         days_of_month = ",".join(self._days_of_month or "*")
         return Cadence(cron=f"{clock.minute} {clock.hour} {days_of_month} * {days.replace('1,2,3,4,5', '1-5') or '*'}")
 
@@ -122,7 +131,14 @@ class _Phrase:
         fitting = (day for day in days if not self._weekdays or day.weekday() in self._weekdays)
         if not (moments := [datetime.combine(day, clock) for day in fitting for clock in self._times]):
             raise _Unclear
-        return Cadence(at=next((each for each in moments if each > now), moments[0]).isoformat())
+        moment = next((each for each in moments if each > now), moments[0])
+        return Cadence(at=datetime.combine(moment, self._certain(moment.time())).isoformat())
+
+    def _certain(self, clock: time) -> time:
+        """A bare "6:30" is as often an alarm as it is dinner, unless that morning has passed."""
+        if len(self._times) > 1 and clock.hour in _EARLY_HOURS:
+            raise _HalfOfDayUnclear
+        return clock
 
     def _take(self, pattern: str) -> list[Any]:
         found, self._rest = re.findall(pattern, self._rest), re.sub(pattern, " ", self._rest)
@@ -157,4 +173,4 @@ class _Phrase:
             return [time(hour, minute)]
         if halves:
             return [time(hour % 12 + 12 * ("am" not in halves), minute)]
-        return [time(each, minute) for each in (hour, hour + 12) if 7 <= each < 24]
+        return [time(each, minute) for each in (hour, hour + 12) if _EARLY_HOURS.start <= each < 24]
