@@ -39,6 +39,18 @@ def test_one_that_is_hidden_far_down_or_new_is_masked_too(chat, model, tmp_path,
     assert model.requests[-1].results == ["SIGNING=[redacted]"]
 
 
+@pytest.mark.parametrize("tool", ["bash", "grep"])
+def test_one_among_very_many_folders_is_masked(chat, model, tmp_path, tool):
+    chat.grant(code := tmp_path / "code")
+    for number in range(600):
+        (code / f"p{number:03}").mkdir()
+    (code / "p599/.env").write_text(f"SIGNING={KEY}\n")
+    arguments = {"command": f"grep -rh SIGNING {code}"} if tool == "bash" else {"pattern": "SIGNING", "path": str(code)}
+    model.play(call(tool, **arguments), text("Done"))
+    assert chat.ask("go") == ["Done"]
+    assert model.requests[-1].results[0].endswith("SIGNING=[redacted]")
+
+
 def test_a_quoted_password_is_masked_inside_json(chat, model, tmp_path):
     chat.grant(project := tmp_path / "project")
     (project / ".env").write_text('DB_PASSWORD="pear"\nADMIN_PASSWORD=plum\\\n')

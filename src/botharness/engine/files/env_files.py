@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,8 +19,8 @@ _NAME = re.compile(r"(?i)(?!.*\b(example|sample|template|dist)\b)(\.env(rc|[._-]
 _NOT_THE_HUMANS = re.compile(r"node_modules|__pycache__|\.?venv|site-packages|vendor|target|\.(git|tox|next|\w*cache)")
 _WORD = re.compile(r"""[^\s"'`;|&<>()=]+""")
 _OUTPUT = re.compile(r"""(?:>|\btee(?: +-\S+)*)[ "']*([^\s"';|&<>()]+)""")
-#: Of each root, nearest first.
-_MOST_FOLDERS = 500
+#: So many folders of a root are searched before every call. A search of the others holds for a multiple of its time.
+_NEAREST_FOLDERS, _REST_BETWEEN_SEARCHES = 500, 200
 _LARGEST_BYTES = 256 * 1024
 
 
@@ -50,14 +51,14 @@ def folders_of(roots: Roots) -> list[Path]:
     return [root.path for root in roots.all if not root.path.is_relative_to(roots.profile)]
 
 
-def learn(secrets: Secrets, roots: Roots, starts: Iterable[str]) -> None:
-    """`starts` are where a tool works, which may lie deeper than the search of a root goes."""
-    folders = folders_of(roots)
+def learn(secrets: Secrets, roots: Roots, starts: Iterable[str], *, anywhere: bool = False) -> None:
+    """Searches all of `starts`, where a tool works, and the top of each root, or all of it for work done `anywhere`."""
+    folders = dict.fromkeys(folders_of(roots), anywhere)
     for start in starts:
         with suppress(Refusal):
-            folders.append(roots.locate(start).path)
-    for folder in dict.fromkeys(folders):
-        for file in [str(folder)] if is_one(folder.name) else _under(str(folder)):
+            folders[roots.locate(start).path] = True
+    for folder, is_whole in folders.items():
+        for file in [str(folder)] if is_one(folder.name) else _under(str(folder), is_whole):
             with suppress(Refusal, OSError):
                 if os.stat(file).st_size <= _LARGEST_BYTES:  # noqa: PTH116
                     secrets.hide(masks_for(files.read_text(roots.locate(file))))
@@ -83,20 +84,48 @@ def masks_for(text: str) -> dict[str, str]:
     return masks
 
 
-def _under(root: str) -> Iterator[str]:
+def _under(root: str, is_whole: bool) -> Iterator[str]:
     waiting = deque([root])
-    for _ in range(_MOST_FOLDERS):
+    for _ in range(_NEAREST_FOLDERS):
         if not waiting:
             return
         with suppress(OSError):
             folder = waiting.popleft()
-            found, inner = _listing(folder, os.stat(folder).st_mtime_ns)  # noqa: PTH116 (several times quicker)
+            found, inner = _remembered_listing(folder, os.stat(folder).st_mtime_ns)  # noqa: PTH116 (much quicker)
             yield from found
-            waiting += inner[:_MOST_FOLDERS]
+            waiting += inner
+    if is_whole:
+        yield from _far_search(root).files(waiting)
 
 
-@lru_cache(maxsize=8 * _MOST_FOLDERS)
-def _listing(folder: str, _changed_at: int) -> tuple[list[str], list[str]]:
+class _FarSearch:
+    def __init__(self) -> None:
+        self._found: list[str] = []
+        self._due = 0.0
+
+    def files(self, waiting: deque[str]) -> list[str]:
+        if (started := time.monotonic()) >= self._due:
+            found = []
+            while waiting:
+                with suppress(OSError):
+                    here, inner = _listing(waiting.pop())
+                    found += here
+                    waiting += inner
+            self._found, self._due = found, started + (time.monotonic() - started) * _REST_BETWEEN_SEARCHES
+        return self._found
+
+
+@lru_cache(maxsize=256)
+def _far_search(_root: str) -> _FarSearch:
+    return _FarSearch()
+
+
+@lru_cache(maxsize=8 * _NEAREST_FOLDERS)
+def _remembered_listing(folder: str, _changed_at: int) -> tuple[list[str], list[str]]:
+    return _listing(folder)
+
+
+def _listing(folder: str) -> tuple[list[str], list[str]]:
     """Its `.env` files, and the folders to look in next."""
     with os.scandir(folder) as scan:
         entries = [(each, each.is_dir(follow_symlinks=False)) for each in scan]

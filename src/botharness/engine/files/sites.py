@@ -83,8 +83,9 @@ class Sites:
         async with self._leases.holding(is_allowed):
             if site is None:
                 named = [posixpath.join(path, name) for name in procedure.named_env_files]
-                await self._learn_secrets(held, path, *named)
-                writing = self._observer.observing(session, held, procedure.target(held), is_job=procedure.is_job)
+                target = procedure.target(held)
+                await self._learn_secrets(held, path, *named, anywhere=procedure.effects and not target)
+                writing = self._observer.observing(session, held, target, is_job=procedure.is_job)
                 async with writing if procedure.effects else nullcontext():
                     result = await procedure.run(held, self._services)
                 if named:  # It may have just made one.
@@ -99,10 +100,10 @@ class Sites:
         """Goes around a write on this machine that no procedure makes. Without a `path`, it may touch any root."""
         roots = self._authority.roots(session)
         if not path:
-            await self._learn_secrets(roots)
+            await self._learn_secrets(roots, anywhere=True)
         async with self._observer.observing(session, roots, (lambda: path) if path else None, is_job=False):
             yield
 
-    async def _learn_secrets(self, roots: Roots, *starts: str) -> None:
+    async def _learn_secrets(self, roots: Roots, *starts: str, anywhere: bool = False) -> None:
         if env_files.folders_of(roots):
-            await asyncio.to_thread(env_files.learn, self._services[Secrets], roots, starts)
+            await asyncio.to_thread(env_files.learn, self._services[Secrets], roots, starts, anywhere=anywhere)
