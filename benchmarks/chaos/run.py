@@ -160,7 +160,8 @@ def _settle(people):
 def _gather(people, provider, counts, came_to_rest):
     host = people.host
     for chat in people.chats:
-        host.call("memoryRecoveryHistory", slug=chat.slug)  # Refused if a kill has damaged the repository.
+        for method in ("memoryChanges", "memoryRecoveryHistory"):
+            host.call(method, slug=chat.slug)  # Refused if a kill has damaged the repository or the checkpoints.
     timelines = {each: _timeline(host, each) for each in {*people.streamed, *provider.channels.values()}}
     replies = filter(None, (reply_in(each) for channel in {*provider.channels.values()} for each in timelines[channel]))
     return Evidence(

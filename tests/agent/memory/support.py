@@ -26,6 +26,21 @@ def commit(folder, contents, message="Change"):
     return git(folder, "rev-parse", "HEAD")
 
 
+def history(chat):
+    return chat.host.call("memoryRecoveryHistory", slug=chat.slug)["checkpoints"]
+
+
+def restore(chat, checkpoint, current=None):
+    current = current or history(chat)[0]
+    return chat.host.call(
+        "memoryRestore", slug=chat.slug, checkpointId=checkpoint["id"], expectedCurrentId=current["id"]
+    )
+
+
+def store_of(chat):
+    return chat.memory.with_name("checkpoints")
+
+
 def state_of(folder):
     """Everything that a restore must bring back."""
     found = (path for path in folder.rglob("*") if ".git" not in path.parts and (path.is_symlink() or path.is_file()))

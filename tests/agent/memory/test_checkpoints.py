@@ -4,24 +4,14 @@ import shutil
 import subprocess
 import sys
 
+import pygit2
 import pytest
 
-from botharness.agent.memory import checkpoints
+from botharness.agent.memory import checkpoint_store
 from botharness.core.errors import Refusal
 from botharness.testing import Gate, call, send, wait_for
-from tests.agent.memory.support import commit, git, state_of
+from tests.agent.memory.support import commit, git, history, restore, state_of, store_of
 from tests.support import lay_out
-
-
-def history(chat):
-    return chat.host.call("memoryRecoveryHistory", slug=chat.slug)["checkpoints"]
-
-
-def restore(chat, checkpoint, current=None):
-    current = current or history(chat)[0]
-    return chat.host.call(
-        "memoryRestore", slug=chat.slug, checkpointId=checkpoint["id"], expectedCurrentId=current["id"]
-    )
 
 
 def test_a_checkpoint_follows_the_bots_work_and_stages_nothing(chat, model):
@@ -29,7 +19,7 @@ def test_a_checkpoint_follows_the_bots_work_and_stages_nothing(chat, model):
     index = (chat.memory / ".git/index").read_bytes()
     model.play(call("write", path="note.md", content="x"), send("Done"))
     chat.ask("go")
-    wait_for(lambda: git(chat.memory, "show", "refs/botharness/recovery/2:note.md", check=False) == "x")
+    wait_for(lambda: git(store_of(chat), "show", "refs/botharness/recovery/2:note.md", check=False) == "x")
     assert (history(chat)[0]["origin"], history(chat)[0]["changed"]) == ("agent-session", ["note.md"])
     assert git(chat.memory, "status", "--porcelain") == "?? note.md"
     assert git(chat.memory, "rev-list", "--count", "HEAD") == "1"
@@ -99,12 +89,19 @@ def test_a_restore_is_refused_when_stale_or_during_a_turn(chat, model):
     assert (chat.memory / "new.md").exists()
 
 
-def test_only_the_latest_are_kept(chat, monkeypatch):
-    monkeypatch.setattr(checkpoints, "KEPT", 3)
-    for number in range(5):
-        lay_out(chat.memory, {"a.md": f"{number}" * number})
-        history(chat)
-    assert len(git(chat.memory, "for-each-ref", "refs/botharness").splitlines()) == 3
+def test_only_the_latest_are_kept_and_the_rest_leave_the_disk(chat, monkeypatch):
+    monkeypatch.setattr(checkpoint_store, "KEPT", 3)
+    history(chat)
+    for number in range(2, 8):
+        lay_out(chat.memory, {"a.md": f"version {number}"})
+        *_, oldest = kept = history(chat)
+    assert len(kept) == 3
+    store = pygit2.Repository(store_of(chat))
+    held = {store.odb.read(oid)[1] for oid in store.odb}
+    assert [number for number in range(2, 8) if b"version %d" % number in held] == [4, 5, 6, 7]
+    git(store_of(chat), "fsck", "--full")
+    restore(chat, oldest)
+    assert (chat.memory / "a.md").read_text() == "version 5"
 
 
 def test_nothing_that_the_repository_configures_runs_or_leads_elsewhere(host, chat, tmp_path):
@@ -125,20 +122,18 @@ def test_nothing_that_the_repository_configures_runs_or_leads_elsewhere(host, ch
     assert [file.name for file in (tmp_path / "elsewhere").iterdir()] == ["private.txt"]
 
 
-@pytest.mark.parametrize("damage", ["removed", "linked", "pipe", "alternates"])
+@pytest.mark.parametrize("damage", ["linked", "pipe", "alternates"])
 def test_a_repository_that_cannot_be_used_is_named_and_the_bot_goes_on(host, chat, model, tmp_path, damage):
     history(chat)
-    if damage == "removed":
-        shutil.rmtree(chat.memory / ".git")
-    elif damage == "linked":
-        (chat.memory / ".git/refs/botharness").rename(tmp_path / "refs")
-        (chat.memory / ".git/refs/botharness").symlink_to(tmp_path / "refs")
+    if damage == "linked":
+        (chat.memory / ".git/refs/heads").rename(tmp_path / "refs")
+        (chat.memory / ".git/refs/heads").symlink_to(tmp_path / "refs")
     elif damage == "pipe":
         os.mkfifo(chat.memory / ".gitignore")
     else:
         lay_out(chat.memory, {".git/objects/info/alternates": str(tmp_path)})
-    with pytest.raises(Refusal, match="Git"):
-        history(chat)
+    with pytest.raises(Refusal, match="Git was not used"):
+        host.call("memoryChanges", slug=chat.slug)
     model.play(send("Still here"))
     assert chat.ask("hi") == ["Still here"]
     assert host.call("memoryFile", slug=chat.slug, path="MEMORY.md")["text"] == ""

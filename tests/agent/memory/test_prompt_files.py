@@ -1,5 +1,5 @@
 from botharness.testing import call, send, text
-from tests.agent.memory.support import git
+from tests.agent.memory.support import git, store_of
 from tests.agent.schedules.timekeeping import use
 from tests.chat.groups.team import span
 from tests.support import files_with, lay_out
@@ -48,7 +48,7 @@ def test_a_key_that_the_bot_reads_and_saves_stays_out_of_git(host, chat, model, 
     model.play(call("read", path=str(tmp_path / "project/env")), save, send("Saved"))
     chat.ask("save my settings")
     host.call("memoryRecoveryHistory", slug=chat.slug)
-    history = git(chat.memory, "log", "--all", "--patch", "-m")
+    history = git(store_of(chat), "log", "--all", "--patch", "-m")
     assert "KEY=[redacted]" in history
     assert model.API_KEY not in history
 
@@ -72,7 +72,7 @@ def test_a_key_that_is_printed_saved_sent_or_pasted_is_in_no_prompt_log_commit_o
     host.call("memoryRecoveryHistory", slug=chat.slug)
     host.stop()
     assert files_with(host.home, key) == []
-    history = git(chat.memory, "log", "--all", "--patch", "-m")
+    history = git(store_of(chat), "log", "--all", "--patch", "-m")
     assert "Key: " not in history
 
     host.start()

@@ -25,14 +25,17 @@ def save(memory):
 
 
 def capture(memory):
-    with repository.opened(memory) as opened:
-        checkpoints.capture(opened, "host-observation", NOW)
+    checkpoints.capture(memory, "host-observation", NOW, print)
 
 
 def restore(memory):
-    with repository.opened(memory) as opened:
-        newest, *_, oldest = checkpoints.every(opened)
-        checkpoints.restore(opened, oldest.id, newest.id, NOW)
+    newest, *_, oldest = checkpoints.every(memory)
+    checkpoints.restore(memory, oldest.id, newest.id, NOW, print)
+
+
+def mend(memory):
+    with suppress(OSError):
+        repository.complete(memory)
 
 
 def track(memory):
@@ -54,15 +57,15 @@ def memory(tmp_path):
     return memory
 
 
-@pytest.mark.parametrize("change", [save, capture, restore, track])
+@pytest.mark.parametrize("change", [save, capture, restore, mend, track])
 def test_no_change_follows_a_link(memory, tmp_path, monkeypatch, change):
     git(memory, "pack-refs", "--all", "--no-prune")
     lay_out(memory, {"new.md": "for a checkpoint to hold"} if change is capture else {})
-    shutil.copytree(memory, pristine := tmp_path / "pristine")
+    shutil.copytree(memory.parent, pristine := tmp_path / "pristine")
     monkeypatch.setattr(repository, "_require_self_contained", lambda _: None)
     for name in ("", "objects", "index", "HEAD", "packed-refs", "refs", "refs/heads/main", "logs", "logs/HEAD"):
-        shutil.rmtree(memory)
-        shutil.copytree(pristine, memory)
+        shutil.rmtree(memory.parent)
+        shutil.copytree(pristine, memory.parent)
         (outside := tmp_path / f"outside {name.replace('/', ' ')}").mkdir()
         (memory / ".git" / name).rename(outside / "target")
         (memory / ".git" / name).symlink_to(outside / "target")
@@ -114,7 +117,7 @@ def test_a_memory_is_read_but_not_changed_on_a_disk_with_no_room_for_a_folder(me
     before = contents(memory)
     monkeypatch.setattr(Path, "mkdir", no_room)  # A full tmpfs still makes folders, and a full ext4 does not.
     with repository.opened(memory) as opened:
-        assert (repository.head(opened).message, len(checkpoints.every(opened))) == ("Change\n", 2)
+        assert (repository.head(opened).message, len(checkpoints.every(memory))) == ("Change\n", 2)
     with pytest.raises(Refusal, match="No space left"):
         save(memory)
     with pytest.raises(Refusal, match="could not be saved"):

@@ -170,12 +170,16 @@ def test_a_deleted_file_does_not_travel_in_a_checkpoint(host, chat, tmp_path, fi
     git(chat.memory, "add", "staged.md")
     everything = ("cat-file", "--batch-all-objects", "--batch-check")
     slip = git(chat.memory, "hash-object", tmp_path / "slip.md").strip()
+    assert slip in git(chat.memory.with_name("checkpoints"), *everything)
+    # The first release kept them in the Memory itself.
+    git(chat.memory, "fetch", "--no-write-fetch-head", "../checkpoints", "refs/*:refs/*")
     assert slip in git(chat.memory, *everything)
     back_up(host.home, file)
     with zipfile.ZipFile(file) as archive:
         archive.extractall(tmp_path / "unzipped")
     memory = tmp_path / "unzipped/bots" / chat.slug / "memory"
     assert slip not in git(memory, *everything)
+    assert not memory.with_name("checkpoints").exists()
     assert git(memory, "show", ":staged.md") == "staged and kept"
     git(memory, "fsck", "--full")
 

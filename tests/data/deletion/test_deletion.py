@@ -47,7 +47,9 @@ def test_a_bot_goes_from_every_table_and_the_disk(host, chat, model, tmp_path):
 
 def test_memory_stays_unless_asked_and_the_default_bot_is_replaced(host):
     bot = host.call("openBot")["bot"]
+    assert host.call("memoryRecoveryHistory", slug=bot["slug"])["checkpoints"]
     assert delete(host, bot["slug"])["memoryDir"] == bot["memoryDir"]
+    assert [path.name for path in (host.home / "bots" / bot["slug"]).iterdir()] == ["memory"]
     assert (host.home / "bots" / bot["slug"] / "memory" / "SOUL.md").exists()
     assert host.call("list")["bots"] == []
     assert host.call("openBot")["bot"]["slug"] != bot["slug"]

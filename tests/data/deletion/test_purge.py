@@ -100,7 +100,7 @@ def test_copies_that_stay_are_named_and_other_peoples_words_are_left(host, chat,
     assert found["copies"][:4] == [
         {"kind": "file", "subject": str(chat.memory / "keys.md")},
         {"kind": "file", "subject": str(host.home / "of-a-plugin")},
-        {"kind": "memory-history", "subject": str(chat.memory)},
+        {"kind": "memory-history", "subject": str(chat.memory.with_name("checkpoints"))},
         {"kind": "attachment", "subject": "shared.txt"},
     ]
     assert files_with(host.home, TAIL) == [f"bots/{chat.slug}/memory/keys.md", "of-a-plugin"]

@@ -37,6 +37,7 @@ def old(tmp_path_factory):
             office = version_1.dahlia(host, model, telegram)
             chats = [atlas, birch, office.chat, version_1.elm(host), version_1.cedar(host, model)]
             assert host.query("SELECT 1 FROM sqlite_schema WHERE name = 'standing_instructions'"), "Not version 1"
+            checkpoints = host.call("memoryRecoveryHistory", slug=atlas.slug)
             host.run("backup", "export", folder / "backup")
             host.run("share", "export", atlas.slug, folder / "shared.zip", "--history", "--schedules", "--yes")
             seen, permissions = everything(host), of_each_bot(host, PERMISSIONS)
@@ -51,6 +52,7 @@ def old(tmp_path_factory):
             seen=seen,
             permissions=permissions,
             cards=cards,
+            checkpoints=checkpoints,
             memory=files_in(atlas.memory),
             rows=rows_by_table(host.home),
         )
@@ -111,6 +113,7 @@ def runs(chat, tool, **arguments):
 
 def assert_atlas_carries_on(old, atlas):
     assert files_in(atlas.memory) == old.memory
+    assert lost(old.checkpoints, atlas.host.call("memoryRecoveryHistory", slug=atlas.slug)) == []
     message = next(each for each in atlas.messages("human") if each.get("attachments"))
     assert download(atlas, message).body == version_1.ATTACHED
     assert atlas.ask("Hello, Atlas")[-1] == "Heard Hello"

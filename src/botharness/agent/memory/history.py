@@ -1,10 +1,11 @@
 """Commits and differences, for the Human to read. These functions block."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pygit2 import Blob, Commit, Oid, Patch, Repository, Tree
 from pygit2.enums import DeltaStatus, DiffOption, SortMode
@@ -19,6 +20,8 @@ from botharness.core.sentences import encodable
 from botharness.core.text import shorten
 from botharness.engine.files.decoding import as_utf8
 
+T = TypeVar("T")
+
 _MOST_CHANGES = 1000
 _MOST_LINES = 5000
 _LARGEST_DIFFED_BYTES = 1024 * 1024
@@ -32,25 +35,34 @@ class _Comparison(NamedTuple):
     left_out: list[str]
 
 
-def _comparison(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> _Comparison | None:
+def _compared(
+    memory: Path, commit_id: str | None, checkpoint_id: str | None, read: Callable[[_Comparison], T]
+) -> T | None:
     """None is for HEAD and the files as they are."""
     if commit_id and checkpoint_id:
         raise InvalidInput("Give a commit or a checkpoint, not both.")
     if commit_id:
-        commit = git.get(commit_id)
-        if not isinstance(commit, Commit):
-            raise NotFound("This Memory has no commit {commit_id}.", commit_id=commit_id)
-        before = commit.parents[0].tree if commit.parents else git[git.TreeBuilder().write()].peel(Tree)
-        return _Comparison(before, commit.tree, [])
+        with repository.opened(memory) as git:
+            commit = git.get(commit_id)
+            if not isinstance(commit, Commit):
+                raise NotFound("This Memory has no commit {commit_id}.", commit_id=commit_id)
+            before = commit.parents[0].tree if commit.parents else git[git.TreeBuilder().write()].peel(Tree)
+            return read(_Comparison(before, commit.tree, []))
     if checkpoint_id:
-        now = checkpoints.working_tree(git)
-        return _Comparison(now.tree, checkpoints.tree_of(git, checkpoint_id), now.left_out)
+        return checkpoints.compare(
+            memory, checkpoint_id, lambda now, then: read(_Comparison(now.tree, then, now.left_out))
+        )
     return None
 
 
-def changes(git: Repository, commit_id: str | None, checkpoint_id: str | None) -> MemoryChanges:
-    if not (compared := _comparison(git, commit_id, checkpoint_id)):
+def changes(memory: Path, commit_id: str | None, checkpoint_id: str | None) -> MemoryChanges:
+    if found := _compared(memory, commit_id, checkpoint_id, _changes):
+        return found
+    with repository.opened(memory) as git:
         return _uncommitted(git)
+
+
+def _changes(compared: _Comparison) -> MemoryChanges:
     diff = compared.old.diff_to_tree(compared.new, DiffOption.INCLUDE_TYPECHANGE)
     listed = [
         MemoryChange(_text(delta.new_file.raw_path), _STATUSES.get(delta.status, "modified"))
@@ -78,20 +90,24 @@ def _uncommitted(git: Repository) -> MemoryChanges:
     return MemoryChanges(listed, len(listed) + len(list(paths)), left_out)
 
 
-def diff(git: Repository, commit_id: str | None, checkpoint_id: str | None, path: str) -> FileDiff:
-    if compared := _comparison(git, commit_id, checkpoint_id):
-        old, new = _blob(compared.old, path), _blob(compared.new, path)
-    else:
+def diff(memory: Path, commit_id: str | None, checkpoint_id: str | None, path: str) -> FileDiff:
+    def read(compared: _Comparison) -> FileDiff:
+        return _diff(_blob(compared.old, path), _blob(compared.new, path))
+
+    if found := _compared(memory, commit_id, checkpoint_id, read):
+        return found
+    with repository.opened(memory) as git:
         try:
-            file = snapshots.read(Path(git.workdir), path)
+            file = snapshots.read(memory, path)
         except snapshots.UNREADABLE:
             return FileDiff([])
         if file and len(file.content) > _LARGEST_DIFFED_BYTES:
             return FileDiff([], "too-large")
-        old, new = (
-            _blob(repository.head_tree(git), path),
-            git[git.create_blob(file.content)].peel(Blob) if file else None,
-        )
+        new = git[git.create_blob(file.content)].peel(Blob) if file else None
+        return _diff(_blob(repository.head_tree(git), path), new)
+
+
+def _diff(old: Blob | None, new: Blob | None) -> FileDiff:
     blobs = [blob for blob in (old, new) if blob is not None]
     if any(blob.size > _LARGEST_DIFFED_BYTES for blob in blobs):
         return FileDiff([], "too-large")

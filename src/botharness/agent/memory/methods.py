@@ -21,7 +21,7 @@ from botharness.agent.memory.tracker import Tracker
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.registry import MemoryWritten
 from botharness.bots.identity.store import Slug
-from botharness.bots.soul import core_files
+from botharness.bots.soul import core_files, places
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.events import Events
@@ -128,10 +128,8 @@ async def memory_changes(
 
     def run() -> MemoryChanges:
         from botharness.agent.memory import history
-        from botharness.bots.soul import repository
 
-        with repository.opened(memory) as git:
-            return history.changes(git, commit, checkpoint_id)
+        return history.changes(memory, commit, checkpoint_id)
 
     return await asyncio.to_thread(run)
 
@@ -150,11 +148,9 @@ async def memory_diff(
 
     def run() -> FileDiff:
         from botharness.agent.memory import history
-        from botharness.bots.soul import places, repository
 
         places.exactly(memory, path)
-        with repository.opened(memory) as git:
-            return history.diff(git, commit, checkpoint_id, path)
+        return history.diff(memory, commit, checkpoint_id, path)
 
     return await asyncio.to_thread(run)
 

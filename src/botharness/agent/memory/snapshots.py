@@ -91,7 +91,7 @@ def put_back(git: Repository, current: Snapshot, target: Tree, *, spared: list[s
     going = {delta.old_file.path for delta in deltas if delta.old_file.mode in _FILES}
     coming = {delta.new_file.path: delta.new_file for delta in deltas if delta.new_file.mode in _FILES}
     where = {path: places.exactly(memory, path) for path in (*going, *coming)}
-    blobs = {path: git[file.id].peel(Blob) for path, file in coming.items()}
+    blobs = {path: target[path].peel(Blob) for path in coming}
     for path in coming.keys() - going:
         if obstacle := _obstacle(memory, path, going):
             raise Refusal(

@@ -1,5 +1,6 @@
 """Reaching into a Memory. The Bot can change it, so the Host goes there under the rules of the Bot's own tools."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -25,6 +26,21 @@ def exactly(memory: Path, path: str) -> Place:
     if _has_git(parts) or {"", ".", ".."} & {*parts} or "\0" in path:
         raise _outside(path)
     return Place(memory / path, Root(memory, writable=True), None)
+
+
+def checkpoints(memory: Path) -> Path:
+    """Beside the Memory, where no Bot can reach."""
+    return memory.with_name("checkpoints")
+
+
+def checkpoint_list(memory: Path) -> Path:
+    """Until this exists, the folder of checkpoints is not ready."""
+    return checkpoints(memory) / "packed-refs"
+
+
+def lacks_repository(memory: Path) -> bool:
+    """Whether `.git` is gone, or a part of it without which Git does not know it for a repository."""
+    return not all(os.path.lexists(memory / ".git" / name) for name in ("HEAD", "objects", "refs"))
 
 
 def _has_git(parts: Iterable[str]) -> bool:

@@ -19,13 +19,14 @@ from pygit2.enums import FileMode, RepositoryOpenFlag, RepositoryState
 from botharness.bots.soul import places, writing
 from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.engine.files import files
-from botharness.engine.files.roots import Place
+from botharness.engine.files.roots import Place, Root
 
 NAME, EMAIL = "BotHarness", "host@botharness.invalid"
 
+_CONFIG = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n"
 _RULE_FILES = {".gitignore", ".gitattributes", ".gitmodules"}
 
-_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+_locks: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
 
 
 def init(memory: Path, contents: Mapping[str, str]) -> None:
@@ -42,9 +43,21 @@ def init(memory: Path, contents: Mapping[str, str]) -> None:
         raise StorageUnavailable("The Memory could not be saved: {cause}", cause=error) from error
 
 
+def complete(memory: Path) -> None:
+    """Makes what is left of `.git`, if anything, a repository again. It replaces nothing."""
+    root = Root(memory, writable=True)
+    for name in ("objects/info", "objects/pack", "refs/heads", "refs/tags"):
+        place = Place(memory / ".git" / name, root, None)
+        with place.open_folder(place.path, create=True):
+            pass
+    for name, text in (("config", _CONFIG), ("HEAD", "ref: refs/heads/main\n")):
+        if not os.path.lexists(path := memory / ".git" / name):
+            files.write(Place(path, root, None), text)
+
+
 @contextmanager
-def opened(memory: Path) -> Iterator[Repository]:
-    """One thread at a time, and only a repository that is all inside its own folder."""
+def exclusive(memory: Path) -> Iterator[None]:
+    """Keeps the Host's other threads out of the Memory's repository, and makes Git's errors refusals."""
     if memory.is_symlink():  # libgit2 would resolve it, and then name objects that were drafted beside the link.
         raise Refusal(
             "git-error",
@@ -53,27 +66,35 @@ def opened(memory: Path) -> Iterator[Repository]:
         )
     with _locks[memory]:
         try:
-            _require_self_contained(memory / ".git")
-            git = Repository(memory / ".git", RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE)
-            git.workdir = str(memory)  # Whatever `core.worktree` says.
-            try:
-                with _drafting(git, memory):
-                    yield git
-            finally:
-                git.free()
+            yield
         except (OSError, GitError, KeyError, ValueError) as error:  # pygit2 raises all of these for a damaged one.
             raise Refusal("git-error", "Git cannot use this Memory: {cause}", cause=error) from error
 
 
 @contextmanager
-def _drafting(git: Repository, memory: Path) -> Iterator[None]:
+def opened(memory: Path, *, stand_in: Path | None = None) -> Iterator[Repository]:
+    """Only a repository that is all inside its own folder. `stand_in` is one of the Host's, to use for `.git`."""
+    with exclusive(memory):
+        if not stand_in:
+            _require_self_contained(memory / ".git")
+        git = Repository(stand_in or memory / ".git", RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE)
+        try:
+            git.workdir = str(memory)  # Whatever `core.worktree` says.
+            with _drafting(git, memory, stand_in or memory / ".git"):
+                yield git
+        finally:
+            git.free()
+
+
+@contextmanager
+def _drafting(git: Repository, memory: Path, git_folder: Path) -> Iterator[None]:
     draft = writing.draft_folder(memory)
     shutil.rmtree(draft, ignore_errors=True)
     objects = Odb()
     with suppress(OSError):  # Reading goes on when the disk is full. Git never writes to an alternate.
         draft.mkdir()
         objects = Odb(str(draft))
-    objects.add_disk_alternate(str(memory / ".git/objects"))
+    objects.add_disk_alternate(str(git_folder / "objects"))
     git.set_odb(objects)
     try:
         yield
@@ -181,8 +202,9 @@ def _odd_entry(folder: Path) -> Path | None:
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                if entry.name != "hooks" and (found := _odd_entry(Path(entry))):
-                    return found
+                with suppress(FileNotFoundError):  # Git has just tidied it away.
+                    if entry.name != "hooks" and (found := _odd_entry(Path(entry))):
+                        return found
             elif not entry.is_file(follow_symlinks=False) and not entry.name.endswith(".ipc"):
                 return Path(entry)
     return None

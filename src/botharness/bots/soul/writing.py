@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pygit2 import Index, Oid, Repository, Signature, reference_is_valid_name
 
-from botharness.core.errors import Refusal
+from botharness.core.errors import Refusal, StorageUnavailable
 from botharness.core.ids import new_id
 from botharness.core.sentences import Sentence
 from botharness.engine.files import files
@@ -65,13 +65,19 @@ def set_ref(git: Repository, name: str, target: Oid | str, *, expected: Oid | st
     if isinstance(target, str):
         _require_valid(target)
     keep_objects(git)
-    if isinstance(target, Oid) and target not in git.odb:  # libgit2 names a commit even if it could not write it.
-        raise Refusal("git-error", "The commit could not be saved. Check that the disk has room.")
+    if isinstance(target, Oid):
+        require_saved(git, target)
     with _locked(git, name):
         now = git.references.get(name)
         if expected is not None and str(now.target if now else "") != str(expected):
             raise Refusal("git-busy", "Git made another commit in this Memory meanwhile. Try again.")
         files.write(_place(git, name), f"ref: {target}\n" if isinstance(target, str) else f"{target}\n")
+
+
+def require_saved(git: Repository, commit: Oid) -> None:
+    """libgit2 names a commit even if it could not write it."""
+    if commit not in git.odb:
+        raise StorageUnavailable("The commit could not be saved. Check that the disk has room.")
 
 
 def delete_ref(git: Repository, name: str) -> None:
@@ -89,6 +95,15 @@ def delete_ref(git: Repository, name: str) -> None:
         for emptied in Path(name).parents[:-3]:
             with _folder(git, str(emptied.parent)) as above:
                 os.rmdir(emptied.name, dir_fd=above)
+
+
+def mark_shallow(git: Repository, commits: list[Oid]) -> None:
+    """Tells Git not to look for their parents, as in a shallow clone."""
+    with _locked(git, "shallow") as top:
+        known = ""
+        with suppress(FileNotFoundError):
+            known = files.read_bytes(top, "shallow").decode()
+        files.write(_place(git, "shallow"), "".join(f"{each}\n" for each in {*known.split(), *map(str, commits)}))
 
 
 def log_move(git: Repository, name: str, old: Oid | None, new: Oid, who: Signature, why: str) -> None:
@@ -126,7 +141,7 @@ def _move(draft: Path, folder: int) -> None:
 
 
 def _require_valid(name: str) -> None:
-    """A checkpoint, which a Bot can forge, names its branch."""
+    """A checkpoint names its branch, which a Bot can choose."""
     if not (name == "HEAD" or (name.startswith("refs/") and reference_is_valid_name(name))):
         raise Refusal("git-error", "{name!r} cannot be the name of a branch.", name=name)
 

@@ -1,6 +1,7 @@
-"""Keeps checkpoints out of a backup: they hold whatever was ever in a Memory, such as a key that was deleted again.
+"""Keeps out of a backup what a Memory's repository holds and no longer names, such as a key that was deleted again.
 
-So a Memory's Git objects are not copied. Those that its other Git files name are packed anew. This blocks.
+So its Git objects are not copied. Those that its other Git files name are packed anew, except for the checkpoints that
+the first release kept there. This blocks.
 """
 
 import re
@@ -41,26 +42,11 @@ def named_in(content: bytes) -> Iterator[str]:
 
 def pack(memory: Path, named: Iterable[str], folder: Path) -> list[Path]:
     """Writes all that those objects reach into a new `folder`. Refuses a repository that Git cannot read."""
-    from pygit2 import Commit, Oid, PackBuilder, Tag, Tree
+    from pygit2 import Oid
 
-    from botharness.bots.soul import repository
+    from botharness.bots.soul import objects, repository
 
     folder.mkdir()
     with repository.opened(memory) as git:
-        builder, seen, waiting = PackBuilder(git), set[Oid](), [Oid(hex=name) for name in named if name.strip("0")]
-        while waiting:
-            if (oid := waiting.pop()) in seen:
-                continue
-            seen.add(oid)
-            if (found := git.get(oid)) is None:
-                continue
-            builder.add(oid)
-            if isinstance(found, Commit):
-                waiting += [found.tree_id, *found.parent_ids]
-            elif isinstance(found, Tree):
-                waiting += [entry.id for entry in found]
-            elif isinstance(found, Tag):
-                waiting.append(found.target)
-        if len(builder):
-            builder.write(folder)
-    return sorted(folder.iterdir())
+        tips = [Oid(hex=name) for name in named if name.strip("0")]
+        return objects.pack(git, objects.reachable(git, tips, lambda oid: oid not in git.odb), folder)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from botharness.bots.soul import places
 from botharness.chat.attachments import store as attachments
 from botharness.core.errors import Refusal
 from botharness.core.profile import Profile
@@ -18,13 +19,21 @@ def that_stay(profile: Profile, finder: Finder, going: Collection[str]) -> Itera
     """Every file of the Profile that a purge neither rewrites nor deletes. `going` are attachments."""
     files = attachments.home(profile)
     opened = (profile.home, profile.home / "bots", *map(profile.bot_folder, _slugs_on_disk(profile)), files)
-    dealt_with = {*opened, *_disposable_roots(profile), *(files / file_id for file_id in going)}
+    memories = [profile.memory(slug) for slug in _slugs_on_disk(profile)]
+    dealt_with = {
+        *opened,
+        *map(places.checkpoints, memories),
+        *_disposable_roots(profile),
+        *(files / file_id for file_id in going),
+    }
     for root in sorted(path for folder in opened for path in folder.glob("*")):
         if root not in dealt_with and not root.name.startswith(profile.database.name):
             yield from (Copy("file", _shown(path)) for path in _holding(root, finder))
-    for slug in _slugs_on_disk(profile):
-        if _is_in_history(profile.memory(slug), finder):
-            yield Copy("memory-history", str(profile.memory(slug)))
+    for memory in memories if finder else ():
+        if _is_in_history(memory, finder):
+            yield Copy("memory-history", str(memory))
+        if _may_be_in_checkpoints(memory, finder):
+            yield Copy("memory-history", str(places.checkpoints(memory)))
 
 
 def disposable(profile: Profile, finder: Finder) -> Iterator[Path]:
@@ -65,12 +74,24 @@ def _holding(root: Path, finder: Finder) -> Iterator[Path]:
 
 
 def _is_in_history(memory: Path, finder: Finder) -> bool:
-    """Commits and checkpoints are compressed, so no search of their files would find it."""
+    """Commits are compressed, so no search of their files would find it."""
     from botharness.bots.soul import repository
 
     with suppress(Refusal), repository.opened(memory) as git:
-        return bool(finder) and finder.is_in_any(git.odb.read(oid)[1] for oid in git.odb)
+        return finder.is_in_any(git.odb.read(oid)[1] for oid in git.odb)
     return False
+
+
+def _may_be_in_checkpoints(memory: Path, finder: Finder) -> bool:
+    """A damaged repository that a restore has put there cannot be searched."""
+    from botharness.agent.memory import checkpoint_store
+
+    if not places.checkpoint_list(memory).exists():
+        return False
+    with suppress(Refusal), checkpoint_store.opened(memory) as store:
+        has_damaged = any(places.checkpoints(memory).glob("damaged-*"))
+        return has_damaged or finder.is_in_any(store.odb.read(oid)[1] for oid in store.odb)
+    return True
 
 
 def _shown(path: Path | str) -> str:

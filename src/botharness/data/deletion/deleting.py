@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.registry import UNBORN
 from botharness.bots.identity.store import RosterChanged, Slug
+from botharness.bots.soul import places
 from botharness.chat.attachments import store as attachments
 from botharness.chat.groups import commands as groups
 from botharness.chat.messaging import channels, erasing
@@ -115,6 +116,7 @@ def folders_of(profile: Profile, slug: Slug, *, with_memory: bool) -> list[Path]
     if with_memory:
         return [folder]
     return [
+        places.checkpoints(profile.memory(slug)),
         profile.scratch(slug),
         profile.downloads(slug),
         profile.sandbox_home(slug),
