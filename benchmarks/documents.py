@@ -21,10 +21,12 @@ def long_pdf():
     return file.getvalue()
 
 
-def long_sheet():
+def long_sheet(*, in_euros=False):
     sheet = (workbook := openpyxl.Workbook(write_only=True)).create_sheet()
     for number in range(100_000):
-        sheet.append([number, f"Customer {number % 5000}", datetime.date(2026, 1, 1 + number % 28), number / 7, "paid"])
+        amount = openpyxl.cell.WriteOnlyCell(sheet, number / 7)
+        amount.number_format = '"€"#,##0.00' if in_euros else "General"
+        sheet.append([number, f"Customer {number % 5000}", datetime.date(2026, 1, 1 + number % 28), amount, "paid"])
     return saved(workbook)
 
 
@@ -36,4 +38,5 @@ def row(title, name, content):
 
 if __name__ == "__main__":
     files = [("A PDF of 200 pages", "a.pdf", long_pdf()), ("A sheet of 100,000 rows by 5", "a.xlsx", long_sheet())]
+    files.append(("The same, with a column in euros", "a.xlsx", long_sheet(in_euros=True)))
     table(["Measure", "BotHarness", "Target"], (row(*each) for each in files))

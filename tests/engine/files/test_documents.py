@@ -147,18 +147,6 @@ def test_formatting_that_changes_the_meaning_is_marked():
     assert text_of("a.odp", file) == "[Slide 1, hidden]\n10^(6)[Struck out: old]\n"
 
 
-@pytest.mark.parametrize(
-    ("code", "is_told"),
-    [("0%", True), ("00000", True), ('0.0" kg"', True), ("#,##0.00", False), ("[$-409]d-mmm", False)],
-)
-def test_a_workbook_says_when_its_number_formats_mean_something(code, is_told):
-    sheet = openpyxl.Workbook().active
-    sheet["A1"], sheet.oddHeader.center.text = 15, "In thousands"
-    sheet["A1"].number_format = code
-    text = text_of("a.xlsx", saved(sheet.parent))
-    assert ("Number formats are left out" in text, "[Header: In thousands]" in text) == (is_told, True)
-
-
 def test_a_word_file_keeps_its_order_numbers_and_margins():
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "Draft"
@@ -200,6 +188,7 @@ def test_a_sheet_says_what_its_values_do_not():
         sheet.append(row)
     sheet.row_dimensions[2].hidden = sheet.column_dimensions["B"].hidden = True
     sheet.merge_cells("A2:B2")
+    sheet.oddHeader.center.text = "In thousands"
     sheet["A1"].comment = openpyxl.comments.Comment("Check", "C")
     _, notice, *lines = text_of("a.xlsx", saved(sheet.parent)).splitlines()
     assert "not been calculated" in notice
@@ -207,6 +196,7 @@ def test_a_sheet_says_what_its_values_do_not():
         "[Hidden rows, included below: 2]",
         "[Hidden columns, included below: B]",
         "[Merged, with the value in the first cell: A2:B2]",
+        "[Header: In thousands]",
         "[Comment on A1 by C: Check]",
         *("1,#DIV/0!", "2,", '=SUM(A1:A2),"=IF(A1<2,""a"")"'),
     ]

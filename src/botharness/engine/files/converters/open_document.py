@@ -102,7 +102,7 @@ class _Document:
         return styled(
             self._mixed(node),
             is_raised=not style.get("text-position", "0").startswith(("0", "-", "sub")),
-            is_struck=style.get("text-line-through-style", "none") != "none",
+            is_struck=bool(is_struck(style)),
             is_hidden=style.get("display") == "none",
         )
 
@@ -111,3 +111,9 @@ class _Document:
 
     def _mixed(self, node: Node) -> str:
         return (node.text or "") + "".join(self._text(child) + (child.tail or "") for child in node)
+
+
+def is_struck(properties: dict[str, str]) -> bool | None:
+    """None if they do not say. For part of a cell, LibreOffice may give only the line's type."""
+    said = properties.get("text-line-through-style") or properties.get("text-line-through-type")
+    return said != "none" if said else None

@@ -33,18 +33,10 @@ class Package:
         self.names = set(self.zip.namelist())
 
     def xml(self, name: str | None) -> Node:
-        """A missing part is an empty one. `r:id` becomes `rid`, since an element may have a plain `id` too."""
+        """A missing part is an empty one."""
         if name is None or name not in self.names:
             return ElementTree.Element("missing")
-        root = ElementTree.fromstring(self.zip.read(name))
-        for node in root.iter():
-            node.tag = node.tag.rpartition("}")[2]
-            node.attrib = {
-                key.replace("relationships}id", "}rid").rpartition("}")[2]: value for key, value in node.items()
-            }
-        for choice in root.iter("AlternateContent"):  # It holds the same content twice, for new and old programs.
-            del choice[1:]
-        return root
+        return parsed(self.zip.read(name))
 
     def links(self, name: str) -> dict[str, Link]:
         folder, file = posixpath.split(name)
@@ -93,6 +85,17 @@ class Package:
         from botharness.engine.files.converters import pictures
 
         return pictures.whole(self.zip.read(name))
+
+
+def parsed(source: bytes) -> Node:
+    """`r:id` becomes `rid`, since an element may have a plain `id` too."""
+    root = ElementTree.fromstring(source)
+    for node in root.iter():
+        node.tag = node.tag.rpartition("}")[2]
+        node.attrib = {key.replace("relationships}id", "}rid").rpartition("}")[2]: value for key, value in node.items()}
+    for choice in root.iter("AlternateContent"):  # It holds the same content twice, for new and old programs.
+        del choice[1:]
+    return root
 
 
 def words(node: Node) -> str:

@@ -6,28 +6,24 @@ A sheet's XML is searched, not parsed: a second parse would take longer than all
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
-from itertools import groupby
-from typing import Any
 
+from botharness.engine.files.converters.cells import Rows, column_name, column_number, consecutive, put, show
+from botharness.engine.files.converters.excel_styles import ExcelStyles
+from botharness.engine.files.converters.open_document_styles import OpenDocumentStyles
 from botharness.engine.files.converters.packages import Node, Package, words
 from botharness.engine.files.converters.parts import Parts, remark, some
 
 _UNCALCULATED = "[Cells that start with = are formulas that have not been calculated. Work out their values.]\n"
-_FORMATS = "[Number formats are left out, such as currency signs and leading zeros. 15% is given as 0.15.]\n"
-_STRUCK = "[Some cells may be struck out, which is not marked.]\n"
-#: Excel's own formats for money and for percentages, and what marks any other that adds to a number's meaning.
-_TELLING_FORMATS = frozenset(map(str, (5, 6, 7, 8, 9, 10, 42, 44)))
-_TELLING_CODE = re.compile(r'[%$€£¥￥]|^00+|[0#?][ _\\]*"|"[ _\\]*[0#?]|0,+(?![0#])')
 _HIDDEN = rb' hidden="(?:1|true)"'
 #: A font, colour, size, position or field in a header, with the word that comes before a page number.
 _MARGIN_CODE = re.compile(r'(?:Page )?&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 #: What an OpenDocument sheet must mention to be worth parsing.
-_NOTABLE = re.compile(rb"table:formula=|office:annotation|table:visibility=|-spanned=|draw:frame")
+_NOTABLE = (b"table:formula=", b"office:annotation", b"table:visibility=", b"-spanned=", b"draw:frame")
 
 
 class ExcelNotes:
     def __init__(self, package: Package) -> None:
-        self._package = package
+        self._package, self._styles = package, ExcelStyles(package)
         book, links = package.xml(main := package.main()), package.links(main)
         self._parts = {sheet.get("name"): links.get(sheet.get("rid", "")) for sheet in book.iter("sheet")}
         # Libraries that cannot calculate save 0 for each formula, and ask Excel to calculate when it opens the file.
@@ -35,19 +31,10 @@ class ExcelNotes:
 
     def left_out(self) -> Iterator[str]:
         """Of all the sheets."""
-        styles = self._package.first(self._package.main(), "styles")
-        codes = {
-            each.get("numFmtId"): re.sub(r"\[\$-.*?]", "", each.get("formatCode", "")) for each in styles.iter("numFmt")
-        }
-        used = {each.get("numFmtId") for each in styles.iterfind("cellXfs/xf")}
-        if used & _TELLING_FORMATS or any(_TELLING_CODE.search(codes.get(each, "")) for each in used):
-            yield _FORMATS
-        if any(each.get("val") not in ("0", "false") for each in styles.iterfind("fonts/font/strike")):
-            yield _STRUCK
         if "xl/richData/richValueRel.xml" in self._package.names:
             yield "[Pictures inside cells are not read. Each is given as #VALUE!.]\n"
 
-    def of(self, name: str, rows: list[list[Any]]) -> Parts:
+    def of(self, name: str, rows: Rows) -> Parts:
         if not (part := self._parts.get(name)):
             return
         package, source = self._package, self._package.zip.read(part.target)
@@ -56,6 +43,11 @@ class ExcelNotes:
         after_rows = source[source.rfind(b"sheetData") :]
         if b"</f>" in source:
             yield from self._formulas(source, rows)
+        formatting = self._styles.of(source)
+        if formatting.styles.pop(0, None):
+            yield "[This sheet's number formats, such as currency signs, and its struck-out cells are not marked.]\n"
+        yield from show(rows, formatting)
+        yield from self._styles.rules(after_rows)
         hidden = [_tag_at(source, each.start()) for each in re.finditer(_HIDDEN, source)]
         yield from _hidden(
             (_number(tag, b"r") for tag in hidden if tag.startswith(b"<row ")),
@@ -86,7 +78,7 @@ class ExcelNotes:
             yield from (remark("Text box", None, text) + "\n" for text in boxes if text.strip())
             yield from package.graphics(shapes, package.links(drawing))
 
-    def _formulas(self, source: bytes, rows: list[list[Any]]) -> Iterator[str]:
+    def _formulas(self, source: bytes, rows: Rows) -> Iterator[str]:
         unsaved = rb"(?:<v\s*/>|<v>0?</v>)?" if self._may_be_stale else rb"(?:<v\s*/>|<v></v>)?"
         formula = rb"<f(?: [^>]*)?(?:/>|>([^<]*)</f>)\s*"
         if self._may_be_stale and re.search(formula + rb"<v>(?!0?<)", source):
@@ -97,7 +89,7 @@ class ExcelNotes:
             is_empty_text = b't="str"' in cell and b"<v" in found[0] and b"<v>0" not in found[0]
             if not is_empty_text and (address := re.fullmatch(r"([A-Z]+)(\d+)", _attribute(cell, b"r"))):
                 text = unescape(found[1].decode()) if found[1] else "(the formula before it, filled on)"
-                _put(rows, int(address[2]), _column_number(address[1]), f"={text}")
+                put(rows, int(address[2]), column_number(address[1]), f"={text}")
                 count += 1
         if count:
             yield _UNCALCULATED
@@ -107,32 +99,32 @@ class ExcelNotes:
 
 class OpenDocumentNotes:
     def __init__(self, package: Package) -> None:
-        self._package = package
-        self._source = package.zip.read("content.xml")
-        root = package.xml("content.xml" if _NOTABLE.search(self._source) else None)
+        source = package.zip.read("content.xml")
+        self._styles = OpenDocumentStyles(package, source)
+        root = package.xml("content.xml" if any(each in source for each in _NOTABLE) else None)
         self._tables = {table.get("name"): table for table in root.iterfind("body/spreadsheet/table")}
 
     def left_out(self) -> Iterator[str]:
-        if re.search(rb'value-type="(?:percentage|currency)"', self._source):
-            yield _FORMATS
-        if b'text-line-through-style="solid"' in self._source:
-            yield _STRUCK
+        return self._styles.rules()
 
-    def of(self, name: str, rows: list[list[Any]]) -> Parts:
-        if (table := self._tables.get(name)) is None:
-            return
+    def of(self, name: str, rows: Rows) -> Parts:
+        if (table := self._tables.get(name)) is not None:
+            yield from self._of_table(table, rows)
+        yield from show(rows, self._styles.of(name, rows))
+
+    def _of_table(self, table: Node, rows: Rows) -> Parts:
         merged, is_uncalculated = [], False
         for row, line in _numbered(table.iter("table-row"), "rows"):
             for column, cell in _numbered(line, "columns"):
-                address, shown = f"{_column_name(column)}{row}", cell.findtext("p")
+                address, shown = f"{column_name(column)}{row}", cell.findtext("p")
                 if (formula := cell.get("formula")) and shown is None and not cell.get("value-type"):
-                    _put(rows, row, column, formula.removeprefix("of:"))
+                    put(rows, row, column, formula.removeprefix("of:"))
                     is_uncalculated = True
                 elif cell.get("value-type") == "error":
-                    _put(rows, row, column, shown or "#ERROR")
+                    put(rows, row, column, shown or "#ERROR")
                 down, across = (int(cell.get(f"number-{kind}-spanned", 1)) - 1 for kind in ("rows", "columns"))
                 if down or across:
-                    merged.append(f"{address}:{_column_name(column + across)}{row + down}")
+                    merged.append(f"{address}:{column_name(column + across)}{row + down}")
                 for note in cell.iterfind("annotation"):
                     said = " ".join("".join(each.itertext()) for each in note.iter("p"))
                     yield remark(f"Comment on {address}", note.findtext("creator"), said) + "\n"
@@ -158,23 +150,14 @@ def _collapsed(table: Node, kind: str, last: int) -> Iterator[int]:
 
 
 def _hidden(rows: Iterable[int], columns: Iterable[int]) -> Iterator[str]:
-    for kind, numbers, name in (("rows", rows, str), ("columns", columns, _column_name)):
-        runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-        if runs:
-            spans = ("-".join(map(name, dict.fromkeys((run[0], run[-1])))) for run in runs)
+    for kind, numbers, name in (("rows", rows, str), ("columns", columns, column_name)):
+        if spans := ["-".join(map(name, dict.fromkeys(ends))) for ends in consecutive(numbers)]:
             yield f"[Hidden {kind}, included below: {some(spans)}]\n"
 
 
 def _merged(ranges: list[str]) -> Iterator[str]:
     if ranges:
         yield f"[Merged, with the value in the first cell: {some(ranges)}]\n"
-
-
-def _put(rows: list[list[Any]], row: int, column: int, text: str) -> None:
-    rows.extend([] for _ in range(row - len(rows)))
-    cells = rows[row - 1]
-    cells.extend([""] * (column - len(cells)))
-    cells[column - 1] = text
 
 
 def _tag_at(source: bytes, position: int) -> bytes:
@@ -187,11 +170,3 @@ def _attribute(tag: bytes, name: bytes) -> str:
 
 def _number(tag: bytes, name: bytes) -> int:
     return int(_attribute(tag, name) or 0)
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _column_name(number: int) -> str:
-    return _column_name((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""

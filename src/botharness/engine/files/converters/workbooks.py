@@ -4,17 +4,21 @@ import csv
 import io
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from botharness.engine.files.converters import open_document
+from botharness.engine.files.converters.cells import Rows, written
 from botharness.engine.files.converters.packages import Package
 from botharness.engine.files.converters.parts import ENCRYPTED, Parts, Unreadable, some
 from botharness.engine.files.converters.sheet_notes import ExcelNotes, OpenDocumentNotes
 
 #: Past this, the next sheet's name may not be on the first page that a model reads.
 _MANY_ROWS = 50
+_OLD_FORMAT = (
+    "[Not read from this format: comments, charts, formulas, number formats, striking out,"
+    " and which rows are hidden.]\n"
+)
 _REWRITTEN = frozenset((float, CellError, timedelta))
 
 
@@ -27,10 +31,10 @@ def read(content: bytes) -> Parts:
     if notes:
         yield from notes.left_out()
     else:
-        yield "[Not read from this format: comments, charts, formulas, number formats, and which rows are hidden.]\n"
+        yield _OLD_FORMAT
     for index, about in enumerate(workbook.sheets_metadata):
         yield f"[Sheet {about.name}{', hidden' * (about.visible != SheetVisibleEnum.Visible)}]\n"
-        rows: list[list[Any]] = []
+        rows: Rows = []
         if about.typ == SheetTypeEnum.WorkSheet:
             # Empty leading rows and columns are kept, so that a cell's address can be counted off.
             sheet = workbook.get_sheet_by_index(index, load_merged_cells=False)
@@ -51,21 +55,12 @@ def _notes(content: bytes) -> ExcelNotes | OpenDocumentNotes | None:
     return ExcelNotes(package) if package.main().endswith(".xml") else None
 
 
-def _table(rows: list[list[Any]]) -> Iterator[str]:
+def _table(rows: Rows) -> Iterator[str]:
     for start in range(0, len(rows), 10_000):
         table = io.StringIO()
         cells = (
-            [_cell(each) if type(each) in _REWRITTEN else each for each in row] for row in rows[start : start + 10_000]
+            [written(each) if type(each) in _REWRITTEN else each for each in row]
+            for row in rows[start : start + 10_000]
         )
         csv.writer(table, lineterminator="\n").writerows(cells)
         yield table.getvalue()
-
-
-def _cell(value: float | CellError | timedelta) -> object:
-    if isinstance(value, float):
-        # Every number is stored as a float, of which a spreadsheet shows 15 digits. A whole one may be a long id.
-        return int(value) if value.is_integer() and abs(value) <= 2**53 else f"{value:.15g}"
-    if isinstance(value, CellError):
-        return value.value
-    minutes, seconds = divmod(abs(round(value.total_seconds())), 60)
-    return f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
