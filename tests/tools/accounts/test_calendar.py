@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 from types import SimpleNamespace
 
@@ -6,7 +6,8 @@ import pytest
 
 from botharness.testing import ManualClock
 from botharness.tools.accounts.calendar.agenda import free_times
-from botharness.tools.accounts.calendar.ical.protocol import Span
+from botharness.tools.accounts.calendar.ical.protocol import Expand, Span
+from botharness.tools.accounts.calendar.ical.reading import expand
 from tests.support import approvals, code_of, files_with
 from tests.tools.accounts.calendars import give, ics, running_radicale, serving
 from tests.tools.accounts.servers import PASSWORD
@@ -77,6 +78,44 @@ def test_the_agenda_follows_recurrences_and_zones(diary, chat, model):
         "2030-03-04 15:30 to 18:00",
         "2030-03-04 to Tue 2030-03-05, all day: 出差",
     ]
+
+
+@pytest.mark.parametrize(
+    ("marks", "is_busy"),
+    [
+        ("TRANSP:OPAQUE", True),
+        ("TRANSP:OPAQUE|DURATION:P5D|RRULE:FREQ=YEARLY", True),
+        ("X-MICROSOFT-CDO-BUSYSTATUS:OOF", True),
+        ("TRANSP:OPAQUE|X-MICROSOFT-CDO-BUSYSTATUS:FREE", False),
+        ("TRANSP:TRANSPARENT|X-MICROSOFT-CDO-BUSYSTATUS:BUSY", False),
+        ("TRANSP:OPAQUE|RRULE:FREQ=YEARLY", False),
+        ("TRANSP:TRANSPARENT", False),
+        ("CLASS:PUBLIC", False),
+    ],
+)
+def test_a_whole_day_is_busy_if_it_is_marked_so_and_is_no_birthday(marks, is_busy):
+    file = ics(f"UID:a|DTSTART;VALUE=DATE:20300304|{marks}").encode()
+    (event,) = expand(Expand("Europe/Berlin", [file], date(2030, 3, 4), 1, [])).events
+    assert event.busy == is_busy
+
+
+def test_days_away_are_not_offered_whoever_entered_them(diary, chat, model):
+    diary.put("UID:a|SUMMARY:Out of office|DTSTART;VALUE=DATE:20300302|DTEND;VALUE=DATE:20300306|TRANSP:OPAQUE")
+    diary.put("UID:b|SUMMARY:Course|DTSTART:20300309T090000|DURATION:PT1H")
+    approval, _ = allowed(chat, model, "calendar_add", title="Day off", start="2030-03-06")
+    assert "Shown as: busy" in approval["detail"]
+    allowed(chat, model, "calendar_add", title="Birthday", start="2030-03-07", repeat="yearly")
+    allowed(chat, model, "calendar_add", title="Rent due", start="2030-03-08", busy=False)
+    *_, rent, course = ids_in(run(chat, model, "calendar_agenda", days=6))
+    allowed(chat, model, "calendar_change", id=course, start="2030-03-09")
+    assert (diary.text.count("TRANSP:OPAQUE"), diary.text.count("TRANSP:TRANSPARENT")) == (3, 2)
+    assert (
+        "Free, in Europe/Berlin:\nThu 2030-03-07 09:00 to 18:00\nFri 2030-03-08 09:00 to 18:00\n"
+        "Counted as busy:\nSat 2030-03-02 to Tue 2030-03-05, all day: Out of office\nWed 2030-03-06, all day: Day off\n"
+        "Sat 2030-03-09, all day: Course\nNot counted as busy:\nThu 2030-03-07, all day: Birthday\n"
+    ) in run(chat, model, "calendar_free", days=6)
+    allowed(chat, model, "calendar_change", id=rent, busy=True)
+    assert "never" in run(chat, model, "calendar_free", day="2030-03-08")
 
 
 def test_an_event_is_added_only_after_its_card(diary, chat, model):

@@ -105,8 +105,8 @@ class Calendars:
 
 
 def free_times(events: Sequence[Event], start: datetime, end: datetime, shortest: timedelta) -> Iterator[Span]:
-    """`events` are in order. One that lasts whole days, such as a birthday, takes no time."""
-    for span in (*(each.span for each in events if each.busy and not each.span.all_day), Span(end, end)):
+    """`events` are in order."""
+    for span in (*(each.span for each in events if each.busy), Span(end, end)):
         if min(span.start, end) - start >= shortest:
             yield Span(start, min(span.start, end))
         start = max(start, span.end)

@@ -27,6 +27,7 @@ Line = Annotated[str, Meta(max_length=500)]
 Notes = Annotated[str, Meta(max_length=10_000)]
 Start = Annotated[str, described("YYYY-MM-DDTHH:MM in the Human's zone, or YYYY-MM-DD for all day.")]
 End = Annotated[str, described("Likewise. For all day, the last day.")]
+Busy = Annotated[bool | None, described("False if it leaves the Human free, as a birthday or a due date does.")]
 
 
 class EventEditor:
@@ -85,13 +86,16 @@ async def calendar_add(
     notes: Notes = "",
     repeat: Annotated[Line, described("daily, weekly, monthly, yearly, or an RRULE.")] = "",
     calendar: str | None = None,
+    busy: Busy = None,
 ) -> str:
     """Add an event to the Human's calendar, by default for an hour. They are first asked to allow it."""
     span = _span(start, end, None, editor.calendars.zone)
     rule = label(repeat).upper().removeprefix("RRULE:")
-    fields = Fields(span, require_name(title, "event"), label(location) or None, notes or None)
+    if busy is None:
+        busy = not (span.all_day and "YEARLY" in rule and round((span.end - span.start) / _DAY) == 1)
+    fields = Fields(span, require_name(title, "event"), label(location) or None, notes or None, busy)
     await editor.add(call, calendar, fields, f"FREQ={rule}" if rule.isalpha() else rule)
-    return f"Added for {spell(span, editor.calendars.zone)}."
+    return f"Added for {spell(span, editor.calendars.zone)}{', shown as free' * (not busy)}."
 
 
 @tool(family="calendar", listed=False, effects=True)
@@ -105,6 +109,7 @@ async def calendar_change(
     title: Line = "",
     location: Line = "",
     notes: Notes = "",
+    busy: Busy = None,
     whole_series: bool = False,
 ) -> str:
     """Move or edit an event. Give only what changes. The Human is first asked to allow it."""
@@ -112,7 +117,9 @@ async def calendar_change(
     span = _span(start, end, entry.event.span, editor.calendars.zone) if start or end else None
     if span and whole_series and entry.event.repeats:
         raise InvalidInput("A whole series cannot be moved. Move one occurrence, or add a new series.")
-    if (fields := Fields(span, label(title) or None, label(location) or None, notes or None)) == Fields():
+    if busy is None and span and span.all_day != entry.event.span.all_day:
+        busy = entry.event.busy or not span.all_day  # Its mark, or the lack of one, was meant for the other kind.
+    if (fields := Fields(span, label(title) or None, label(location) or None, notes or None, busy)) == Fields():
         raise InvalidInput("Give something to change.")
     await editor.change(call, entry, fields, whole_series=whole_series)
     return "Changed."
@@ -153,6 +160,7 @@ def _lines(fields: Fields, zone: ZoneInfo) -> list[str]:
     facts = {
         "Title": label(fields.title or ""),
         "When": when,
+        "Shown as": None if fields.busy is None else "busy" if fields.busy else "free",
         "Where": label(fields.location or ""),
         "Notes": fields.notes,
     }

@@ -61,10 +61,10 @@ async def calendar_free(
         start, end = ((midnight + timedelta(hours=hour)).astimezone(UTC) for hour in (from_hour, to_hour))
         found = free_times(events, max(start, clock.now()), end, timedelta(minutes=minutes))
         lines += [spell(each, zone) for each in found]
-    whole_days = [
-        f"{spell(each.span, zone)}: {shorten(label(each.title), 200)}" for each in events if each.span.all_day
-    ]
-    notes = ["Not counted as busy:", *whole_days] if whole_days else []
+    notes = []
+    for heading, busy in (("Counted as busy:", True), ("Not counted as busy:", False)):
+        if whole_days := [each for each in events if each.span.all_day and each.busy == busy]:
+            notes += [heading, *(f"{spell(each.span, zone)}: {shorten(label(each.title), 200)}" for each in whole_days)]
     return untrusted("a calendar", "\n".join([*gaps, f"Free, in {zone.key}:", *(lines or ["never"]), *notes]))
 
 

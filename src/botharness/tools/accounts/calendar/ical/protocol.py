@@ -46,6 +46,7 @@ class Fields(msgspec.Struct, frozen=True):
     title: str | None = None
     location: str | None = None
     notes: str | None = None
+    busy: bool | None = None
 
 
 class Expand(msgspec.Struct, frozen=True, tag=True):

@@ -10,6 +10,8 @@ import recurring_ical_events
 
 from botharness.tools.accounts.calendar.ical.protocol import Event, Events, Expand, Span
 
+#: What Outlook shows the time as. It can say FREE beside `TRANSP:OPAQUE`.
+SHOWN_AS = "X-MICROSOFT-CDO-BUSYSTATUS"
 _TOO_OFTEN = {"SECONDLY", "MINUTELY"}
 
 
@@ -28,10 +30,11 @@ def expand(job: Expand) -> Events:
             parts = series.walk("VEVENT")
             repeats = any(name in part for part in parts for name in ("RRULE", "RDATE", "RECURRENCE-ID"))
             try:
-                if any(_TOO_OFTEN.intersection(rule["FREQ"]) for part in parts for rule in _all(part, "RRULE")):
+                frequencies = {each for part in parts for rule in _all(part, "RRULE") for each in rule["FREQ"]}
+                if frequencies & _TOO_OFTEN:
                     raise ValueError
                 live = (each for each in between(series, start, end) if _text(each, "STATUS").upper() != "CANCELLED")
-                found.events.extend(_event(job, index, each, repeats) for each in live)
+                found.events.extend(_event(job, index, each, repeats, "YEARLY" in frequencies) for each in live)
             except Exception:  # The libraries raise all kinds on broken values.
                 found.unreadable.append(_text(parts[0], "SUMMARY") or "an event with no title")
     found.events.sort(key=lambda each: (each.span.start, not each.span.all_day, each.title))
@@ -60,7 +63,7 @@ def _series_in(calendar: Any) -> Iterator[Any]:
     return iter(by_uid.values())
 
 
-def _event(job: Expand, index: int, occurrence: Any, repeats: bool) -> Event:
+def _event(job: Expand, index: int, occurrence: Any, repeats: bool, is_yearly: bool) -> Event:
     zone, start, end = ZoneInfo(job.zone), occurrence["DTSTART"].dt, occurrence["DTEND"].dt
     answers = {_address(each): each.params.get("PARTSTAT") for each in _all(occurrence, "ATTENDEE")}
     declined = any(answers.get(each.lower()) == "DECLINED" for each in job.own_addresses)
@@ -73,8 +76,22 @@ def _event(job: Expand, index: int, occurrence: Any, repeats: bool) -> Event:
         notes=_text(occurrence, "DESCRIPTION"),
         attendees=list(answers),
         repeats=repeats,
-        busy=not declined and _text(occurrence, "TRANSP").upper() != "TRANSPARENT",
+        busy=not declined and _takes_time(occurrence, is_yearly),
     )
+
+
+def _takes_time(occurrence: Any, is_yearly: bool) -> bool:
+    """Whole days count only when marked busy, since feeds of holidays and birthdays often have no mark.
+
+    Nextcloud marks every new event busy, so one day each year is taken for a birthday or an anniversary.
+    """
+    start, end = occurrence["DTSTART"].dt, occurrence["DTEND"].dt
+    mark, shown_as = (_text(occurrence, name).upper() for name in ("TRANSP", SHOWN_AS))
+    if mark == "TRANSPARENT" or shown_as in ("FREE", "WORKINGELSEWHERE"):
+        return False
+    if shown_as or isinstance(start, datetime):
+        return True
+    return mark == "OPAQUE" and not (is_yearly and end - start <= timedelta(days=1))
 
 
 def _in_zone(moment: date, zone: ZoneInfo) -> datetime:

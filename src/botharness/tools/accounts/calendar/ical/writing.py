@@ -62,6 +62,9 @@ def _apply(event: Any, fields: Fields, zone: ZoneInfo, now: datetime) -> None:
         event.pop("DURATION", None)
         for name, moment in (("DTSTART", span.start.astimezone(zone)), ("DTEND", span.end.astimezone(zone))):
             values[name] = moment.date() if span.all_day else moment
+    if fields.busy is not None:
+        event.pop(reading.SHOWN_AS, None)
+        values |= {"TRANSP": "OPAQUE", reading.SHOWN_AS: "BUSY"} if fields.busy else {"TRANSP": "TRANSPARENT"}
     values |= {"DTSTAMP": now, "LAST-MODIFIED": now, "SEQUENCE": int(event.get("SEQUENCE", -1)) + 1}
     for name, value in values.items():
         if value is not None:
