@@ -73,3 +73,17 @@ def test_an_email_that_was_refused_is_sent_again_from_the_inbox(app, chat, model
     app.open(chat)
     expect(app.setting("Connections", "Mail and calendar")).to_contain_text("Accepted")
     assert len(ada.smtp.received) == 1
+
+
+def test_removing_an_account_first_shows_its_unsent_email(app, chat, model, ada):
+    ada.give_to(chat).smtp.before_rcpt = lambda _: "550 Mailbox full"
+    allowed(chat, model, "mail_send", to=["bob@example.org"], subject="Tea", body="At four.")
+    app.open(chat)
+    app.setting("Connections", "Mail and calendar").get_by_role("button", name="Manage accounts").click()
+    app.button(f"Remove {ada.address}").click()
+    expect(app.dialog.get_by_role("list", name="Outbox")).to_contain_text("Tea")
+    remove = app.dialog.get_by_role("button", name="Remove", exact=True)
+    expect(remove).to_be_disabled()
+    app.dialog.get_by_role("button", name="Don’t send").click()
+    remove.click()
+    expect(app.dialog.get_by_role("listitem", name=ada.address)).to_have_count(0)

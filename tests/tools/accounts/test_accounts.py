@@ -78,10 +78,13 @@ def test_the_password_is_only_among_the_secrets_and_no_account_survives_a_restor
             return [each["state"] for each in twin.call("botReadiness", slug=chat.slug)["items"]]
 
         assert states() == ["missing"]
+        told = twin.call("channelTimeline", channelId=chat.channel_id)["page"]["entries"]
+        assert any("to nobody@example.org was in the Outbox when the backup was made" in each["body"] for each in told)
         twin.call("mailAccountSave", **ada.form)
         assert states() == ["suspended"]
 
     ada.give_to(chat)
+    host.call("mailSendResolve", sendId=host.call("mailSends", slug=chat.slug)["sends"][0]["id"], verdict="drop")
     host.call("accountRemove", accountId=ada.account_id)
     assert (files_with(host.home, PASSWORD), host.call("mailWatches", slug=chat.slug)["watches"]) == ([], [])
 

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from botharness.core.errors import Refusal
 from botharness.testing import Chat, sleep, wait_for
 from botharness.tools.accounts.mail.sender import FIRST_RETRY_SECONDS
 from tests.hosts import HostProcess
@@ -115,6 +116,30 @@ def test_an_email_waits_out_an_outage_and_goes_once(outage, ada, chat, model, sm
     clock.advance(FIRST_RETRY_SECONDS)
     wait_for(lambda: "“Tea” to bob@example.org was sent" in model.requests[-1].input)
     assert (len(smtp.received), repairs(chat)) == (1, [])
+
+
+@pytest.mark.parametrize("reply", ["451 Try later", "550 Not allowed"])
+@pytest.mark.parametrize("way", ["added again", "dropped", "archived and dropped"])
+def test_an_account_stays_until_its_unsent_email_is_settled(reply, way, ada, chat, host, model, smtp, clock):
+    smtp.before_rcpt = lambda _: reply
+    allowed(chat, model, "mail_send", **NOTE)
+    if way == "archived and dropped":
+        host.call("archive", slug=chat.slug)
+    with pytest.raises(Refusal, match="unsent email: “Tea”"):
+        host.call("accountRemove", accountId=ada.account_id)
+    (unsent,) = host.call("accounts")["accounts"][0]["unsent"]
+    smtp.before_rcpt = lambda _: None
+    if way == "added again":
+        host.call("mailAccountSave", **ada.form)
+        model.play(sleep())
+        if unsent["needsHuman"]:
+            host.call("mailSendResolve", sendId=unsent["id"], verdict="send-again")
+        clock.advance(FIRST_RETRY_SECONDS)
+        wait_for(lambda: latest(chat)["state"] == "accepted")
+    else:
+        host.call("mailSendResolve", sendId=unsent["id"], verdict="drop")
+    host.call("accountRemove", accountId=ada.account_id)
+    assert (host.call("accounts")["accounts"], len(smtp.received)) == ([], int(way == "added again"))
 
 
 @pytest.mark.parametrize("change", ["taken back", "a day later", "account taken away"])

@@ -57,8 +57,8 @@ class Logins:
             await self._secrets.remove_under(_prefix(replaced))
         return account
 
-    async def remove(self, account_id: str) -> None:
-        await self._secrets.remove_under(_prefix(await self._db.write(store.remove, account_id)))
+    async def forget(self, account: Account) -> None:
+        await self._secrets.remove_under(_prefix(account))
 
 
 def tls_context(environment: Mapping[str, str]) -> ssl.SSLContext:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
+from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, checking
 from botharness.core.method import method
 from botharness.core.outbox import Verdict
@@ -31,6 +32,8 @@ class AccountSummary(Record, frozen=True):
     enabled_for: list[Slug]
     #: Why its mail cannot be watched.
     problem: str | None = None
+    #: Approved emails that may yet be sent. While there are any, the account cannot be removed.
+    unsent: list[outbox.MailSend] | None = None
 
 
 class AccountList(Record, frozen=True):
@@ -68,7 +71,8 @@ def accounts(db: Reader, /) -> AccountList:
     watched, summaries = {each.account_id for each in watches.active(db)}, []
     for each in store.every(db):
         problem = each.problem if each.id in watched else None
-        summaries.append(AccountSummary(each.id, each.kind, each.name, store.bots_with(db, each.id), problem))
+        unsent = outbox.unsent(db, each.id) or None
+        summaries.append(AccountSummary(each.id, each.kind, each.name, store.bots_with(db, each.id), problem, unsent))
     return AccountList(summaries)
 
 
@@ -133,9 +137,17 @@ async def calendar_account_save(
 
 
 @method
-async def account_remove(logins: Logins, /, account_id: str) -> None:
-    """Takes an account from every Bot, and deletes its password. Nothing changes on its server."""
-    await logins.remove(account_id)
+async def account_remove(db: Database, logins: Logins, /, account_id: str) -> None:
+    """Takes an account from every Bot, and deletes its password. Nothing changes on its server.
+
+    It is refused as `unsent-mail` until `mailSendResolve` has settled each of the account's `unsent` emails.
+    """
+
+    def remove(tx: Transaction) -> store.Account:
+        outbox.require_none_unsent(tx, account_id)
+        return store.remove(tx, account_id)
+
+    await logins.forget(await db.write(remove))
 
 
 @method

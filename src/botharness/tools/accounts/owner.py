@@ -7,6 +7,7 @@ from botharness.core.owner import Held, Owner, Permission, State
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.accounts import store
+from botharness.tools.accounts.mail import outbox
 
 
 class EnabledAccounts(Permission):
@@ -14,6 +15,7 @@ class EnabledAccounts(Permission):
 
     def suspend(self, tx: Transaction) -> list[Held]:
         had = tx.rows("SELECT bot_slug, name, id FROM account_access JOIN accounts ON id = account_id")
+        outbox.tell_of_loss_in_restore(tx)
         tx.execute("DELETE FROM accounts")
         return [Held(*row) for row in had]
 

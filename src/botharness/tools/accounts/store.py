@@ -4,7 +4,6 @@ from typing import Literal
 
 import msgspec
 
-from botharness.agent.decisions.actions import ActionsChanged
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
 from botharness.core.errors import InvalidInput, NotFound, Refusal
@@ -66,7 +65,6 @@ def remove(tx: Transaction, account_id: str) -> Account:
     account = get(tx, account_id)
     tx.execute("DELETE FROM accounts WHERE id = ?", (account_id,))
     tx.emit(AccountsChanged())
-    tx.emit(ActionsChanged())  # Its unsent mail has gone with it.
     return account
 
 

@@ -7,11 +7,12 @@ import { useText } from "../../core/i18n/language";
 import { Button, IconButton } from "../../core/ui/Button";
 import { Problem } from "../../core/ui/Feedback";
 import { Switch } from "../../core/ui/Switch";
+import { MailSend } from "./MailSends";
 import { text } from "./text";
 
 export function AccountRow({ account }: { account: Schemas["AccountSummary"] }) {
   const t = useText(text);
-  const { id: accountId, kind, name, problem, enabledFor } = account;
+  const { id: accountId, kind, name, problem, enabledFor, unsent } = account;
   const bots = useRead("list", {}).data?.bots ?? [];
   const enable = useWrite("accountEnable");
   const remove = useWrite("accountRemove");
@@ -31,12 +32,25 @@ export function AccountRow({ account }: { account: Schemas["AccountSummary"] }) 
       </div>
       {confirming && (
         <>
-          <p>{t.removeWarning}</p>
+          <p role="status">{unsent ? t.settleFirst : t.removeWarning}</p>
+          {unsent && (
+            <ul className="list boxed" aria-label={t.outbox}>
+              {unsent.map((send) => (
+                <MailSend key={send.id} send={send} />
+              ))}
+            </ul>
+          )}
           <div className="actions">
             <Button small onClick={() => setConfirming(false)}>
               {t.cancel}
             </Button>
-            <Button small variant="danger" busy={remove.isPending} onClick={() => remove.mutate({ accountId })}>
+            <Button
+              small
+              variant="danger"
+              disabled={!!unsent}
+              busy={remove.isPending}
+              onClick={() => remove.mutate({ accountId })}
+            >
               {t.remove}
             </Button>
           </div>

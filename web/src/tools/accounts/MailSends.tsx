@@ -21,7 +21,7 @@ export default function MailSends({ slug, only }: { slug: string; only?: string 
   );
 }
 
-function MailSend({ send }: { send: Schemas["MailSend"] }) {
+export function MailSend({ send }: { send: Schemas["MailSend"] }) {
   const t = useText(text);
   const moment = useMoment();
   const resolve = useWrite("mailSendResolve");

@@ -38,6 +38,8 @@ export const text = defineText(
     remove: "Remove",
     removeNamed: (name: string) => `Remove ${name}`,
     removeWarning: "Every Bot loses it, and its saved password is deleted. Nothing changes on its server.",
+    settleFirst:
+      "Email that you approved has not gone out. Decide what happens to it before you remove the account. To correct the password or a server, add the same address again, which keeps the email.",
   },
   {
     manage: "管理账户",
@@ -75,5 +77,7 @@ export const text = defineText(
     remove: "移除",
     removeNamed: (name) => `移除 ${name}`,
     removeWarning: "所有 Bot 都将无法使用它，已保存的密码也会被删除。服务器上的内容不受影响。",
+    settleFirst:
+      "你批准过的邮件还没有发出。移除账户前，请先决定如何处理。要更正密码或服务器，请再次添加同一地址，邮件会保留。",
   },
 );

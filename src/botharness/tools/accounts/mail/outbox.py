@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from botharness.agent.decisions.actions import Action, ActionsChanged, ActionSource
 from botharness.bots.identity import store as bots
 from botharness.bots.identity.store import Slug
-from botharness.chat.messaging import channels, inbox
+from botharness.chat.messaging import channels, inbox, sending
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.events import Event
@@ -15,6 +15,7 @@ from botharness.core.ids import new_id
 from botharness.core.outbox import Accepted, Deferred, Failed, Outcome, State, Unknown, Verdict
 from botharness.core.records import Record
 from botharness.core.sentences import Sentence, joined
+from botharness.core.text import shorten
 from botharness.core.transaction import Reader, Transaction
 from botharness.tools.accounts import store
 from botharness.tools.accounts.store import AccountsChanged
@@ -23,6 +24,7 @@ from botharness.tools.accounts.store import AccountsChanged
 _TRIED_FOR = timedelta(days=1)
 _LISTED_FOR = timedelta(days=7)
 _OPEN = "state IN ('pending', 'started')"
+_UNSENT = "id IN (SELECT send_id FROM unsent_mail)"
 
 
 class MailSend(Record, frozen=True):
@@ -52,7 +54,7 @@ class MailWaiting(Event, frozen=True):
 
 class UnsentMail(ActionSource):
     def waiting(self, db: Reader) -> list[Action]:
-        held_up = "id IN (SELECT send_id FROM unsent_mail) AND reason IS NOT NULL"
+        held_up = f"{_UNSENT} AND reason IS NOT NULL"
         return [
             Action(
                 id=f"mail-unsent:{send.id}:{send.approved_at}:{send.needs_human}",
@@ -155,6 +157,32 @@ def waiting(db: Reader, send_id: str) -> tuple[MailSend, Mail]:
 
 def unfinished(db: Reader) -> list[MailSend]:
     return _select(db, _OPEN)
+
+
+def unsent(db: Reader, account_id: str) -> list[MailSend]:
+    """Those that may yet be sent, by themselves or by the Human."""
+    return _select(db, f"account_id = ? AND {_UNSENT}", account_id)
+
+
+def require_none_unsent(db: Reader, account_id: str) -> None:
+    if sends := unsent(db, account_id):
+        raise Refusal(
+            "unsent-mail",
+            "This account has unsent email: {subjects}. Send or drop each one first. To correct the password or a"
+            " server, add the same address again, which keeps the email.",
+            subjects=shorten(", ".join(f"“{each.subject or each.recipients[0]}”" for each in sends), 500),
+        )
+
+
+def tell_of_loss_in_restore(tx: Transaction) -> None:
+    for send in _select(tx, _UNSENT):
+        notice = Sentence(
+            "The email “{subject}” to {recipients} was in the Outbox when the backup was made, and will not be sent"
+            " from here. Look in your Sent folder, and ask for it again if it is not there.",
+            subject=send.subject,
+            recipients=", ".join(send.recipients),
+        )
+        sending.tell_human(tx, send.slug, notice)
 
 
 def of_bot(db: Reader, slug: Slug) -> list[MailSend]:
