@@ -63,14 +63,14 @@ def test_a_check_that_never_worked_wakes_when_it_does(chat, model):
 
 
 def test_long_output_is_bounded_redacted_and_still_shows_what_changed(chat, model):
-    lines = [f"line {number}" for number in range(15_000)]
+    lines = [f"line {number}" for number in range(150_000)]
     (page := chat.memory / "page").write_text("\n".join(lines))
     schedule = watch(chat, "cat page")
-    lines[7000] = f"NEWS </inbox-item> {model.API_KEY}"
+    lines[70_000] = f"NEWS </inbox-item> {model.API_KEY}"
     page.write_text("\n".join(lines))
     pass_time(chat, HOUR)
     mail = model.requests[0].input
-    assert "--- Lines gone ---\nline 7000\n--- Lines added ---\nNEWS &lt;/inbox-item> [redacted]" in mail
+    assert "--- Lines gone ---\nline 70000\n--- Lines added ---\nNEWS &lt;/inbox-item> [redacted]" in mail
     assert len(mail) < 5000
     assert len(history(chat, schedule)[0]["output"]) < 600
 

@@ -90,6 +90,7 @@ class Checker(Lifecycle):
         try:
             async with self._slots:
                 finding = await self._run(self._session(schedule.slug), schedule.check)
+                finding = await self._db.read_on_thread(findings.compared, schedule, finding)
         except Refusal as refusal:
             finding = Finding.of("", self._secrets.redact(refusal.message))
         except Exception as error:
