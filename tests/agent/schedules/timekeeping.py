@@ -40,6 +40,8 @@ def settle(chat):
     now = chat.host.clock.now()
     wait_for(lambda: all(datetime.fromisoformat(each["nextAt"]) > now for each in listed(chat) if "nextAt" in each))
     wait_for(lambda: not any(on(chat, "scheduleHistory", each)["checking"] for each in listed(chat)))
+    # A commit can be read a moment before it wakes the Bot. A write is answered only after the earlier ones have.
+    chat.host.call("channelDm", slug=chat.slug)
     chat.wait_until_idle()
 
 
