@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pygit2 import Commit, GitError, Oid, Repository, init_repository
-from pygit2.enums import RepositoryOpenFlag
+from pygit2.enums import ObjectType, RepositoryOpenFlag
 
 from botharness.bots.soul import objects, places, repository, writing
 from botharness.core import files
@@ -55,7 +55,7 @@ def copy_back(store: Repository, git: Repository, tips: list[Oid]) -> None:
     """Gives the Memory's repository whatever it has lost of these commits and trees."""
     lost = [oid for oid in _held(store, tips) if not _is_readable(git, oid)]
     objects.copy(store, lost, writing.draft_folder(Path(git.workdir)))
-    parents = {oid: found.parent_ids for oid in lost if isinstance(found := store[oid], Commit)}
+    parents = {oid: store[oid].peel(Commit).parent_ids for oid in lost if store[oid].type == ObjectType.COMMIT}
     if cut := [oid for oid in parents if not all(each in store.odb or each in git.odb for each in parents[oid])]:
         writing.mark_shallow(git, cut)
     writing.keep_objects(git)
