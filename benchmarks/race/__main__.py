@@ -9,7 +9,7 @@ import uvloop
 
 from benchmarks.kit import scratch
 from benchmarks.race import course, isolation, results
-from benchmarks.race.botharness import BotHarness
+from benchmarks.race.botharness import PlainInstall
 from benchmarks.race.deepseek import DeepSeek
 from benchmarks.race.hermes import Hermes
 from benchmarks.race.nanobot import Nanobot
@@ -17,7 +17,7 @@ from benchmarks.race.openclaw import OpenClaw
 from benchmarks.race.wires import WIRES
 
 CONTESTANTS = {
-    "botharness": BotHarness,
+    "botharness": PlainInstall,
     "nanobot": Nanobot,
     "hermes": Hermes,
     "deepseek": DeepSeek,
@@ -31,7 +31,7 @@ def parse_options():
     parser.add_argument("names", nargs="*", metavar="CONTESTANT", help=f"of {everyone}; by default all but openclaw")
     parser.add_argument("--openclaw", action="store_true", help="add OpenClaw, whose install needs micromamba")
     parser.add_argument(
-        "--cache", type=Path, default="~/.cache/botharness-race", help="for the peers' installs (%(default)s)"
+        "--cache", type=Path, default="~/.cache/botharness-race", help="for the installs (%(default)s)"
     )
     parser.add_argument(
         "--route", choices=WIRES, default="compatible", help="for all: compatible is Chat Completions, openai Responses"
@@ -61,7 +61,7 @@ def main():
     options = parse_options()
     cache = options.cache.expanduser().resolve()
     kinds = {name: CONTESTANTS[name] for name in options.names}
-    entered = {kind(cache / name) if kind.is_peer else kind(): plan_for(name, options) for name, kind in kinds.items()}
+    entered = {kind(cache / name): plan_for(name, options) for name, kind in kinds.items()}
     contestants = {each: plan for each, plan in entered.items() if options.route in each.routes}
     has_peers = any(contestant.is_peer for contestant in contestants)
     if has_peers:

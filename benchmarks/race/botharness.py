@@ -1,20 +1,27 @@
-"""Us: `botharness serve` from this checkout, over the bridge. A conversation is a new Bot's DM."""
+"""Us: `botharness serve`, over the bridge. A conversation is a new Bot's DM."""
 
 import asyncio
 import compileall
+import hashlib
 import json
 import sys
 from pathlib import Path
 
 import botharness
-from benchmarks.race.contestant import KEY, Contestant
+from benchmarks.race.contestant import KEY, Contestant, Installed
+
+PACKAGE = Path(botharness.__file__).parent
+CHECKOUT = Path(__file__).parents[2]
 
 
 class BotHarness(Contestant):
+    """As it runs from this checkout."""
+
     name = "BotHarness"
+    program = Path(sys.executable).with_name("botharness")
 
     def install(self):
-        compileall.compile_dir(Path(botharness.__file__).parent, quiet=1)
+        compileall.compile_dir(PACKAGE, quiet=1)
 
     def configure(self, model_url):
         provider, address, key, path = {
@@ -30,7 +37,7 @@ class BotHarness(Contestant):
             "BOTHARNESS_RECALL": "words",
             "BOTHARNESS_KEYLESS_SEARCH": "off",
         }
-        command = [Path(sys.executable).with_name("botharness"), "serve", "--port", str(self.port)]
+        command = [self.program, "serve", "--port", str(self.port)]
         return command, variables | {"BOTHARNESS_CONTEXT_TOKENS": self.context_tokens}
 
     async def connect(self):
@@ -76,3 +83,15 @@ class BotHarness(Contestant):
             answer = await response.json()
         assert answer["ok"], answer
         return answer["value"]
+
+
+class PlainInstall(Installed, BotHarness):
+    """This checkout as a person installs it. The libraries of a model would also load a developer's packages."""
+
+    packages = ("--reinstall-package=botharness", str(CHECKOUT))
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.program = folder / "venv/bin/botharness"
+        sources = [CHECKOUT / "pyproject.toml", *sorted(PACKAGE.rglob("*.py"))]
+        self.fingerprint = (hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest(),)

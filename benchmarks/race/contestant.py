@@ -144,15 +144,18 @@ class Contestant(ABC):
             return []
 
 
-class Peer(Contestant):
-    is_peer = True
+class Installed(Contestant):
+    """From its packages, in a folder of its own."""
+
     packages: tuple[str, ...]
+    #: What else calls for a new install when it changes.
+    fingerprint: tuple[str, ...] = ()
 
     def __init__(self, folder):
         self.folder = folder
 
     def install(self):
-        receipt, order = self.folder / "installed", "\n".join([sys.version, *self.packages])
+        receipt, order = self.folder / "installed", "\n".join([sys.version, *self.packages, *self.fingerprint])
         if receipt.exists() and receipt.read_text() == order:
             return
         if self.folder.exists() and not receipt.exists():
@@ -171,6 +174,10 @@ class Peer(Contestant):
 
     def uv(self, *arguments):
         subprocess.run(["uv", "--quiet", *arguments], cwd=self.folder, check=True)
+
+
+class Peer(Installed):
+    is_peer = True
 
 
 def free_port():
