@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from botharness.bots.identity.store import Slug
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.engine.sessions.store import MAIN_ROOM
 
@@ -48,7 +49,7 @@ SKILL = Command("skill", Sentence("Use a skill by its name, or list them"), take
 PUBLIC_MENU = (*BUILT_IN, SKILL)
 
 #: Telegram puts the bot's name after a command.
-_TYPED = re.compile(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
+_TYPED = lazy_regex(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
 
 
 def key_of(name: str) -> str:

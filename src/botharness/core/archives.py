@@ -18,13 +18,14 @@ from pathlib import Path
 import msgspec
 
 from botharness.core.errors import Refusal, StorageUnavailable
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 
 _CHUNK = 256 * 1024
 _LONGEST_LINK, _MOST_LINK_HOPS = 1024, 40
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 #: What Finder and Explorer add to a folder.
-_LITTER = re.compile(r"(^|/)(__MACOSX/|(\.DS_Store|Thumbs\.db|desktop\.ini)$)")
+_LITTER = lazy_regex(r"(^|/)(__MACOSX/|(\.DS_Store|Thumbs\.db|desktop\.ini)$)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError, OSError)
 
 

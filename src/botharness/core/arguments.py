@@ -1,10 +1,11 @@
 """Fixes the slips that models make in a tool's arguments, wherever its JSON Schema leaves one meaning."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
 import msgspec
+
+from botharness.core.regex import lazy_regex
 
 Schema = dict[str, Any]
 
@@ -20,7 +21,7 @@ _TYPES: dict[type, str] = {
 _WRAPPERS = ("arguments", "parameters")
 _NOTHING = ("", "null", "none")
 _COMBINED = ("anyOf", "oneOf", "allOf")
-_WORD = re.compile(r"[A-Za-z][a-z]*")
+_WORD = lazy_regex(r"[A-Za-z][a-z]*")
 _SYNONYMS = (
     {"path", "file", "filename", "filepath"},
     {"content", "text", "body", "message", "data", "summary"},

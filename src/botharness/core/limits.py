@@ -3,9 +3,10 @@
 import re
 
 from botharness.core.errors import InvalidInput
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 
-_LIMIT = re.compile(r"Expected `(\w+)`(?: of length)? ([<>]=?) (\S+) - at `\$.*\.(\w+)(\[[\d.]+\])*`")
+_LIMIT = lazy_regex(r"Expected `(\w+)`(?: of length)? ([<>]=?) (\S+) - at `\$.*\.(\w+)(\[[\d.]+\])*`")
 
 
 def past_limit(error: Exception) -> InvalidInput | None:

@@ -16,7 +16,8 @@ import msgspec
 from botharness.core.profile import Profile
 from botharness.core.transaction import Reader, Transaction
 
-#: Takes the place of each character that a purge blacks out.
+#: Takes the place of each character that a purge blacks out, so that offsets into a message hold. It means nothing to a
+#: shell, to JSON or to Markdown.
 MASK = "█"
 #: The usual condition in `Owner.large_tables`.
 BY_SLUG = "bot_slug = ?1"

@@ -15,7 +15,7 @@ class _Uncompiled:
 
 
 def lazy_regex(source: str, flags: int = 0) -> re.Pattern[str]:
-    """For a module that the Host imports as it starts. A long pattern, or a range of Chinese, takes milliseconds.
+    """For a module that the Host imports as it starts. Together, its patterns would take tens of milliseconds.
 
     Call its methods: the functions of `re` do not accept it.
     """

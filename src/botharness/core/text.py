@@ -8,6 +8,7 @@ from unicodedata import category, normalize
 from msgspec import Meta
 
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence, Wording
 
 MAX_BODY_BYTES = 1024 * 1024
@@ -16,8 +17,8 @@ NonEmpty = Annotated[str, Meta(min_length=1)]
 
 #: Letters and symbols by their category, which fonts leave empty: the Hangul fillers, and Braille and music blanks.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
-_FEW_WORDS = re.compile(r"(?s).{1,400}[^\s,，。、]{0,100}")
-_CODE = re.compile(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|(?<!`)(`{1,2})[^`\n]+\2")
+_FEW_WORDS = lazy_regex(r"(?s).{1,400}[^\s,，。、]{0,100}")
+_CODE = lazy_regex(r"(?ms)^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1|\Z)|(?<!`)(`{1,2})[^`\n]+\2")
 
 
 def require_body(text: str, what: str) -> None:

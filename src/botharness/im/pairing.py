@@ -1,12 +1,12 @@
 """Proves who someone is on a platform: they send the Bot, in private, a code that the Human was shown."""
 
-import re
 import secrets
 from datetime import timedelta
 from typing import Literal
 
 from botharness.core.clock import Timestamp, timestamp
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader, Transaction
 from botharness.im import grants
 from botharness.im.events import Chat, Posted
@@ -18,7 +18,7 @@ PairAs = Literal["owner", "guests"]
 _LIFE = timedelta(minutes=15)
 #: Without the characters that are read as one another. Ten of them make 49 bits.
 _ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-_CODE = re.compile(f"[{_ALPHABET}]{{5}}-?[{_ALPHABET}]{{5}}(?![A-Z0-9])")
+_CODE = lazy_regex(f"[{_ALPHABET}]{{5}}-?[{_ALPHABET}]{{5}}(?![A-Z0-9])")
 _LONGEST_MESSAGE = 100
 
 

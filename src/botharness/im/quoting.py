@@ -7,6 +7,7 @@ from botharness.agent.memory import about_human
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import channels
 from botharness.core.profile import Profile
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader
 from botharness.engine.files.opening import open_regular
 from botharness.im import grants, threads
@@ -17,7 +18,7 @@ _STEP = 8
 #: Roughly what a prompt can hold of each.
 _MESSAGES, _CHARACTERS_EACH, _MEMORY_BYTES = 100, 2000, 64_000
 #: A word with a digit in it, soon after one that calls it a secret.
-_CODE = re.compile(
+_CODE = lazy_regex(
     r"(?:\b(?:code|pin|pass(?:word|code|phrase)|combination)\b|密码|口令|门禁)[^\n\d]{0,30}?([a-z]{0,20}\d[\w-]{2,60})",
     re.IGNORECASE | re.ASCII,
 )

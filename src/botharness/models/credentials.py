@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
+from botharness.core.regex import lazy_regex
 from botharness.core.secrets import Secrets
 from botharness.core.sentences import Sentence
 from botharness.models import routes
@@ -13,7 +14,7 @@ from botharness.models.providers import PROVIDERS, Provider
 KeySource = Literal["saved", "environment"]
 
 #: Vendors that we never call are here too: a tool may print their keys all the same.
-_SECRET_VARIABLE = re.compile(
+_SECRET_VARIABLE = lazy_regex(
     r"\w+_API_KEY|ANTHROPIC_AUTH_TOKEN|HF_TOKEN|AWS_(BEARER_TOKEN_BEDROCK|SECRET_ACCESS_KEY|SESSION_TOKEN)"
 )
 

@@ -1,13 +1,13 @@
 """A tool's arguments in a form that every provider takes, for a schema that another program wrote."""
 
-import re
 from typing import Any
 
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.core.text import shorten
 from botharness.models.interface import ToolSpec
 
-_ARGUMENT_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
+_ARGUMENT_NAME = lazy_regex(r"[a-zA-Z0-9_.-]{1,64}")
 _TYPES = ("string", "number", "integer", "boolean", "array", "object")
 _MOST_ARGUMENTS, _LONGEST_SCHEMA = 100, 4000
 

@@ -2,8 +2,10 @@
 
 import re
 
+from botharness.core.regex import lazy_regex
+
 #: An escaped backslash or a whole pair, which stay. Otherwise the first or the second half of a pair.
-_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89ab]\w\w)|(\\ud[c-f]\w\w)", re.IGNORECASE)
+_ESCAPE = lazy_regex(rb"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89ab]\w\w)|(\\ud[c-f]\w\w)", re.IGNORECASE)
 
 
 class Joiner:

@@ -1,13 +1,12 @@
 """Adds plugins' tools to every role's own."""
 
-import re
-
 from botharness.core import plugins
+from botharness.core.regex import lazy_regex
 from botharness.core.tool import Tool
 from botharness.engine.sessions.toolbox import Toolbox, Toolboxes
 
 #: What every provider takes as a function's name. `mcp__` names belong to MCP servers.
-_NAME = re.compile(r"(?!mcp__)[A-Za-z0-9_]{1,64}")
+_NAME = lazy_regex(r"(?!mcp__)[A-Za-z0-9_]{1,64}")
 
 
 def with_plugins(built_in: Toolboxes) -> Toolboxes:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.engine.files import files
 from botharness.engine.files.scanning import walk
 
@@ -19,7 +19,7 @@ EVERYTHING, MOST_PATHS = "", 500
 HEAD, INDEX = ".git/HEAD", ".git/index"
 
 #: What editors, file managers and package managers leave about; and names that are not UTF-8.
-_NOISE = re.compile(
+_NOISE = lazy_regex(
     r"(?:^|/)(?:\.git/.*|\.botharness-\w+|\.DS_Store|\.obsidian|\.venv|node_modules|__pycache__|\.#.*)$"
     r"|(?:~|\.sw[px])$|/\.git$|[\ud800-\udfff]"
 )

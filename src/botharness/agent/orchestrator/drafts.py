@@ -15,6 +15,7 @@ from botharness.chat.messaging.sending import MessagePlaced
 from botharness.core.database import Database
 from botharness.core.events import Events
 from botharness.core.ids import new_id
+from botharness.core.regex import lazy_regex
 from botharness.core.secrets import Secrets
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.markup import without_tags
@@ -30,8 +31,8 @@ _FINAL_TEXT = -1
 
 #: The characters of a JSON string, up to its end or to an escape that is not yet whole.
 _CHARACTERS = r'((?:[^"\\]++|\\[^u]|\\u(?![dD][89abAB])\w{4}|\\u\w{4}\\u\w{4})*+)'
-_BODY = re.compile(rf'"body"\s*:\s*"{_CHARACTERS}')
-_CHANNEL = re.compile(rf'"channel_id"\s*:\s*"{_CHARACTERS}"')
+_BODY = lazy_regex(rf'"body"\s*:\s*"{_CHARACTERS}')
+_CHANNEL = lazy_regex(rf'"channel_id"\s*:\s*"{_CHARACTERS}"')
 
 
 class Draft(ChannelBroadcast, frozen=True):

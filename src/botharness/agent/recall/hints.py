@@ -21,6 +21,7 @@ from botharness.chat.messaging.records import BotAuthor, is_human
 from botharness.core import time_zone
 from botharness.core.clock import Timestamp
 from botharness.core.database import Database
+from botharness.core.regex import lazy_regex
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
 from botharness.core.transaction import Reader
@@ -38,9 +39,9 @@ _SHARE_OF_KEYWORDS, _COSINE = 0.66, 0.8
 _LAST_CHARACTERS, _LAST_SENTENCES = 400, 3
 #: The reply goes ahead without them after this long.
 _SECONDS, _SECONDS_FOR_MEANING = 1, 0.25
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
+_SENTENCE = lazy_regex(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 #: Text that reads the same in a log's JSON, however it was quoted there.
-_PLAIN = re.compile(r'[^"\\<…\x00-\x1f]+')
+_PLAIN = lazy_regex(r'[^"\\<…\x00-\x1f]+')
 
 
 class Hint(NamedTuple):

@@ -6,6 +6,7 @@ from botharness.agent.recall.words import scope_word, spaced
 from botharness.chat.messaging import admissions
 from botharness.chat.messaging.attached import FileAppended
 from botharness.chat.messaging.sending import MessagePlaced
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader, Transaction
 from botharness.engine.sessions import log
 from botharness.engine.sessions import store as sessions
@@ -20,7 +21,7 @@ _INDEXED_CHARACTERS = 8000
 _UNINDEXED_TOOLS = ("channel_send", "bot_dm_send", "speak", "sleep", "recall", "channel_read", "tool_help")
 _UNINDEXED_RESULTS = ('{"channelId"', '{"sleeping"', '{"recalled"', '{"messages"')
 #: Found through their Channels only, so that a Bot which has left one finds them no more.
-_MESSAGE = re.compile(rf'<inbox-item [^>]*kind="(?:{"|".join(admissions.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
+_MESSAGE = lazy_regex(rf'<inbox-item [^>]*kind="(?:{"|".join(admissions.SPOKEN)})".*?</inbox-item>\n?', re.DOTALL)
 
 
 def searchable_text(session: Session, event: LogEvent) -> str:

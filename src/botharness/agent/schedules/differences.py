@@ -1,13 +1,14 @@
 """What is in one output of a check and not in another. It takes linear time, since each may be 2 MiB."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from os.path import commonprefix
 
+from botharness.core.regex import lazy_regex
+
 #: In characters. Of a longer line, such as minified JSON or HTML, only what changed is given, with context.
 _LONG_LINE, _CONTEXT = 1000, 60
-_PIECE = re.compile(r"[^\s,>，。]{1,100}")
+_PIECE = lazy_regex(r"[^\s,>，。]{1,100}")
 
 
 def gone_and_added(before: str, now: str) -> tuple[str, str]:

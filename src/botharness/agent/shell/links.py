@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from yarl import URL
 
+from botharness.core.regex import lazy_regex
 from botharness.core.services import Lifecycle
 from botharness.core.streams import Stream, splice
 from botharness.core.tasks import Tasks
 from botharness.engine.sandbox.loopback import Loopbacks
 
-_HOST = re.compile(rb"\r\nhost:[ \t]*([\w.]+)", re.IGNORECASE)
+_HOST = lazy_regex(rb"\r\nhost:[ \t]*([\w.]+)", re.IGNORECASE)
 _GONE = b"HTTP/1.1 502 Bad Gateway\r\nConnection: close\r\n\r\nThis server is not running.\n"
 
 

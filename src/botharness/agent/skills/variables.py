@@ -7,9 +7,10 @@ from contextlib import suppress
 import msgspec
 
 from botharness.bots.identity.store import Slug
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader
 
-_FIELD = re.compile(r"(?m)^(?:metadata|prerequisites|required_environment_variables):.*(?:\n(?:[ \t}-].*)?$)*")
+_FIELD = lazy_regex(r"(?m)^(?:metadata|prerequisites|required_environment_variables):.*(?:\n(?:[ \t}-].*)?$)*")
 
 
 class Variables(ABC):

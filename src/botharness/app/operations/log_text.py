@@ -3,15 +3,15 @@
 import copy
 import logging
 import os
-import re
 import traceback
 from datetime import datetime
 
 from botharness.app.operations.redaction import redact
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.secrets import Secrets
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROLS = lazy_regex(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LONGEST_MESSAGE = 2000
 
 

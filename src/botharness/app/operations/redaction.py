@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-_BY_PLACE = re.compile(
+from botharness.core.regex import lazy_regex
+
+_BY_PLACE = lazy_regex(
     r"(?P<lead>/hooks/|\bBearer\s+|[?&](?:code|key|ticket|\w*(?:token|secret|_key))=)[^\s&'\"]+"
     r"|(?P<scheme>://)[^\s/]+(?=@)"
     r"|(?P<bot>/bot)\d+:[\w-]+",

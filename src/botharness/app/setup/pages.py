@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from botharness.core.regex import lazy_regex
+
 #: A wheel has the pages in the package, where `hatch_build.py` puts them. A clone has them at its root.
 _PACKAGED, _IN_CLONE = Path(__file__).with_name("docs"), Path(__file__).parents[4] / "docs"
 #: A page opts out with a comment, so that it can be moved or renamed freely.
-_LEFT_OUT = re.compile(r"^<!-- (Generated|not for Bots): ", re.MULTILINE)
+_LEFT_OUT = lazy_regex(r"^<!-- (Generated|not for Bots): ", re.MULTILINE)
 
 
 class Section(NamedTuple):

@@ -1,12 +1,12 @@
 """How an approval's scope names the Grants that it was asked under."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
 from botharness.bots.access.grants import Grant
+from botharness.core.regex import lazy_regex
 
-_KEY = re.compile(r": (orchestrator|assignment)((?: \w+@\d+)*) ?(?: on |\Z)")
+_KEY = lazy_regex(r": (orchestrator|assignment)((?: \w+@\d+)*) ?(?: on |\Z)")
 
 
 def key(role: Literal["orchestrator", "assignment"], held: Sequence[Grant]) -> str:

@@ -1,7 +1,6 @@
 """Lets a model name the files of a message by their paths, where a message needs attachments' ids."""
 
 import asyncio
-import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from botharness.chat.attachments.intake import Intake
 from botharness.chat.attachments.store import Attachment, FileId
 from botharness.chat.messaging import attached
 from botharness.core.database import Database
+from botharness.core.regex import lazy_regex
 from botharness.core.services import Services
 from botharness.core.transaction import Transaction
 from botharness.engine.files.naming import existing
@@ -21,7 +21,7 @@ from botharness.engine.sessions.toolbox import Outside
 
 T = TypeVar("T")
 
-_ID = re.compile(r"[a-z2-7]{16}")
+_ID = lazy_regex(r"[a-z2-7]{16}")
 
 
 def with_file_ids(

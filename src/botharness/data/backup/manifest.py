@@ -10,6 +10,7 @@ import msgspec
 from botharness.core.archives import Archive
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 
 SUFFIX = ".botharness-backup"
@@ -21,7 +22,7 @@ BOT_PARTS = ("memory", "scratch", "spill")
 MOST_ENTRIES = 1_000_000
 
 _ROOT = rf"(bots/[a-z0-9-]+/({'|'.join(BOT_PARTS)})|attachments/[a-z0-9]+|skills)"
-_INSIDE = re.compile(rf"{_ROOT}(/(?!\.\.?(/|\Z))[^/\0]+)+")
+_INSIDE = lazy_regex(rf"{_ROOT}(/(?!\.\.?(/|\Z))[^/\0]+)+")
 _LARGEST_BYTES = 256 * 2**20
 
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, AnyStr, BinaryIO, Generic
 
-#: One for each character, so that offsets into a message hold. It means nothing to a shell, to JSON or to Markdown.
 from botharness.core.owner import MASK
+from botharness.core.regex import lazy_regex
 
 #: In UTF-8, which makes it four English words or seven Chinese characters. A shorter one may be anybody's.
 _SHORTEST_SENTENCE_BYTES = 20
-_SENTENCE_END = re.compile(rf"[\r\n。！？{MASK}]+|(?<![.!?])[.!?]++(?:\s+|$)")
+_SENTENCE_END = lazy_regex(rf"[\r\n。！？{MASK}]+|(?<![.!?])[.!?]++(?:\s+|$)")
 _WORDS = (re.compile(r"[!#-&*+\--:=?-Z^_a-z|~]{6,}"), re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{5,}"))
-_DATE_OR_TIME = re.compile(r"\d{4}-\d\d(-\d\d)?|[\d:]{1,5}:\d\d")
+_DATE_OR_TIME = lazy_regex(r"\d{4}-\d\d(-\d\d)?|[\d:]{1,5}:\d\d")
 _CHUNK = 1024 * 1024
 _START = 16
 

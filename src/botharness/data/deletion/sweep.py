@@ -1,6 +1,5 @@
 """Finds phrases in every text column of every table, and masks them wherever that breaks nothing."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -11,21 +10,22 @@ import msgspec
 from botharness.agent.memory import about_human
 from botharness.core.owner import Owners
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.core.transaction import Reader, Transaction
 from botharness.data.deletion import tables
 from botharness.data.deletion.phrases import Finder
 
 #: Columns and fields that are free text, whatever they look like.
-_PROSE = re.compile(
+_PROSE = lazy_regex(
     r"body|text|content|arguments|title|purpose|prompt|summary|command|output|objective|progress|answers"
 )
 #: Those that identify or configure something. Anything not named here is taken for text.
-_FIXED = re.compile(
+_FIXED = lazy_regex(
     r"(.*_)?(id|slug|at|on|by|path|name|hash|url)|.*[a-z](Ids?|Slug|At|By|Url|Name)"
     r"|author|owner|creator|route|plan|provider|model|cadence|tools?|folders|scope|mime|sha256|fingerprint|revision|day"
     r"|account|settings|version"
 )
-_ENUMERATED = re.compile(r"[a-z]+([-_][a-z]+)*|[A-Z][a-z]+([A-Z][a-z]+)*")
+_ENUMERATED = lazy_regex(r"[a-z]+([-_][a-z]+)*|[A-Z][a-z]+([A-Z][a-z]+)*")
 #: Bytes in base64, where a match is chance, and the product's own words.
 _NOT_TEXT = ("images", "avatar", "data_url", "tools")
 #: A row longer than this is searched by itself, which bounds the joined text to 32 MiB.

@@ -4,8 +4,10 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from botharness.core.regex import lazy_regex
+
 NAME = r"[a-z0-9][a-z0-9._-]{1,62}"
-_ADDRESS = re.compile(rf"(@?{NAME}):(/(?!/).*)", re.DOTALL)
+_ADDRESS = lazy_regex(rf"(@?{NAME}):(/(?!/).*)", re.DOTALL)
 
 
 class Address(NamedTuple):

@@ -1,7 +1,6 @@
 """A file's bytes as text, in whatever encoding its author's program saved it. Blocks."""
 
 import codecs
-import re
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -9,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.engine.files import kinds
 
 BOM = "\ufeff"
@@ -26,11 +26,11 @@ _RIVAL_SHARE, _NOISE = 0.15, 0.001
 _MARKED = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 _SAMPLE_BYTES = 64 * 1024
 _SAMPLE_LINES = 5000
-_SEPARATORS = re.compile(rb"[,;\t]")
+_SEPARATORS = lazy_regex(rb"[,;\t]")
 #: Any of these may be a piece of a character. A sample that ended within one would rule its own encoding out.
 _PIECES = bytes(range(0x30, 0x100))
-_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,8}[^\0-\x7f]+[A-Za-z]{0,8}")
-_CONTROLS = re.compile(rb"[\x01-\x06\x0e-\x19\x1c-\x1f]")
+_FOREIGN_WORD = lazy_regex(r"[A-Za-z]{0,8}[^\0-\x7f]+[A-Za-z]{0,8}")
+_CONTROLS = lazy_regex(rb"[\x01-\x06\x0e-\x19\x1c-\x1f]")
 
 
 class NotText(Refusal):

@@ -11,14 +11,15 @@ from pathlib import Path
 
 from botharness.core import credentials
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.secrets import MASK, SHORTEST_SECRET, Secrets
 from botharness.engine.files import files
 from botharness.engine.files.roots import Roots
 
-_NAME = re.compile(r"(?i)(?!.*\b(example|sample|template|dist)\b)(\.env(rc|[._-].+)?|.+\.env|\.dev\.vars|\.flaskenv)")
-_NOT_THE_HUMANS = re.compile(r"node_modules|__pycache__|\.?venv|site-packages|vendor|target|\.(git|tox|next|\w*cache)")
-_WORD = re.compile(r"""[^\s"'`;|&<>()=]+""")
-_OUTPUT = re.compile(r"""(?:>|\btee(?: +-\S+)*)[ "']*([^\s"';|&<>()]+)""")
+_NAME = lazy_regex(r"(?i)(?!.*\b(example|sample|template|dist)\b)(\.env(rc|[._-].+)?|.+\.env|\.dev\.vars|\.flaskenv)")
+_NOT_THE_HUMANS = lazy_regex(r"node_modules|__pycache__|\.?venv|site-packages|vendor|target|\.(git|tox|next|\w*cache)")
+_WORD = lazy_regex(r"""[^\s"'`;|&<>()=]+""")
+_OUTPUT = lazy_regex(r"""(?:>|\btee(?: +-\S+)*)[ "']*([^\s"';|&<>()]+)""")
 #: So many folders of a root are searched before every call. A search of the others holds for a multiple of its time.
 _NEAREST_FOLDERS, _REST_BETWEEN_SEARCHES = 500, 200
 _LARGEST_BYTES = 256 * 1024

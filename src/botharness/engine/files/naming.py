@@ -17,7 +17,7 @@ from botharness.engine.files.roots import Roots
 _MOST_LOOKED_AT, _MOST_SUGGESTED = 2000, 3
 _LONGEST_REQUEST = 2000
 #: Chinese has no spaces, so there a name in Latin letters begins where they do.
-_FILE_NAME = re.compile(
+_FILE_NAME = lazy_regex(
     r"(?:(?<![A-Za-z0-9_.@-])[A-Za-z0-9_-]++|(?<![\w.-])[^\W\x00-\x7f]{1,8})\.[a-z][a-z0-9]{1,4}(?![A-Za-z0-9/])"
 )
 _PATH = lazy_regex(rf"(?:(?<![A-Za-z0-9_~./-])[A-Za-z0-9_~./-]*/)?{_FILE_NAME.pattern}(?!\.[A-Za-z0-9])")

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from botharness.core.regex import lazy_regex
 from botharness.engine.files.opening import open_regular
 
 #: Nearest first. Past this many, only submodules are found.
@@ -26,7 +27,7 @@ _BULK_OF_GIT = frozenset({"objects", "refs", "logs", "lfs", "hooks", "rr-cache"}
 _SETTINGS = ("config", "config.worktree", "commondir", "hooks")
 _MARKS = ("HEAD", "commondir", "objects", "refs")
 _LARGEST = 4 * 1024 * 1024
-_REFERENCE = re.compile(r'^(?:\s*\[[^\]\n]*\])?\s*(hookspath|path)\s*=\s*"?([^"#;\r\n]+)', re.IGNORECASE | re.MULTILINE)
+_REFERENCE = lazy_regex(r'^(?:\s*\[[^\]\n]*\])?\s*(hookspath|path)\s*=\s*"?([^"#;\r\n]+)', re.IGNORECASE | re.MULTILINE)
 _SUBMODULE_MODE = 0o160000
 
 

@@ -6,7 +6,6 @@ link swapped in after the check is refused instead of followed.
 
 import errno
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from botharness.core.errors import InvalidInput, Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.files import repositories
@@ -23,7 +23,7 @@ from botharness.engine.files.addresses import Address
 from botharness.engine.files.paths import STEP
 from botharness.engine.sessions.store import Session
 
-_TEMP = re.compile(r"(?:\$TMPDIR|\$\{TMPDIR\}|/tmp)(?:/+|\Z)")
+_TEMP = lazy_regex(r"(?:\$TMPDIR|\$\{TMPDIR\}|/tmp)(?:/+|\Z)")
 
 
 class Root(msgspec.Struct, frozen=True):

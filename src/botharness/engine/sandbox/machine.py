@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from botharness.core.regex import lazy_regex
 from botharness.engine.files.opening import open_new
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Root
@@ -41,7 +42,7 @@ _TOOLCHAIN_SECRETS = (".condarc", "pip.conf", "versions/*/pip.conf", "versions/n
 #: Where installers put programs in a Bot's own home.
 _OWN_PROGRAMS = (".local/bin", ".cargo/bin", "go/bin")
 _USER_SITES = (".local/lib/python*/site-packages", "Library/Python/*/lib/python/site-packages")
-_NPM_PREFIX = re.compile(r"""^\s*prefix\s*=\s*["']?(?:~|\$\{HOME\})?([^"'\r\n]+?)["']?\s*$""", re.MULTILINE)
+_NPM_PREFIX = lazy_regex(r"""^\s*prefix\s*=\s*["']?(?:~|\$\{HOME\})?([^"'\r\n]+?)["']?\s*$""", re.MULTILINE)
 
 _ALWAYS_PASSED = ("LANG", "LC_ALL", "TZ", "USER", "LOGNAME")
 _PROXIES = tuple(form(f"{kind}_proxy") for kind in ("http", "https", "all", "no") for form in (str.lower, str.upper))

@@ -12,6 +12,7 @@ from botharness.core.database import Database
 from botharness.core.errors import Refusal
 from botharness.core.guest_use import Harmless
 from botharness.core.records import to_json
+from botharness.core.regex import lazy_regex
 from botharness.core.services import Services
 from botharness.core.tool import tool
 from botharness.core.transaction import Reader
@@ -24,7 +25,7 @@ from botharness.models.interface import Call, ToolSpec
 #: Of a larger family, such as a big MCP server, only the tools that are asked for are declared.
 _LARGEST_WHOLE, _LONGEST_WHOLE = 20, 30_000
 _MOST_MATCHES, _MOST_FAMILIES = 8, 2
-_TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
+_TOOL_NAME = lazy_regex(r"\b[a-z]+(?:_[a-z]+)+\b")
 
 
 class ToolIndex(Briefer):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
+from botharness.core.regex import lazy_regex
 from botharness.core.text import cut_from_prose
 
 _BEFORE_A_NAME = r"(?=[\s/]*(?i:inbox-item|host-note))"
@@ -12,7 +13,7 @@ _BEFORE_A_NAME = r"(?=[\s/]*(?i:inbox-item|host-note))"
 OPENING, SHOWN = f"<{_BEFORE_A_NAME}", "&lt;"
 _OUR_TAGS, _DEFUSED = re.compile(OPENING), re.compile(SHOWN + _BEFORE_A_NAME)
 #: One that starts a line may be unfinished. In the middle of a line it must be whole, or it is being talked about.
-_WHOLE = re.compile(
+_WHOLE = lazy_regex(
     r"(?ms)^<(host-note|inbox-item|tool_response)\b[^<>]*+>(?! ).*?(?:</\1>|\Z)"
     r"|<(host-note|inbox-item|tool_response)\b[^<>]*+>(?! )(?:(?!<\2).)*?</\2>"
 )

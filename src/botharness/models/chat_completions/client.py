@@ -7,6 +7,7 @@ from dataclasses import replace
 import aiohttp
 import msgspec
 
+from botharness.core.regex import lazy_regex
 from botharness.models import faults
 from botharness.models.chat_completions.framing import DONE, payloads
 from botharness.models.chat_completions.request import encode
@@ -22,7 +23,7 @@ Dialects = dict[tuple[str, str], Dialect]
 _LEAST_OUTPUT_TOKENS = 1000
 #: Usage follows the finish reason, and a clean end after `[DONE]` lets the connection be used again.
 _AFTER_FINISH_SECONDS, _AFTER_DONE_SECONDS = 30, 0.25
-_ROLE_ORDER = re.compile(r"must alternate|unexpected role|successive (user|messages)", re.IGNORECASE)
+_ROLE_ORDER = lazy_regex(r"must alternate|unexpected role|successive (user|messages)", re.IGNORECASE)
 
 
 class ChatCompletions(msgspec.Struct, frozen=True):

@@ -13,6 +13,7 @@ from typing import Self
 import msgspec
 
 from botharness.core.child_program import inherited_environment
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.models.local.protocol import Launch, Report
 
@@ -22,7 +23,7 @@ EXIT_SECONDS = 5
 # llama.cpp's threads spin while they wait for each other. At OpenMP's default length of spin, one other
 # busy program starves the awaited thread, and generation becomes hundreds of times slower.
 _DEFAULTS = {"GOMP_SPINCOUNT": "300"}
-_LLAMA_ERROR = re.compile(r"^[\d.]+ E (?:.*?: )?(.+)$", re.MULTILINE)
+_LLAMA_ERROR = lazy_regex(r"^[\d.]+ E (?:.*?: )?(.+)$", re.MULTILINE)
 
 
 class ChildProcess:

@@ -10,10 +10,11 @@ from yarl import URL
 from botharness.core import credentials
 from botharness.core.errors import InvalidInput
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 
 Transport = Literal["stdio", "http", "sse"]
 
-_VARIABLE = re.compile(r"\$\{(?:env:)?([^}]*?)(?::-([^}]*))?\}")
+_VARIABLE = lazy_regex(r"\$\{(?:env:)?([^}]*?)(?::-([^}]*))?\}")
 
 
 class Definition(Record, frozen=True):

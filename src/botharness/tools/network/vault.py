@@ -13,6 +13,7 @@ from botharness.chat.messaging.cards import SecretRequestCard
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput, NotFound
 from botharness.core.events import Events
+from botharness.core.regex import lazy_regex
 from botharness.core.secrets import Secrets
 from botharness.core.services import Lifecycle
 from botharness.core.tasks import Tasks
@@ -24,9 +25,9 @@ from botharness.tools.network import store
 from botharness.tools.network.store import Secret
 from botharness.tools.web import addresses
 
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,127}")
+_NAME = lazy_regex(r"[A-Za-z_][A-Za-z0-9_]{0,127}")
 #: These steer the programs that start the sandbox, or the command's way to the proxy.
-_RESERVED = re.compile(
+_RESERVED = lazy_regex(
     r"PATH|HOME|TMPDIR|ENV|IFS|LANG|LOCPATH|SHELLOPTS|(LD|DYLD|LC|GCONV|GIT_CONFIG|SSL_CERT)_.*|BASH.*|.*_PROXY", re.I
 )
 

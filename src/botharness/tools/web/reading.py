@@ -9,6 +9,7 @@ from yarl import URL
 from botharness.bots.identity.store import Slug
 from botharness.core.database import Database
 from botharness.core.errors import Refusal
+from botharness.core.regex import lazy_regex
 from botharness.core.text import shorten
 from botharness.engine.files import decoding, documents
 from botharness.engine.sessions.store import Session
@@ -20,10 +21,10 @@ from botharness.tools.web.transfer import MAX_BYTES
 _HTML = ("text/html", "application/xhtml+xml")
 #: With no charset, these are as their author saved them.
 _FILES = ("text/plain", "text/csv", "text/tab-separated-values")
-_TEXT = re.compile(r"text/.+|application/(.+[+-])?(json|ndjson|xml|javascript|yaml|toml)")
+_TEXT = lazy_regex(r"text/.+|application/(.+[+-])?(json|ndjson|xml|javascript|yaml|toml)")
 #: A page that has a script and less text than this is a shell, such as a title and "Loading…".
 _SHELL_CHARACTERS = 200
-_SCRIPT = re.compile(rb"<script\b", re.IGNORECASE)
+_SCRIPT = lazy_regex(rb"<script\b", re.IGNORECASE)
 _NO_BROWSER = (
     "[This page seems to need JavaScript. To have it read, the Human can turn on the Browser in your settings.]\n"
 )

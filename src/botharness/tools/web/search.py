@@ -2,7 +2,6 @@
 
 import asyncio
 import html
-import re
 from datetime import datetime, timedelta
 from importlib import import_module
 from typing import Any, Literal
@@ -15,6 +14,7 @@ from botharness.core.clock import Clock
 from botharness.core.deadline import deadline
 from botharness.core.errors import Refusal
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence, joined
 from botharness.core.services import Environment
 from botharness.core.text import one_line, shorten
@@ -28,7 +28,7 @@ HOSTED: dict[Provider, str] = {"brave": "https://api.search.brave.com", "tavily"
 _KEYLESS_SECONDS = 10
 #: Where a firewall drops the requests, only the first search in this long waits for them.
 _PAUSE = timedelta(minutes=1)
-_HIGHLIGHT = re.compile(r"</?strong>")
+_HIGHLIGHT = lazy_regex(r"</?strong>")
 
 
 class SearchService(Record, frozen=True):

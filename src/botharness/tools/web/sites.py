@@ -12,6 +12,7 @@ from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import inbox
 from botharness.core.database import Database
 from botharness.core.errors import InvalidInput
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 from botharness.core.transaction import Reader
 from botharness.engine.sessions.waits import Approval
@@ -20,8 +21,8 @@ from botharness.tools.web import addresses, store
 SCOPE = "web:"
 _RECENT = 200
 #: An address ends at a space, a quote or Chinese punctuation.
-_WORD = re.compile(r"[^\s<>\"`|\u3000-\u303f\uff00-\uffef]+")
-_START = re.compile(r"https?://|\A\W*(?=\w)", re.IGNORECASE)
+_WORD = lazy_regex(r"[^\s<>\"`|\u3000-\u303f\uff00-\uffef]+")
+_START = lazy_regex(r"https?://|\A\W*(?=\w)", re.IGNORECASE)
 
 
 def to_fetch(url: URL) -> Approval:

@@ -1,6 +1,5 @@
 """Which Temporal server to use. The Host and each worker describe it in the same way."""
 
-import re
 import ssl
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -10,13 +9,14 @@ from msgspec import Meta
 from botharness.core.errors import InvalidInput
 from botharness.core.extras import require_extra
 from botharness.core.records import Record
+from botharness.core.regex import lazy_regex
 from botharness.core.sentences import Sentence
 
 Patience = Annotated[int, Meta(ge=3, le=600)]
 PATIENCE = 20
 
-_ADDRESS = re.compile(r"(?:(https?)://)?([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
-_LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|\[::1\]")
+_ADDRESS = lazy_regex(r"(?:(https?)://)?([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
+_LOOPBACK = lazy_regex(r"localhost|127(\.[0-9]+){3}|\[::1\]")
 _USUAL_PORT = 7233
 
 

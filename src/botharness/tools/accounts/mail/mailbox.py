@@ -1,12 +1,12 @@
 """What is done on a signed-in IMAP connection. All of it blocks, and none of it marks a message as read."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from botharness.core.errors import NotFound, Refusal
 from botharness.core.ids import derived_id
+from botharness.core.regex import lazy_regex
 from botharness.core.text import label, shorten
 from botharness.tools.accounts.store import Account
 
@@ -23,7 +23,7 @@ _SPECIAL = {
     "trash": (rb"\Trash",),
 }
 _START = ("FLAGS", "INTERNALDATE", "BODY.PEEK[HEADER]", "BODY.PEEK[TEXT]<0.4096>")
-_ID = re.compile(r"(.+)/([0-9]{1,10})-([a-z2-7]{4})([a-z2-7]{3})")
+_ID = lazy_regex(r"(.+)/([0-9]{1,10})-([a-z2-7]{4})([a-z2-7]{3})")
 
 
 class MailId(NamedTuple):
