@@ -1,11 +1,11 @@
 """Regular expressions that cost nothing until they are used."""
 
 import re
-from typing import Any, cast
+from typing import Any, AnyStr, cast
 
 
 class _Uncompiled:
-    def __init__(self, source: str, flags: int) -> None:
+    def __init__(self, source: Any, flags: int) -> None:
         self._arguments = source, flags
 
     def __getattr__(self, name: str) -> Any:
@@ -14,9 +14,9 @@ class _Uncompiled:
         return value
 
 
-def lazy_regex(source: str, flags: int = 0) -> re.Pattern[str]:
+def lazy_regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """For a module that the Host imports as it starts. Together, its patterns would take tens of milliseconds.
 
     Call its methods: the functions of `re` do not accept it.
     """
-    return cast(re.Pattern[str], _Uncompiled(source, flags))
+    return cast("re.Pattern[AnyStr]", _Uncompiled(source, flags))
