@@ -12,6 +12,9 @@ _LEFT = {
     "not-kept": "no copy was kept",
     "only-copy": "it holds what could not be put back",
     "failed": "cannot be written",
+    "git-setting": "it would tell Git what to run, and is kept as *.unapproved",
+    "saved-meanwhile": "someone else may have saved it",
+    "moved-in": "it was moved in, and may be the only copy",
 }
 
 

@@ -33,6 +33,7 @@ class Profile:
         self.database = self.home / "botharness.db"
         self.secrets = self.home / "secrets.json"
         self.undo = self.home / "undo.db"
+        self.undo_links = self.home / "undo-links"
         self.token_file = self.home / "token"
         self.sign_ins = self.home / "sign-ins.json"
         self.service_environment = self.home / "service-environment.json"

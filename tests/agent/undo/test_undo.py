@@ -2,23 +2,13 @@ import subprocess
 
 import pytest
 
-from botharness.agent.undo import mirror, recorder, reverting
+from botharness.agent.undo import links, mirror, recorder, reverting
 from botharness.core.errors import Refusal
 from botharness.engine.files import inotify
 from botharness.testing import Chat, call, send, wait_for
 from tests.agent.assignments.scripts import delegate, play, report
 from tests.data.lived_in import purge
 from tests.support import approvals, decide
-
-LAYOUT = """mkdir -p src/deep empty; echo a > src/deep/a; echo b > b; echo KEY=tangerine > .env; chmod 600 .env
-    echo .env > .gitignore; ln -s b link; mkdir -p app/node_modules; echo m > app/node_modules/m"""
-
-
-@pytest.fixture
-def folder(chat, tmp_path):
-    chat.grant(folder := tmp_path / "work")
-    subprocess.run(["sh", "-c", LAYOUT], cwd=folder, check=True)
-    return folder
 
 
 def state(folder):
@@ -83,6 +73,7 @@ def test_a_turn_has_one_row_and_a_persons_edits_stay(chat, model, folder):
 
 
 def test_what_is_too_large_is_said_and_never_removed(chat, model, folder, monkeypatch):
+    monkeypatch.setattr(links.Links, "add", lambda *_: None)  # As on another file system.
     monkeypatch.setattr(mirror, "LARGEST_FILE_BYTES", 20)
     for name in ("gone", "moved"):
         (folder / name).write_text(name * 20)
@@ -138,7 +129,7 @@ def test_a_persons_edit_during_a_long_command_can_be_kept(host, chat, model, fol
     run(chat, model, folder, "rm link")
     assert undo(chat)["restored"] == [str(folder / "link")]
 
-    command = "rm .env; until grep -q mine b; do sleep 0.02; done"
+    command = "sh -c 'rm .env; until grep -q mine b; do sleep 0.02; done'"
     model.play(call("bash", command=command, workdir=str(folder)), send("Done."))
     chat.say("Go")
     wait_for(lambda: not (folder / ".env").exists())

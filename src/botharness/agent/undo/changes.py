@@ -2,11 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from botharness.agent.undo.records import ChangedFile, ChangeId, FolderChange
-from botharness.agent.undo.versions import Edit, Version
+from botharness.agent.undo import git_folders
+from botharness.agent.undo.records import ChangedFile, ChangeId, Doubt, FolderChange
+from botharness.agent.undo.versions import ABSENT, Edit, Version
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging.records import ChannelId
 from botharness.core.clock import Timestamp
@@ -18,8 +19,11 @@ _MOST_LISTED, _MOST_FILES = 200, 1000
 _EDITS = "SELECT path, before_mode, before_digest, before_stamp, after_mode, after_digest, after_stamp FROM edits"
 #: What is not kept can still be moved back, if it was only moved.
 _IS_LOST = """
-    before_digest IS NULL AND before_stamp NOT IN
-    (SELECT after_stamp FROM edits WHERE change_id = ?1 AND after_digest IS NULL)"""
+    (before_digest IS NULL OR before_digest IN (SELECT repository FROM members WHERE digest IS NULL))
+    AND before_stamp NOT IN (
+        SELECT after_stamp FROM edits WHERE change_id = ?1 AND (
+            after_digest IS NULL
+            OR (NOT before_mode AND after_digest IN (SELECT repository FROM members WHERE digest IS NULL))))"""
 
 
 class Unfinished(NamedTuple):
@@ -46,19 +50,61 @@ def set_undone(tx: Transaction, change_id: ChangeId, undone: bool) -> None:
     tx.execute("UPDATE changes SET undone = ? WHERE id = ?", (undone, change_id))
 
 
-def add(tx: Transaction, change_id: ChangeId, edit: Edit, *, uncertain: bool) -> None:
+def add(tx: Transaction, change_id: ChangeId, edit: Edit, *, uncertain: bool, doubt: Doubt | None = None) -> None:
     """Edits of one path add up, unless someone else's came between them: undoing goes back only as far as theirs."""
     # A call that was running when its change was undone gives the change something to undo again.
     if not tx.execute("UPDATE changes SET uncertain = uncertain OR ?, undone = 0 WHERE id = ?", (uncertain, change_id)):
         return  # It was purged meanwhile.
     key = (change_id, os.fsencode(edit.path))
+    if edit.after.digest:
+        tx.execute("INSERT OR IGNORE INTO by_bots VALUES (?)", (edit.after.digest,))
     for earlier in _edits(tx.rows(f"{_EDITS} WHERE change_id = ? AND path = ?", key)):
+        doubted = tx.value("SELECT reason FROM doubts JOIN edits USING (number) WHERE change_id = ? AND path = ?", key)
         tx.execute("DELETE FROM edits WHERE change_id = ? AND path = ?", key)
-        if earlier.after.matches(edit.before):
-            edit = edit._replace(before=earlier.before)
+        edit, doubt = _added_up(tx, earlier, doubted, edit, doubt)
     if not edit.before.matches(edit.after):
         row = (*key, *edit.before, *edit.after, edit.is_bare_folder)
         tx.execute("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        if doubt and edit.after != ABSENT and not edit.is_bare_folder:
+            tx.execute("INSERT INTO doubts VALUES (last_insert_rowid(), ?)", (doubt,))
+
+
+def _added_up(
+    db: Reader, earlier: Edit, doubted: Doubt | None, edit: Edit, doubt: Doubt | None
+) -> tuple[Edit, Doubt | None]:
+    both, follows = edit._replace(before=earlier.before), earlier.after.matches(edit.before)
+    if earlier.is_repository:
+        follows = not git_folders.has_work(*(git_folders.members(db, each) for each in (edit.before, earlier.after)))
+        if earlier.before.is_repository:  # Its history is nowhere else.
+            return both, doubt or doubted or (None if follows else "saved-meanwhile")
+    if follows and (doubt or not doubted or (doubted == "moved-in" and earlier.before != ABSENT)):
+        return both, doubt or doubted
+    return edit, doubt
+
+
+def clear_doubts(tx: Transaction, change_id: ChangeId, renamed: Collection[str]) -> None:
+    """About what the change only moved within the Grants. `renamed` are known to have kept their inodes."""
+    if doubted := doubts(tx, change_id):
+        all_edits = edits(tx, change_id)
+        sources = [each.before for each in all_edits if each.before != ABSENT]
+        contents, inodes = {each.digest for each in sources} - {None}, {each.inode for each in sources}
+        for path, before, after in all_edits:
+            is_arrival = doubted.get(path) == "moved-in" or (path in doubted and after.is_repository)
+            is_own = path in renamed and after.inode in inodes
+            if is_arrival and (is_own or (after.digest in contents and after.digest != before.digest)):
+                sql = "DELETE FROM doubts WHERE number = (SELECT number FROM edits WHERE change_id = ? AND path = ?)"
+                tx.execute(sql, (change_id, os.fsencode(path)))
+
+
+def doubts(db: Reader, change_id: ChangeId) -> dict[str, Doubt]:
+    rows = db.rows("SELECT path, reason FROM doubts JOIN edits USING (number) WHERE change_id = ?", (change_id,))
+    return {os.fsdecode(path): reason for path, reason in rows}
+
+
+def lost(db: Reader, change_id: ChangeId) -> list[str]:
+    """The paths that cannot be put back."""
+    sql = f"SELECT path FROM edits WHERE change_id = ?1 AND {_IS_LOST} ORDER BY path"
+    return [os.fsdecode(path) for path in db.column(sql, (change_id,))]
 
 
 def finish(tx: Transaction, change_id: ChangeId) -> None:
@@ -100,20 +146,26 @@ def get(db: Reader, slug: Slug, change_id: ChangeId) -> FolderChange:
     if not (row := db.row("SELECT at, uncertain, undone FROM changes WHERE id = ? AND slug = ?", (change_id, slug))):
         raise NotFound("That change is unknown, or no longer kept.")
     at, uncertain, undone = row
-    lost = db.value(f"SELECT count(*) FROM edits WHERE change_id = ?1 AND {_IS_LOST}", (change_id,))
-    return FolderChange(change_id, at, file_count(db, change_id), lost, bool(uncertain), bool(undone))
+    return FolderChange(
+        change_id, at, file_count(db, change_id), len(lost(db, change_id)), bool(uncertain), bool(undone)
+    )
 
 
 def files(db: Reader, change_id: ChangeId) -> list[ChangedFile]:
     sql = f"""
-        SELECT number, path, before_mode, after_mode, {_IS_LOST} AS is_lost FROM edits WHERE change_id = ?1
+        SELECT number, path, before_mode, after_mode, {_IS_LOST} AS is_lost, reason
+        FROM edits LEFT JOIN doubts USING (number) WHERE change_id = ?1
         AND is_bare_folder = (SELECT min(is_bare_folder) FROM edits WHERE change_id = ?1)
         ORDER BY is_lost DESC, path LIMIT {_MOST_FILES}"""
     return [
         ChangedFile(
-            number, encodable(os.fsdecode(path)), "modified" if was and now else "deleted" if was else "added", not lost
+            number,
+            encodable(os.fsdecode(path)),
+            "modified" if was and now else "deleted" if was else "added",
+            not is_lost,
+            doubt,
         )
-        for number, path, was, now, lost in db.rows(sql, (change_id,))
+        for number, path, was, now, is_lost, doubt in db.rows(sql, (change_id,))
     ]
 
 

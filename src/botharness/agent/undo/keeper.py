@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -32,6 +33,8 @@ T = TypeVar("T")
 FAULTS = (OSError, apsw.Error)
 _PRUNE_SECONDS = 24 * 3600
 _PRUNE_AFTER_BYTES = 256 * 2**20
+#: Not at once, since linking a file makes backup programs and Git read it again.
+_RELEASE_SECONDS = 300
 
 
 class Keeper(Lifecycle):
@@ -39,7 +42,7 @@ class Keeper(Lifecycle):
         self._db = db
         self._events = events
         self._clock = clock
-        self.store = Store(profile.undo)
+        self.store = Store(profile.undo, profile.undo_links)
         self.mirror = Mirror(self.store, profile.home)
         self.locks = PathLocks()
         #: Paths that a call is changing. Their copy stays until it ends, even if their Grant is revoked.
@@ -47,13 +50,16 @@ class Keeper(Lifecycle):
         #: The Bots that have a change in the store.
         self.owners: set[Slug] = set()
         self._pruned_size = 0
-        self._work, self._daily = Tasks(), Tasks()
+        self._work, self._daily, self._releasing = Tasks(), Tasks(), Tasks()
+        self._last_used = clock.now()
         events.subscribe(GrantsChanged, lambda _: self.prune_soon())
 
     async def close(self) -> None:
         await self._daily.close()
+        await self._releasing.close()
         await self._work.wait()
         self._work.closed = True
+        await asyncio.to_thread(self._release_links)
         self.mirror.stop_watching()
         await asyncio.to_thread(self.store.close)
 
@@ -85,6 +91,7 @@ class Keeper(Lifecycle):
         """For a purge or a deletion: see `pruning.erase`."""
 
         def erase() -> None:
+            self._release_links()
             pruning.erase(self.store, slugs, since, holds)
             self.mirror.stop_watching()
 
@@ -98,9 +105,19 @@ class Keeper(Lifecycle):
         if self.store.path.exists():
             self._work.spawn(self.prune())
 
-    async def prune_if_grown(self) -> None:
-        if await asyncio.to_thread(self.store.size) > self._pruned_size + _PRUNE_AFTER_BYTES:
+    async def keep_in_bounds(self) -> None:
+        """After each call."""
+
+        def measure() -> tuple[int, bool]:
+            self._trim_links()
+            return self.store.size(), bool(self.store.links.sizes())
+
+        size, has_links = await asyncio.to_thread(measure)
+        if size > self._pruned_size + _PRUNE_AFTER_BYTES:
             self.prune_soon()
+        self._last_used = self._clock.now()
+        if has_links and not self._releasing:
+            self._releasing.spawn(self._release_when_idle())
         if not self._daily:
             self._daily.spawn(self._prune_daily())
 
@@ -114,10 +131,24 @@ class Keeper(Lifecycle):
                 oldest = timestamp(self._clock.now() - pruning.KEPT_FOR)
                 if await asyncio.to_thread(pruning.prune, self.store, needed, oldest):
                     self.mirror.stop_watching()
+                await asyncio.to_thread(self._trim_links)
                 self._pruned_size = await asyncio.to_thread(self.store.size)
                 self.owners = await self.run(changes.owners)
         except FAULTS as error:
             logger.warning("The undo store was not pruned: %s", error)
+
+    def _trim_links(self) -> None:
+        pruning.trim_links(self.store, timestamp(self._clock.now() - pruning.OVERSIZE_KEPT_FOR))
+
+    def _release_links(self) -> None:
+        with suppress(*FAULTS):
+            if self.store.links.sizes():
+                self.mirror.suspect(pruning.release_links(self.store, [*self.in_use]))
+
+    async def _release_when_idle(self) -> None:
+        while (left := _RELEASE_SECONDS - (self._clock.now() - self._last_used).total_seconds()) > 0:
+            await self._clock.sleep(left)
+        await self.alone(EVERYTHING, self._release_links)
 
     async def _prune_daily(self) -> None:
         while True:

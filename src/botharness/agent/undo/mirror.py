@@ -14,8 +14,10 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
+from botharness.agent.undo import git_folders, pruning
+from botharness.agent.undo.links import OBJECT_PATH
 from botharness.agent.undo.store import WITHIN, Store
-from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
+from botharness.agent.undo.versions import ABSENT, GIT_OBJECT, LARGE_FILE, Edit, Version, is_linked, stamp_of
 from botharness.core.errors import Refusal
 from botharness.core.transaction import Transaction
 from botharness.engine.files import files
@@ -23,7 +25,10 @@ from botharness.engine.files.inotify import Inotify
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.scanning import folders_above, is_within, outermost, walk
 
+#: Larger files are kept as hard links.
 LARGEST_FILE_BYTES = 64 * 2**20
+_LARGEST_OBJECT_BYTES = 2**18
+#: Git folders may have as many again.
 MOST_PATHS = 200_000
 #: The system's allowance is shared with the Human's editors.
 _MOST_WATCHES = 30_000
@@ -34,7 +39,7 @@ _RECENT_NANOSECONDS = 2 * 10**9
 #: Caches, and the drafts of editors.
 _NOISE = re.compile(r"/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.DS_Store|\.botharness-\w+|\.[^/]+\.sw[px])\Z")
 #: Only their coming, going and moving are recorded.
-_NOT_ENTERED = ("/.git", "/node_modules", "/.venv")
+_NOT_ENTERED = ("/node_modules", "/.venv")
 
 #: Gets each edit, with the path's ctime, in the transaction that updates the copy.
 OnEdit = Callable[[Transaction, Edit, int], object]
@@ -52,6 +57,8 @@ class Mirror:
         self._suspects: set[str] = set()
         #: Folders with more paths than are recorded.
         self.too_large: set[str] = set()
+        #: Folders in which a command is running, so that what it did to Git's settings is not yet put right.
+        self.busy: list[str] = []
 
     def catch_up(self, folder: str, on_edit: OnEdit) -> None:
         """Looks only at what the kernel has reported, if it reports on all of the folder."""
@@ -70,7 +77,7 @@ class Mirror:
             starts = [path for path in starts if path == folder or _last_seen(tx, path.rpartition("/")[0]).is_listed]
         try:
             # What is found in a folder for the first time was not made by a call that is running.
-            is_whole = self._compare(starts, suspects, on_edit if is_known else lambda *_: None, watch)[1]
+            is_whole = self._compare(starts, suspects, on_edit if is_known else None, watch)[1]
         except BaseException:
             watches.append(False)
             raise
@@ -80,11 +87,16 @@ class Mirror:
         if not is_whole:
             self.too_large.add(folder)
 
-    def look_at(self, paths: Collection[str], on_edit: OnEdit) -> dict[str, Version]:
+    def look_at(self, paths: Collection[str], on_edit: OnEdit | None) -> dict[str, Version]:
         """Reads the paths themselves whatever their times, and returns all that is at or under them."""
         chosen = set(paths)
         seen, _ = self._compare(outermost(chosen), chosen, on_edit, lambda *_: None)
         return {path: version for path, (version, _) in seen.items()}
+
+    def suspect(self, paths: Collection[str]) -> None:
+        """They are read again before the next command."""
+        with self._lock:
+            self._suspects.update(paths)
 
     def stop_watching(self) -> None:
         with self._lock:
@@ -101,7 +113,7 @@ class Mirror:
             for event in self._inotify.take():
                 if event is None:
                     self._watched.clear()
-                elif _matters(path := "/".join(filter(None, event))):
+                elif matters(path := "/".join(filter(None, event))):
                     self._suspects.add(path)
             suspects = {path for path in self._suspects if is_within(path, folder)}
             self._suspects -= suspects
@@ -109,7 +121,7 @@ class Mirror:
             return self._inotify, suspects, is_watched
 
     def _compare(
-        self, starts: list[str], suspects: Collection[str], on_edit: OnEdit, watch: Callable[[int, str], None]
+        self, starts: list[str], suspects: Collection[str], on_edit: OnEdit | None, watch: Callable[[int, str], None]
     ) -> tuple[dict[str, _Seen], bool]:
         """Also says whether it got to every folder."""
         old: dict[str, _Seen] = {}
@@ -123,20 +135,26 @@ class Mirror:
                 ):
                     old[os.fsdecode(path)] = Version(mode, digest, stamp), ctime
 
+        counts = {False: 0, True: 0}
+
         def enter(descriptor: int, path: str) -> bool:
-            if len(new) >= MOST_PATHS or path.endswith(_NOT_ENTERED) or os.path.samestat(os.fstat(descriptor), fence):
+            is_git = "/.git/" in f"{path}/"
+            is_skipped = counts[is_git] >= MOST_PATHS or (path.endswith(_NOT_ENTERED) and not is_git)
+            if is_skipped or os.path.samestat(os.fstat(descriptor), fence):
                 return False
             watch(descriptor, path)
             return True
 
         for start in starts:
-            for path, status, _, _, is_entered in walk(Path(start), start, matters=_matters, enter=enter):
+            for path, status, _, _, is_entered in walk(Path(start), start, matters=matters, enter=enter):
                 mode, ctime = status.st_mode, status.st_ctime_ns
+                counts["/.git/" in path] += 1
                 if stat.S_ISDIR(mode):
                     new[path] = Version(mode, b"" if is_entered else None, stamp_of(status)), 0
                 elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
                     stamp, was = stamp_of(status), old.get(path)
-                    if was and was[1] == ctime and was[0].stamp == stamp and path not in suspects:
+                    is_same = was and was[1] == ctime and was[0].stamp == stamp and path not in suspects
+                    if was and is_same and (was[0].is_kept or status.st_size <= LARGEST_FILE_BYTES):
                         new[path] = was
                     else:
                         new[path], unread[path] = (Version(mode, None, stamp), ctime if ctime < recent else 0), status
@@ -145,10 +163,20 @@ class Mirror:
 
         if old != new:
             with self._store.transaction() as tx:
-                for edit in _update(tx, old, new):
+                edits = list(_update(tx, old, new))
+                self._mark_unchecked(tx, edits)
+                for edit in git_folders.gathered(self._store, tx, edits) if on_edit else ():
+                    assert on_edit
                     on_edit(tx, edit, unread[edit.path].st_ctime_ns if edit.path in unread else 0)
+                pruning.settle_links(self._store, tx, _links_in(old) - _links_in(new))
             self._store.flush()
-        return new, len(new) < MOST_PATHS
+        return new, max(counts.values()) < MOST_PATHS
+
+    def _mark_unchecked(self, tx: Transaction, edits: list[Edit]) -> None:
+        busy = [*self.busy]
+        for path, _, after in edits:
+            if after.digest and git_folders.folder_of(path) and any(is_within(path, folder) for folder in busy):
+                tx.execute("INSERT OR IGNORE INTO by_bots VALUES (?)", (after.digest,))
 
     def _copy(self, unread: Mapping[str, os.stat_result]) -> Iterator[tuple[str, bytes]]:
         """Small files first, into half of the room that is left, so that no one folder can take it all."""
@@ -158,7 +186,11 @@ class Mirror:
         for parent, paths in groupby(in_order, key=lambda path: path.rpartition("/")[0]):
             with suppress(OSError), folder_at(Path(parent or "/")) as folder:
                 for path in paths:
-                    content = _read(folder, path.rpartition("/")[2], unread[path], min(room, LARGEST_FILE_BYTES))
+                    name, status = path.rpartition("/")[2], unread[path]
+                    if (kind := _link_kind(path, status)) and (link := self._store.links.add(folder, name, kind)):
+                        yield path, link
+                        continue
+                    content = _read(folder, name, status, min(room, LARGEST_FILE_BYTES))
                     if content is not None:
                         digest = hashlib.sha256(content).digest()
                         batch[digest], batched, room = content, batched + len(content), room - len(content)
@@ -174,8 +206,18 @@ class Mirror:
                 tx.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", row)
 
 
-def _matters(path: str) -> bool:
+def matters(path: str) -> bool:
     return not _NOISE.match(path, path.rfind("/"))
+
+
+def _link_kind(path: str, status: os.stat_result) -> bytes | None:
+    if status.st_size > _LARGEST_OBJECT_BYTES and OBJECT_PATH.search(path):
+        return GIT_OBJECT
+    return LARGE_FILE if status.st_size > LARGEST_FILE_BYTES else None
+
+
+def _links_in(seen: Mapping[str, _Seen]) -> set[bytes]:
+    return {each.digest for each, _ in seen.values() if each.digest and is_linked(each.digest)}
 
 
 def _read(folder: int, name: str, status: os.stat_result, most: int) -> bytes | None:

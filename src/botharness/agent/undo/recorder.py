@@ -2,7 +2,8 @@
 
 The kernel does not say who wrote a file. So a folder is compared before and after each call that may write to it, and
 what differs belongs to the call that was running. What differs between calls is the Human's. A change is
-`uncertain` if someone else may well have written during one of its calls, and then only the Human can undo it.
+`uncertain` if someone else may well have written during one of its calls, and then only the Human can undo it. One
+edit is in doubt if there is a sign that it is not the Bot's own work, and then Undo leaves it alone.
 """
 
 import asyncio
@@ -16,11 +17,12 @@ from pathlib import Path
 
 import msgspec
 
-from botharness.agent.undo import changes, telling
+from botharness.agent.undo import authorship, changes, git_folders, telling
+from botharness.agent.undo.authorship import Script
 from botharness.agent.undo.keeper import FAULTS, Keeper
 from botharness.agent.undo.mirror import MOST_PATHS, OnEdit
-from botharness.agent.undo.records import ChangeId
-from botharness.agent.undo.versions import ABSENT, Edit
+from botharness.agent.undo.records import ChangeId, Doubt
+from botharness.agent.undo.versions import ABSENT, Edit, Version, is_linked
 from botharness.bots.access import grants
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import origins
@@ -37,7 +39,7 @@ from botharness.core.tasks import Tasks
 from botharness.core.transaction import Transaction
 from botharness.engine.files.roots import Roots
 from botharness.engine.files.scanning import is_within, outermost
-from botharness.engine.files.sites import WriteObserver
+from botharness.engine.files.sites import ShellText, WriteObserver
 from botharness.engine.sessions import store as sessions
 from botharness.engine.sessions.runner import Runner
 from botharness.engine.sessions.store import Session, SessionId
@@ -49,6 +51,8 @@ logger = logging.getLogger(__name__)
 _HEARTBEAT_SECONDS = 0.5
 #: A person who has waited this long for a command may have gone back to their editor.
 _LONG_COMMAND_SECONDS = 10
+#: A Bot that deletes this much may have been asked to free the disk.
+_NOTABLE_BYTES = 2**28
 
 
 class _Change(msgspec.Struct, eq=False):
@@ -60,6 +64,8 @@ class _Change(msgspec.Struct, eq=False):
     has_edits: bool = False
     channel_id: ChannelId | None = None
     is_over: bool = False
+    #: By the clock of file times. What is older was not made by its calls.
+    began: float = msgspec.field(default_factory=time.time)
 
 
 class _Call(msgspec.Struct, eq=False):
@@ -67,12 +73,33 @@ class _Call(msgspec.Struct, eq=False):
     paths: list[str]
     #: It names the one path that it writes, and has that to itself. A command may write anywhere in its folders.
     is_exact: bool
+    script: Script | None
     started: float = 0
+    #: What was at each path that it changed.
+    replaced: dict[str, Version] = {}
+    #: Files that came to their paths by a rename.
+    renamed: set[str] = set()
+    #: For its result.
+    notes: list[str] = []
 
     def may_share(self, edit: Edit) -> bool:
         """Whether undoing the edit could take away a person's work, which putting back a deleted file cannot."""
         is_long = time.monotonic() - self.started > _LONG_COMMAND_SECONDS
         return is_long and not self.is_exact and edit.after != ABSENT
+
+    def may_write(self, edit: Edit) -> bool:
+        return self.script is None or self.script.may_write(edit.path)
+
+    def has_moved_in(self, edit: Edit) -> bool:
+        """A move between two mounts, as in a sandbox, makes a new file with the old one's time."""
+        if self.is_exact or edit.after == ABSENT or edit.is_bare_folder:
+            return False
+        is_new_file = edit.before.inode != edit.after.inode
+        if is_new_file and authorship.was_renamed_here(edit.path, self.change.began, is_linked(edit.after.digest)):
+            self.renamed.add(edit.path)
+            return True
+        moves = self.script is not None and self.script.may_move_in
+        return moves and edit.before.stamp != edit.after.stamp and authorship.is_older(edit.path, self.change.began)
 
 
 class Recorder(WriteObserver, Lifecycle):
@@ -104,23 +131,30 @@ class Recorder(WriteObserver, Lifecycle):
 
     @asynccontextmanager
     async def observing(
-        self, session: Session, roots: Roots, target: Callable[[], Path] | None, *, is_job: bool
-    ) -> AsyncIterator[None]:
+        self,
+        session: Session,
+        roots: Roots,
+        target: Callable[[], Path] | None,
+        shell: ShellText | None,
+        *,
+        is_job: bool,
+    ) -> AsyncIterator[list[str]]:
         paths = self._folders(session, roots)
         if paths and target:
             paths = await asyncio.to_thread(_exact_paths, target, paths)
         if not paths:
-            yield
+            yield []
             return
         change = _Change(ChangeId(new_id()), session, is_job)
         change = change if is_job else self._turns.setdefault(session.root_id, change)
         change.running += paths
         # A task of its own does the recording, so that stopping the call cannot cut that short.
         ready, ended = asyncio.Event(), asyncio.Event()
-        recording = self._tasks.spawn(self._record(_Call(change, paths, bool(target)), ready, ended))
+        call = _Call(change, paths, bool(target), Script(shell.text, shell.folder, paths) if shell else None)
+        recording = self._tasks.spawn(self._record(call, ready, ended))
         try:
             await ready.wait()
-            yield
+            yield call.notes
         finally:
             ended.set()
             if ready.is_set():
@@ -132,10 +166,20 @@ class Recorder(WriteObserver, Lifecycle):
 
         def assign(tx: Transaction, edit: Edit, _ctime: int) -> None:
             if able := [call for call in calls if any(is_within(edit.path, path) for path in call.paths)]:
-                change = able[-1].change
-                is_shared = not able[-1].is_exact and any(call.change is not change for call in able)
-                changes.add(tx, change.id, edit, uncertain=change.is_job or is_shared or able[-1].may_share(edit))
-                change.has_edits = True
+                writers = [call for call in able if call.may_write(edit)]
+                call = (writers or able)[-1]
+                is_shared = not call.is_exact and any(other.change is not call.change for other in able)
+                uncertain = call.change.is_job or is_shared or call.may_share(edit)
+                doubt: Doubt | None = "moved-in" if call.has_moved_in(edit) else None
+                if edit.is_repository:
+                    # New commits may be a person's, but what was only taken away is safe to put back.
+                    if (uncertain or not writers) and git_folders.has_new_objects(tx, edit):
+                        doubt = "saved-meanwhile"
+                elif not writers:
+                    doubt = "saved-meanwhile"
+                changes.add(tx, call.change.id, edit, uncertain=uncertain, doubt=doubt)
+                call.replaced[edit.path] = edit.before
+                call.change.has_edits = True
 
         return assign
 
@@ -164,8 +208,11 @@ class Recorder(WriteObserver, Lifecycle):
                 if call.is_exact:
                     await ended.wait()
                 else:
+                    keeper.mirror.busy += call.paths
                     await lock.aclose()
                     await ended.wait()
+                    for path in call.paths:
+                        keeper.mirror.busy.remove(path)
                     await lock.enter_async_context(keeper.locks.hold(call.paths))
                 on_edit = self.on_edit()
                 self._calls.remove(call)
@@ -173,6 +220,7 @@ class Recorder(WriteObserver, Lifecycle):
         except FAULTS as error:  # The Bot can still work, and may be the one to free the disk.
             logger.warning("A change was not recorded: %s", error)
             self._warn(change, Sentence("Changes to your folders cannot be undone for now: {cause}", cause=str(error)))
+            call.notes.append("[This was not recorded, so it cannot be undone.]")
         finally:
             ready.set()
             for path in call.paths:
@@ -211,7 +259,9 @@ class Recorder(WriteObserver, Lifecycle):
             if change.has_edits and not (change.channel_id or change.is_job):
                 change.channel_id = await self._db.write(origins.channel_of, change.session)
                 await keeper.run(changes.set_channel, change.id, change.channel_id)
-            await keeper.prune_if_grown()
+            await keeper.keep_in_bounds()
+            if call.replaced:
+                await keeper.run(self._sum_up, call)
         finally:
             # An approved call may run with no Turn open.
             if (
@@ -220,6 +270,14 @@ class Recorder(WriteObserver, Lifecycle):
                 or self._db.read(sessions.progress, change.session.root_id).state == "idle"
             ):
                 self._end(change)
+
+    def _sum_up(self, tx: Transaction, call: _Call) -> None:
+        changes.clear_doubts(tx, call.change.id, call.renamed)
+        if lost := [path for path in changes.lost(tx, call.change.id) if path in call.replaced]:
+            call.notes.append(telling.not_kept(lost))
+        linked = {each.digest for each in call.replaced.values() if each.digest and is_linked(each.digest)}
+        if (size := self._keeper.store.links.held_bytes(linked)) >= _NOTABLE_BYTES:
+            call.notes.append(telling.still_on_disk(size))
 
     def _turn_over(self, event: TurnOver) -> None:
         if change := self._turns.get(event.session.id):
@@ -240,7 +298,8 @@ class Recorder(WriteObserver, Lifecycle):
         with suppress(*FAULTS, Refusal):  # The next start tries again.
             if count := await self._keeper.run(changes.file_count, change_id):
                 self._keeper.owners.add(slug)
-                await self._db.write(telling.show, slug, channel_id, change_id, count)
+                lost = len(await self._keeper.run(changes.lost, change_id))
+                await self._db.write(telling.show, slug, channel_id, change_id, count, lost)
             await self._keeper.run(changes.finish, change_id)
 
     async def _recover(self) -> None:
@@ -248,7 +307,8 @@ class Recorder(WriteObserver, Lifecycle):
 
         def assign(change_id: ChangeId, tx: Transaction, edit: Edit, ctime: int) -> None:
             if ctime <= alive_until:
-                changes.add(tx, change_id, edit, uncertain=True)
+                has_commits = edit.is_repository and git_folders.has_new_objects(tx, edit)
+                changes.add(tx, change_id, edit, uncertain=True, doubt="saved-meanwhile" if has_commits else None)
 
         try:
             alive_until = keeper.store.path.stat().st_mtime_ns + int(_HEARTBEAT_SECONDS * 1e9)
@@ -257,7 +317,7 @@ class Recorder(WriteObserver, Lifecycle):
                     await keeper.alone([path], partial(keeper.mirror.look_at, [path], partial(assign, change.id)))
                 await self._finish(change.id, change.slug, change.channel_id)
             await keeper.prune()
-            await keeper.prune_if_grown()
+            await keeper.keep_in_bounds()
         except FAULTS as error:
             logger.warning("The undo store cannot be read: %s", error)
 

@@ -8,6 +8,9 @@ from botharness.core.events import Broadcast
 from botharness.core.records import Record
 
 ChangeId = NewType("ChangeId", str)
+#: `saved-meanwhile`: someone else seems to have written it during a command. `moved-in`: it came from outside the
+#: Grants, so there may be no other copy.
+Doubt = Literal["saved-meanwhile", "moved-in"]
 
 
 class FolderChange(Record, frozen=True):
@@ -30,12 +33,15 @@ class ChangedFile(Record, frozen=True):
     status: Literal["added", "modified", "deleted"]
     #: Whether it can be put back.
     kept: bool
+    #: Why it is undone only when it is picked by its `number`.
+    doubt: Doubt | None = None
 
 
 class LeftFile(Record, frozen=True):
     path: str
-    #: `only-copy`: it was moved or copied from a path that is left alone.
-    reason: Literal["changed-since", "not-kept", "only-copy", "failed"]
+    #: `only-copy`: it was moved or copied from a path that is left alone. `git-setting`: a Bot may have written
+    #: this hook or setting, so it is kept as `*.unapproved`. For the last two, see `ChangedFile.doubt`.
+    reason: Literal["changed-since", "not-kept", "only-copy", "failed", "git-setting", "saved-meanwhile", "moved-in"]
 
 
 class Reverted(Record, frozen=True):

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import shutil
 import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,29 +11,38 @@ from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 
-from botharness.agent.undo.records import LeftFile
+from botharness.agent.undo import git_folders
+from botharness.agent.undo.git_folders import Members
+from botharness.agent.undo.mirror import matters
+from botharness.agent.undo.records import Doubt, LeftFile
 from botharness.agent.undo.store import Store
-from botharness.agent.undo.versions import ABSENT, Edit, Version, stamp_of
+from botharness.agent.undo.versions import ABSENT, Edit, Version, is_linked, stamp_of
 from botharness.core.ids import new_id
 from botharness.core.sentences import encodable
 from botharness.engine.files.opening import open_new
 from botharness.engine.files.paths import folder_at
 from botharness.engine.files.roots import Place, Root
+from botharness.engine.files.scanning import walk
 
 _EMPTY = hashlib.sha256().digest()
 
 
-def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> tuple[list[str], list[LeftFile]]:
+def revert(
+    store: Store, edits: Sequence[Edit], now: Mapping[str, Version], doubts: Mapping[str, Doubt]
+) -> tuple[list[str], list[LeftFile]]:
     """`edits` are in order of path. Nothing is replaced or removed unless the store has it."""
     left: dict[str, LeftFile] = {}
     due = []
     for edit in edits:
-        if (current := now.get(edit.path, ABSENT)).matches(edit.before):
+        current, is_as_left = _current(store, edit, now)
+        if current.matches(edit.before):
             continue
-        if current.matches(edit.after):
-            due.append(edit._replace(after=current))
-        else:
+        if not is_as_left:
             left[edit.path] = LeftFile(encodable(edit.path), "changed-since")
+        elif edit.path in doubts:
+            left[edit.path] = LeftFile(encodable(edit.path), doubts[edit.path])
+        else:
+            due.append(Edit(edit.path, _as_kept(store, edit.before), current))
     moves = _moves(due)
     moved = {*moves, *moves.values()}
     for edit in due:
@@ -41,6 +51,11 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
             left[edit.path] = LeftFile(encodable(edit.path), "not-kept")
     for path in _only_copies(edits, due, set(left), now):
         left[path] = LeftFile(encodable(path), "only-copy")
+    if any(each.reason == "not-kept" for each in left.values()):
+        # A large file may be what the lost one became, when that was moved and written to, or converted.
+        for edit in due:
+            if is_linked(edit.after.digest) and not any(edit.after.matches(other.before) for other in due):
+                left.setdefault(edit.path, LeftFile(encodable(edit.path), "only-copy"))
     plain = [edit for edit in due if edit.path not in left and edit.path not in moved]
 
     def attempt(path: str, step: Callable[[], object]) -> None:
@@ -58,10 +73,14 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
         attempt(path, partial(_move, source, path))
     # All that goes comes first: where case is ignored, a file may come back under what is the same name.
     for edit in reversed(plain):
-        if edit.after != ABSENT and (edit.before == ABSENT or edit.before.is_folder != edit.after.is_folder):
+        if edit.after.is_repository and not edit.before.is_repository:
+            attempt(edit.path, partial(_swap_repository, store, edit.path, {}, now))
+        elif edit.after != ABSENT and (edit.before == ABSENT or edit.before.is_folder != edit.after.is_folder):
             attempt(edit.path, partial(_remove, edit.path, edit.after))
     for edit in plain:
-        if edit.before != ABSENT and not _is_only_mode(edit):
+        if edit.before.is_repository:
+            attempt(edit.path, partial(_swap_repository, store, edit.path, _members(store, edit.before), now))
+        elif edit.before != ABSENT and not _is_only_mode(edit):
             attempt(edit.path, partial(_create, store, edit.path, edit.before, edit.after))
     for edit in reversed(plain):
         if edit.before.is_folder or _is_only_mode(edit):
@@ -73,8 +92,35 @@ def revert(store: Store, edits: Sequence[Edit], now: Mapping[str, Version]) -> t
     return restored, [each for path, each in sorted(left.items()) if path in told]
 
 
+def _members(store: Store, version: Version) -> Members:
+    with store.transaction() as tx:
+        return git_folders.members(tx, version)
+
+
+def _current(store: Store, edit: Edit, now: Mapping[str, Version]) -> tuple[Version, bool]:
+    """What is at the path, and whether that is what the edit left. A repository is, if nobody has worked in it."""
+    current = now.get(edit.path, ABSENT)
+    if not edit.is_repository or not (current.is_listed or current == ABSENT):
+        # A link that no edit names goes with the file, and then Redo could not bring it back.
+        is_held = edit.after.is_kept or not is_linked(current.digest)
+        return current if is_held else current._replace(digest=None), current.matches(edit.after)
+    held = git_folders.members_in(now, edit.path)
+    is_as_left = not git_folders.has_work(held, _members(store, edit.before), _members(store, edit.after))
+    version = git_folders.version_of(held)
+    is_kept = all(each.is_kept for each in held.values())
+    return version if is_kept or version == edit.before else version._replace(digest=None), is_as_left
+
+
+def _as_kept(store: Store, version: Version) -> Version:
+    held = _members(store, version).values() if version.is_repository else [version]
+    is_whole = all(each.digest is not None and store.has(each.digest) for each in held)
+    return version if is_whole else version._replace(digest=None)
+
+
 def _is_only_mode(edit: Edit) -> bool:
     before, after = edit.before, edit.after
+    if before.is_folder and edit.path.endswith("/.git"):
+        return False
     return stat.S_IFMT(before.mode) == stat.S_IFMT(after.mode) and before.matches(after._replace(mode=before.mode))
 
 
@@ -144,16 +190,54 @@ def _create(store: Store, path: str, version: Version, replaced: Version) -> Non
             with suppress(FileExistsError):
                 os.mkdir(name, 0o700, dir_fd=folder)
             return
-        assert version.digest
         try:
-            if stat.S_ISLNK(version.mode):
-                os.symlink(store.content(version.digest), draft, dir_fd=folder)
-            else:
-                with open_new(draft, folder, 0o600) as file:
-                    file.write(store.content(version.digest))
-                    os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
+            _write(store, folder, draft, version)
             _require_still(folder, path, replaced)
             os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
         finally:
             with suppress(FileNotFoundError):
                 os.unlink(draft, dir_fd=folder)
+
+
+def _write(store: Store, folder: int, name: str, version: Version) -> None:
+    assert version.digest
+    if is_linked(version.digest):
+        (kept := store.links.path(version.digest)).chmod(stat.S_IMODE(version.mode))
+        os.link(kept, name, dst_dir_fd=folder)
+    elif stat.S_ISLNK(version.mode):
+        os.symlink(store.content(version.digest), name, dir_fd=folder)
+    else:
+        with open_new(name, folder, 0o600) as file:
+            file.write(store.content(version.digest))
+            os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
+
+
+def _swap_repository(store: Store, path: str, wanted: Members, now: Mapping[str, Version]) -> None:
+    """It is built beside its place and then renamed, so that Git never sees a part of one."""
+    draft, old = f".botharness-{new_id()}", f".botharness-{new_id()}"
+    home = Path(path).parent
+    with _parent_of(path, create=True) as folder:
+        try:
+            for name, version in sorted(wanted.items()):
+                with folder_at((place := home / (draft + name)).parent) as parent:
+                    if version.is_folder:
+                        os.mkdir(place.name, stat.S_IMODE(version.mode) | stat.S_IRWXU, dir_fd=parent)
+                        _set_mode(str(place), version.mode | stat.S_IRWXU)
+                    else:
+                        _write(store, parent, place.name, version)
+            _require_all_still(path, now)
+            with suppress(FileNotFoundError):
+                os.rename(".git", old, src_dir_fd=folder, dst_dir_fd=folder)
+            if wanted:
+                os.rename(draft, ".git", src_dir_fd=folder, dst_dir_fd=folder)
+        finally:
+            for name in (draft, old):
+                shutil.rmtree(name, ignore_errors=True, dir_fd=folder)
+
+
+def _require_all_still(path: str, seen: Mapping[str, Version]) -> None:
+    """A person may commit while a repository is being built."""
+    for found in walk(Path(path), path, matters=matters, enter=lambda *_: True):
+        is_file = stat.S_ISREG(found.status.st_mode)
+        if is_file and stamp_of(found.status) != seen.get(found.path, ABSENT).stamp:
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)

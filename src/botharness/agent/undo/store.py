@@ -13,6 +13,8 @@ from pathlib import Path
 
 import apsw
 
+from botharness.agent.undo.links import Links
+from botharness.agent.undo.versions import is_linked
 from botharness.core.transaction import Transaction
 
 MOST_BYTES = 4 * 2**30
@@ -48,6 +50,21 @@ _SCHEMA = """
         is_bare_folder INTEGER NOT NULL,
         UNIQUE (change_id, path)
     ) STRICT;
+
+    -- Edits that Undo leaves alone unless the Human picks that file.
+    CREATE TABLE IF NOT EXISTS doubts (
+        number INTEGER PRIMARY KEY REFERENCES edits ON DELETE CASCADE, reason TEXT NOT NULL
+    ) STRICT;
+
+    -- What each version of a Git folder holds.
+    CREATE TABLE IF NOT EXISTS members (
+        repository BLOB, name BLOB, mode INTEGER NOT NULL, digest BLOB, stamp TEXT NOT NULL,
+        PRIMARY KEY (repository, name)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS lost_members ON members (repository) WHERE digest IS NULL;
+
+    -- Content that a Bot may have written, which an undo may not make a hook or a setting of Git's.
+    CREATE TABLE IF NOT EXISTS by_bots (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;
 """
 #: In SQL, whether `path` is the first parameter or under it. "0" is the byte after "/".
 WITHIN = "(path = ?1 OR (path > CAST(?1 || '/' AS BLOB) AND path < CAST(?1 || '0' AS BLOB)))"
@@ -56,8 +73,9 @@ WITHIN = "(path = ?1 OR (path > CAST(?1 || '/' AS BLOB) AND path < CAST(?1 || '0
 class Store:
     """Opened when first used, by one thread at a time."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, links: Path) -> None:
         self.path = path
+        self.links = Links(links)
         self._lock = threading.RLock()
         self._connection: apsw.Connection | None = None
 
@@ -70,14 +88,27 @@ class Store:
         with self.transaction() as tx:
             return bytes(tx.value("SELECT data FROM contents WHERE digest = ?", (digest,)) if digest else b"")
 
+    def has(self, digest: bytes) -> bool:
+        """Whether a file can be made from it. That takes a look at a link, which may have been written to."""
+        return not is_linked(digest) or self.links.is_sound(digest)
+
+    def forget(self, tx: Transaction, digest: bytes) -> None:
+        """Removes a link. What it held can no longer be put back."""
+        for table, column in (("edits", "before_digest"), ("edits", "after_digest"), ("members", "digest")):
+            tx.execute(f"UPDATE {table} SET {column} = NULL WHERE {column} = ?", (digest,))
+        self.links.remove(digest)
+
     def size(self) -> int:
         with self.transaction() as tx:
             return int(tx.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
 
     def room(self) -> int:
         """How many more bytes it may take."""
+        return min(MOST_BYTES - self.size(), self.disk_room())
+
+    def disk_room(self) -> int:
         disk = shutil.disk_usage(self.path.parent)
-        return min(MOST_BYTES - self.size(), disk.free - min(_DISK_RESERVE_BYTES, disk.total // 4))
+        return disk.free - min(_DISK_RESERVE_BYTES, disk.total // 4)
 
     def flush(self) -> None:
         """Makes what was written outlast a power cut, and leaves nothing in the write-ahead log."""

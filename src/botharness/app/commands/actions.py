@@ -31,6 +31,9 @@ _LEFT_ALONE = {
     "not-kept": Sentence("no copy was kept"),
     "only-copy": Sentence("it holds what could not be put back"),
     "failed": Sentence("it cannot be written"),
+    "git-setting": Sentence("it would tell Git what to run, and is kept as *.unapproved"),
+    "saved-meanwhile": Sentence("someone else may have saved it"),
+    "moved-in": Sentence("it was moved in, and may be the only copy"),
 }
 
 

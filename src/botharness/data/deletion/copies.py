@@ -22,6 +22,7 @@ def that_stay(profile: Profile, finder: Finder, going: Collection[str]) -> Itera
     memories = [profile.memory(slug) for slug in _slugs_on_disk(profile)]
     dealt_with = {
         *opened,
+        profile.undo_links,
         *map(places.checkpoints, memories),
         *_disposable_roots(profile),
         *(files / file_id for file_id in going),

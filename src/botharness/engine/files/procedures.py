@@ -63,12 +63,14 @@ class Changed(msgspec.Struct, frozen=True, tag=True):
     lost_encoding: str | None = None
     #: The encoding that it was taken to have, if that is in doubt and mattered.
     guessed_encoding: str | None = None
+    notes: tuple[str, ...] = ()
 
     def note(self) -> str:
         lost, guessed = self.lost_encoding, self.guessed_encoding
-        return (f" It is now UTF-8, because {lost} lacks some of the new characters." if lost else "") + (
+        encoding = (f" It is now UTF-8, because {lost} lacks some of the new characters." if lost else "") + (
             f" It had too little text to be sure of its encoding, which was taken to be {guessed}." if guessed else ""
         )
+        return " ".join([encoding, *self.notes])
 
 
 class Proposal(msgspec.Struct, frozen=True, tag=True):
@@ -101,6 +103,9 @@ class Change(Procedure[Changed | Proposal], frozen=True):
 
     def target(self, roots: Roots) -> Callable[[], Path]:
         return lambda: self._locate(roots)[1].path
+
+    def with_notes(self, result: Changed | Proposal, notes: list[str]) -> Changed | Proposal:
+        return msgspec.structs.replace(result, notes=tuple(notes)) if isinstance(result, Changed) else result
 
     def _locate(self, roots: Roots) -> tuple[str, Place]:
         is_there = self.old is not None or (self.append and naming.elsewhere(roots, self.path))

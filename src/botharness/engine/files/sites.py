@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated, ClassVar, Generic, TypeVar
+from typing import Annotated, ClassVar, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -24,6 +24,12 @@ T = TypeVar("T")
 TempName = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]+\Z")]
 
 
+class ShellText(NamedTuple):
+    text: str
+    #: Where it starts.
+    folder: str
+
+
 class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknown_fields=True):
     """Work at one path. It and its result may cross the network, so neither holds a key, and it asks nobody."""
 
@@ -37,6 +43,13 @@ class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknow
     def target(self, roots: Roots) -> Callable[[], Path] | None:
         """If it writes just one path, what finds that path. That may block."""
         return None
+
+    def shell_text(self, roots: Roots) -> ShellText | None:
+        return None
+
+    def with_notes(self, result: T, notes: list[str]) -> T:
+        """Adds what the model should know about what it wrote."""
+        return result
 
     @property
     def named_env_files(self) -> list[str]:
@@ -52,9 +65,18 @@ class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknow
 class WriteObserver(ABC):
     @abstractmethod
     def observing(
-        self, session: Session, roots: Roots, target: Callable[[], Path] | None, *, is_job: bool
-    ) -> AbstractAsyncContextManager[None]:
-        """Goes around whatever may write on this machine: at `target`, or without one anywhere in `roots`."""
+        self,
+        session: Session,
+        roots: Roots,
+        target: Callable[[], Path] | None,
+        shell: ShellText | None,
+        *,
+        is_job: bool,
+    ) -> AbstractAsyncContextManager[list[str]]:
+        """Goes around whatever may write on this machine: at `target`, or without one anywhere in `roots`.
+
+        When it ends, the list has notes for the result.
+        """
 
 
 class Dispatcher(ABC):
@@ -85,12 +107,13 @@ class Sites:
                 named = [posixpath.join(path, name) for name in procedure.named_env_files]
                 target = procedure.target(held)
                 await self._learn_secrets(held, path, *named, anywhere=procedure.effects and not target)
-                writing = self._observer.observing(session, held, target, is_job=procedure.is_job)
-                async with writing if procedure.effects else nullcontext():
+                shell = procedure.shell_text(held)
+                writing = self._observer.observing(session, held, target, shell, is_job=procedure.is_job)
+                async with writing if procedure.effects else nullcontext(list[str]()) as notes:
                     result = await procedure.run(held, self._services)
                 if named:  # It may have just made one.
                     await self._learn_secrets(held, path, *named)
-                return result
+                return procedure.with_notes(result, notes) if notes else result
             return await self._dispatcher.carry(
                 session, site, held.remote[site], msgspec.structs.replace(procedure, path=path)
             )
@@ -101,7 +124,7 @@ class Sites:
         roots = self._authority.roots(session)
         if not path:
             await self._learn_secrets(roots, anywhere=True)
-        async with self._observer.observing(session, roots, (lambda: path) if path else None, is_job=False):
+        async with self._observer.observing(session, roots, (lambda: path) if path else None, None, is_job=False):
             yield
 
     async def _learn_secrets(self, roots: Roots, *starts: str, anywhere: bool = False) -> None:

@@ -16,7 +16,7 @@ from botharness.core.services import Environment, Lifecycle, Services
 from botharness.engine.files import env_files
 from botharness.engine.files.files import as_refusal
 from botharness.engine.files.roots import Roots
-from botharness.engine.files.sites import Procedure, TempName
+from botharness.engine.files.sites import Procedure, ShellText, TempName
 from botharness.engine.sandbox import git_ignore, notes
 from botharness.engine.sandbox.backends.base import NoSandbox, Sandbox, SandboxName
 from botharness.engine.sandbox.command import Command
@@ -72,6 +72,12 @@ class Run(Procedure[Ended | Conditions], frozen=True):
     @property
     def is_job(self) -> bool:
         return self.background
+
+    def shell_text(self, roots: Roots) -> ShellText:
+        return ShellText(self.command.text, str(roots.cwd.path / self.path))
+
+    def with_notes(self, result: Ended | Conditions, notes: list[str]) -> Ended | Conditions:
+        return msgspec.structs.replace(result, notes=[*result.notes, *notes]) if isinstance(result, Ended) else result
 
     async def run(self, roots: Roots, here: Services) -> Ended | Conditions:
         return await here[Executor].run(self, roots)

@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
@@ -44,6 +44,14 @@ class _File(NamedTuple):
     unread: int | None = None
 
 
+class _Either(NamedTuple):
+    some: Container[bytes]
+    others: Container[bytes]
+
+    def __contains__(self, content: object) -> bool:
+        return content in self.some or content in self.others
+
+
 class GitGuard:
     """Made before a command runs, for one folder that it can write."""
 
@@ -65,9 +73,10 @@ class GitGuard:
         self.rules |= dict.fromkeys(self._sealed, "read")
         self._sealed = {path for path in self._sealed if not _has_other_names(path)}
 
-    def put_right(self) -> list[Path]:
-        """Returns the files whose change was undone."""
-        after = survey(self._before.root, trusted={file.content for file in self._files.values()})
+    def put_right(self, allowed: Container[bytes] | None = None) -> list[Path]:
+        """Returns the files whose change was undone. With `allowed`, a file may go, or get one of those contents."""
+        known = {file.content for file in self._files.values()}
+        after = survey(self._before.root, trusted=_Either(known, () if allowed is None else allowed))
         now = dict(self._files_in(after))
         # The kernel kept the command from these, so a change there is the Human's own.
         safe = [path for path in self._sealed if _identity(path.parent) == self._homes[path.parent]]
@@ -75,6 +84,8 @@ class GitGuard:
         for path in sorted(self._files.keys() | now.keys()):
             old, new = self._files.get(path), now.get(path) or _load(path)
             if old == new or is_under(path, safe):
+                continue
+            if allowed is not None and (new is None or (not new.unread and new.content in allowed)):
                 continue
             is_same_place = old is not None and self._is_still_there(path)
             with suppress(OSError):

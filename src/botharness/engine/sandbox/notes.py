@@ -15,6 +15,8 @@ _WRITE_REFUSED = lazy_regex(r"Read-only file system|Permission denied|Operation 
 _FULL_PATH = lazy_regex(r"""[\s'"\u2018]/""")
 _GIT_REFUSED = lazy_regex(r"\.git\b.*(?:resource busy|Read-only file system|Operation not permitted)")
 _OFFLINE = lazy_regex(r"not resolve host|name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|dns error")
+#: As gzip, bzip2 and xz refuse a file.
+_LINKED = lazy_regex(r"has 1 other link|more than one hard link")
 _ASK = "If that is needed, run it again with {}=true, which asks the Human."
 
 
@@ -40,6 +42,8 @@ def after(
     if not view.network and _OFFLINE.search(ending):
         has = "reaches sites only through $https_proxy" if view.proxy_port else "has no network"
         yield f"[The sandbox {has}. {_ASK.format('network')}]"
+    if code and _LINKED.search(output[-4000:]):
+        yield "[A large file has a second link so that its deletion can be undone. Add -f.]"
     if breach:
         yield f"[{breach}]"
     if code is None:

@@ -53,7 +53,8 @@ function File({ which, file, undone, startsOpen }: FileProps) {
         {file.path} <span className="tag">{t.status[file.status]}</span>
       </summary>
       {open && <Diff {...which} number={file.number} />}
-      {file.kept && <Revert key={String(undone)} {...which} number={file.number} wasUndone={undone} />}
+      {file.doubt && <p className="hint">{t.doubts[file.doubt]}</p>}
+      {file.kept && <Revert key={String(undone)} {...which} number={file.number} wasUndone={undone && !file.doubt} />}
     </details>
   );
 }
