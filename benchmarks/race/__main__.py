@@ -30,9 +30,7 @@ def parse_options():
     everyone, usual = ", ".join(CONTESTANTS), [name for name in CONTESTANTS if name != "openclaw"]
     parser.add_argument("names", nargs="*", metavar="CONTESTANT", help=f"of {everyone}; by default all but openclaw")
     parser.add_argument("--openclaw", action="store_true", help="add OpenClaw, whose install needs micromamba")
-    parser.add_argument(
-        "--cache", type=Path, default="~/.cache/botharness-race", help="for the installs (%(default)s)"
-    )
+    parser.add_argument("--cache", type=Path, default="~/.cache/botharness-race", help="for the installs (%(default)s)")
     parser.add_argument(
         "--route", choices=WIRES, default="compatible", help="for all: compatible is Chat Completions, openai Responses"
     )
