@@ -43,6 +43,11 @@ def turns(root):
             1,
             "150 ms",
         ),
+        "Changes 3 files and commits them": (
+            lambda number: [bash(f"echo {number} | tee -a file700[012].py; git commit -qam {number}")],
+            1,
+            "150 ms",
+        ),
     }
 
 
@@ -88,7 +93,9 @@ def measure(host, model, root):
 if __name__ == "__main__":
     with scratch() as folder, ScriptedModel() as model:
         write_tree(root := folder / "repository")
-        subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
+        git = ["git", "-c", "user.name=Human", "-c", "user.email=human@example.invalid", "-c", "gc.auto=0"]
+        for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"], ["gc", "-q"]):
+            subprocess.run([*git, *arguments], cwd=root, check=True)
         environment = model.environment | {"BOTHARNESS_CONTEXT_TOKENS": "1000000"}
         with HostThread(folder / "profile", environment) as host:
             header = [f"A Turn among {FILES:,} files that", "With undo", "Without", "Added", "CPU added", "Target"]

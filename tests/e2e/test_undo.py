@@ -1,5 +1,7 @@
 """The Human reads what a Bot changed in a folder, and undoes it."""
 
+import subprocess
+
 from playwright.sync_api import expect
 
 from botharness.testing import call, send
@@ -37,3 +39,20 @@ def test_read_the_diff_undo_and_redo(app, chat, model, tmp_path):
 
     app.choose(app.row("Atlas"), "Purge all messages…")
     expect(app.dialog).to_contain_text("Undo for 1 change that Atlas made to your folders")
+
+
+def test_what_was_moved_in_is_undone_only_when_picked(app, chat, model, tmp_path):
+    chat.grant(folder := tmp_path / "work")
+    subprocess.run(["git", "init", "-q", folder / "site"], check=True)
+    command = "touch -d yesterday ~/report.txt; mv ~/report.txt .; rm -rf site"
+    model.play(call("bash", command=command, workdir=str(folder)), send("Tidied."))
+    app.open(chat)
+    app.say("Tidy up")
+    app.button("Undo").click()
+    expect(app.log).to_contain_text(f"it was moved in and may be the only copy: {folder / 'report.txt'}")
+    assert (folder / "site/.git/HEAD").exists()
+    app.button("Atlas changed 2 files").click()
+    expect(app.dialog).to_contain_text("A Git repository, with all of its history.")
+    assert_accessible(app.page)
+    app.dialog.get_by_role("button", name="Undo this file").click()
+    app.wait_until(lambda: not (folder / "report.txt").exists())

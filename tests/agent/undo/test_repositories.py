@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from botharness.agent.undo import mirror
 from botharness.agent.undo.links import OBJECT_PATH
 from botharness.testing import call, send, wait_for
 from tests.agent.shell.conftest import git
@@ -103,6 +104,17 @@ def test_it_comes_back_from_copies_after_a_restart_and_a_tidy_up(host, chat, mod
     run(chat, model, project.parent, "rm -rf proj")
     shutil.rmtree(project, ignore_errors=True)
     host.restart()
+    assert (undo(chat)["left"], history(project)) == ([], before)
+
+
+def test_a_commit_comes_back_though_its_objects_were_not_watched(chat, model, project, monkeypatch):
+    monkeypatch.setattr(mirror, "_MOST_WATCHES_FOR_OBJECTS", 0)
+    for number in range(256):
+        (project / f".git/objects/{number:02x}").mkdir(exist_ok=True)
+    run(chat, model, project, "ls")
+    commit(project, "later")
+    before = history(project)
+    run(chat, model, project.parent, "rm -rf proj")
     assert (undo(chat)["left"], history(project)) == ([], before)
 
 

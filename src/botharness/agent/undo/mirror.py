@@ -32,6 +32,9 @@ _LARGEST_OBJECT_BYTES = 2**18
 MOST_PATHS = 200_000
 #: The system's allowance is shared with the Human's editors.
 _MOST_WATCHES = 30_000
+#: A repository has up to 256 folders of objects. Past this many watches, they are looked over when Git has run there.
+_MOST_WATCHES_FOR_OBJECTS = 10_000
+_OBJECT_FOLDER = re.compile(r"/\.git/objects/[0-9a-f]{2}\Z")
 _BATCH_BYTES = 8 * 2**20
 #: File times are coarse, so a file that is this new could change again and keep its time.
 _RECENT_NANOSECONDS = 2 * 10**9
@@ -55,6 +58,8 @@ class Mirror:
         #: The inode of each folder in which the kernel reports every change.
         self._watched: dict[str, int] = {}
         self._suspects: set[str] = set()
+        #: The Git folders whose objects are not watched.
+        self._half_watched: set[str | None] = set()
         #: Folders with more paths than are recorded.
         self.too_large: set[str] = set()
         #: Folders in which a command is running, so that what it did to Git's settings is not yet put right.
@@ -69,7 +74,10 @@ class Mirror:
         watches: list[bool] = []
 
         def watch(descriptor: int, path: str) -> None:
-            watches.append(inotify.watch_count < _MOST_WATCHES and inotify.watch(descriptor, path))
+            if inotify.watch_count >= _MOST_WATCHES_FOR_OBJECTS and _OBJECT_FOLDER.search(path):
+                self._half_watched.add(git_folders.folder_of(path))
+            else:
+                watches.append(inotify.watch_count < _MOST_WATCHES and inotify.watch(descriptor, path))
 
         with self._store.transaction() as tx:
             is_known = _last_seen(tx, folder) != ABSENT
@@ -115,6 +123,8 @@ class Mirror:
                     self._watched.clear()
                 elif matters(path := "/".join(filter(None, event))):
                     self._suspects.add(path)
+                    if (git := git_folders.folder_of(path)) in self._half_watched:
+                        self._suspects.add(f"{git}/objects")
             suspects = {path for path in self._suspects if is_within(path, folder)}
             self._suspects -= suspects
             is_watched, self._watched[folder] = self._watched.get(folder) == identity, identity
@@ -165,9 +175,9 @@ class Mirror:
             with self._store.transaction() as tx:
                 edits = list(_update(tx, old, new))
                 self._mark_unchecked(tx, edits)
-                for edit in git_folders.gathered(self._store, tx, edits) if on_edit else ():
-                    assert on_edit
-                    on_edit(tx, edit, unread[edit.path].st_ctime_ns if edit.path in unread else 0)
+                if on_edit:
+                    for edit in git_folders.gathered(self._store, tx, edits):
+                        on_edit(tx, edit, unread[edit.path].st_ctime_ns if edit.path in unread else 0)
                 pruning.settle_links(self._store, tx, _links_in(old) - _links_in(new))
             self._store.flush()
         return new, max(counts.values()) < MOST_PATHS
