@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from botharness.agent.undo import links, mirror, recorder, reverting
+from botharness.agent.undo import calls, links, mirror, reverting
 from botharness.core.errors import Refusal
 from botharness.engine.files import inotify
 from botharness.testing import Chat, call, send, wait_for
@@ -125,7 +125,7 @@ def test_a_job_has_a_change_of_its_own(chat, model, folder):
 
 
 def test_a_persons_edit_during_a_long_command_can_be_kept(host, chat, model, folder, monkeypatch):
-    monkeypatch.setattr(recorder, "_LONG_COMMAND_SECONDS", 0)
+    monkeypatch.setattr(calls, "_LONG_COMMAND_SECONDS", 0)
     run(chat, model, folder, "rm link")
     assert undo(chat)["restored"] == [str(folder / "link")]
 

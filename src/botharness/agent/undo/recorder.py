@@ -15,14 +15,13 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-import msgspec
-
-from botharness.agent.undo import authorship, changes, git_folders, telling
+from botharness.agent.undo import changes, git_folders, telling
 from botharness.agent.undo.authorship import Script
+from botharness.agent.undo.calls import Call, Change
 from botharness.agent.undo.keeper import FAULTS, Keeper
 from botharness.agent.undo.mirror import MOST_PATHS, OnEdit
 from botharness.agent.undo.records import ChangeId, Doubt
-from botharness.agent.undo.versions import ABSENT, Edit, Version, is_linked
+from botharness.agent.undo.versions import Edit, is_linked
 from botharness.bots.access import grants
 from botharness.bots.identity.store import Slug
 from botharness.chat.messaging import origins
@@ -49,57 +48,8 @@ logger = logging.getLogger(__name__)
 
 #: While a call runs, the store's file is touched this often. After a crash, its time tells which edits came later.
 _HEARTBEAT_SECONDS = 0.5
-#: A person who has waited this long for a command may have gone back to their editor.
-_LONG_COMMAND_SECONDS = 10
 #: A Bot that deletes this much may have been asked to free the disk.
 _NOTABLE_BYTES = 2**28
-
-
-class _Change(msgspec.Struct, eq=False):
-    id: ChangeId
-    session: Session
-    is_job: bool
-    #: What its calls are changing now.
-    running: list[str] = []
-    has_edits: bool = False
-    channel_id: ChannelId | None = None
-    is_over: bool = False
-    #: By the clock of file times. What is older was not made by its calls.
-    began: float = msgspec.field(default_factory=time.time)
-
-
-class _Call(msgspec.Struct, eq=False):
-    change: _Change
-    paths: list[str]
-    #: It names the one path that it writes, and has that to itself. A command may write anywhere in its folders.
-    is_exact: bool
-    script: Script | None
-    started: float = 0
-    #: What was at each path that it changed.
-    replaced: dict[str, Version] = {}
-    #: Files that came to their paths by a rename.
-    renamed: set[str] = set()
-    #: For its result.
-    notes: list[str] = []
-
-    def may_share(self, edit: Edit) -> bool:
-        """Whether undoing the edit could take away a person's work, which putting back a deleted file cannot."""
-        is_long = time.monotonic() - self.started > _LONG_COMMAND_SECONDS
-        return is_long and not self.is_exact and edit.after != ABSENT
-
-    def may_write(self, edit: Edit) -> bool:
-        return self.script is None or self.script.may_write(edit.path)
-
-    def has_moved_in(self, edit: Edit) -> bool:
-        """A move between two mounts, as in a sandbox, makes a new file with the old one's time."""
-        if self.is_exact or edit.after == ABSENT or edit.is_bare_folder:
-            return False
-        is_new_file = edit.before.inode != edit.after.inode
-        if is_new_file and authorship.was_renamed_here(edit.path, self.change.began, is_linked(edit.after.digest)):
-            self.renamed.add(edit.path)
-            return True
-        moves = self.script is not None and self.script.may_move_in
-        return moves and edit.before.stamp != edit.after.stamp and authorship.is_older(edit.path, self.change.began)
 
 
 class Recorder(WriteObserver, Lifecycle):
@@ -108,9 +58,9 @@ class Recorder(WriteObserver, Lifecycle):
         self._clock = clock
         self._keeper = keeper
         self._services = services
-        self._turns: dict[SessionId, _Change] = {}
+        self._turns: dict[SessionId, Change] = {}
         #: Oldest first.
-        self._calls: list[_Call] = []
+        self._calls: list[Call] = []
         self._warned: set[tuple[Slug, str]] = set()
         self._tasks = Tasks()
         self._heartbeat: asyncio.TimerHandle | None = None
@@ -145,12 +95,12 @@ class Recorder(WriteObserver, Lifecycle):
         if not paths:
             yield []
             return
-        change = _Change(ChangeId(new_id()), session, is_job)
+        change = Change(ChangeId(new_id()), session, is_job)
         change = change if is_job else self._turns.setdefault(session.root_id, change)
         change.running += paths
         # A task of its own does the recording, so that stopping the call cannot cut that short.
         ready, ended = asyncio.Event(), asyncio.Event()
-        call = _Call(change, paths, bool(target), Script(shell.text, shell.folder, paths) if shell else None)
+        call = Call(change, paths, bool(target), Script(shell.text, shell.folder, paths) if shell else None)
         recording = self._tasks.spawn(self._record(call, ready, ended))
         try:
             await ready.wait()
@@ -193,7 +143,7 @@ class Recorder(WriteObserver, Lifecycle):
         reached = (path for path in held if any(root.writable and path.is_relative_to(root.path) for root in roots.all))
         return outermost({str(path) for path in reached})
 
-    async def _record(self, call: _Call, ready: asyncio.Event, ended: asyncio.Event) -> None:
+    async def _record(self, call: Call, ready: asyncio.Event, ended: asyncio.Event) -> None:
         change, keeper = call.change, self._keeper
         keeper.in_use += call.paths
         try:
@@ -229,21 +179,21 @@ class Recorder(WriteObserver, Lifecycle):
         with suppress(*FAULTS, Refusal):
             await self._after(call)
 
-    def _before(self, call: _Call, on_edit: OnEdit, running: list[str]) -> None:
+    def _before(self, call: Call, on_edit: OnEdit, running: list[str]) -> None:
         self._compare(call, on_edit)
         change = call.change
         with self._keeper.store.transaction() as tx:
             changes.begin(tx, change.id, Slug(change.session.owner), timestamp(self._clock.now()), is_job=change.is_job)
             changes.set_running(tx, change.id, running)
 
-    def _compare(self, call: _Call, on_edit: OnEdit) -> None:
+    def _compare(self, call: Call, on_edit: OnEdit) -> None:
         if call.is_exact:
             self._keeper.mirror.look_at(call.paths, on_edit)
         else:
             for folder in call.paths:
                 self._keeper.mirror.catch_up(folder, on_edit)
 
-    async def _after(self, call: _Call) -> None:
+    async def _after(self, call: Call) -> None:
         change, keeper = call.change, self._keeper
         for folder in keeper.mirror.too_large.intersection(call.paths):
             self._warn(
@@ -271,7 +221,7 @@ class Recorder(WriteObserver, Lifecycle):
             ):
                 self._end(change)
 
-    def _sum_up(self, tx: Transaction, call: _Call) -> None:
+    def _sum_up(self, tx: Transaction, call: Call) -> None:
         changes.clear_doubts(tx, call.change.id, call.renamed)
         if lost := [path for path in changes.lost(tx, call.change.id) if path in call.replaced]:
             call.notes.append(telling.not_kept(lost))
@@ -283,7 +233,7 @@ class Recorder(WriteObserver, Lifecycle):
         if change := self._turns.get(event.session.id):
             self._end(change)
 
-    def _end(self, change: _Change) -> None:
+    def _end(self, change: Change) -> None:
         change.is_over = True
         if self._turns.get(change.session.root_id) is change:
             del self._turns[change.session.root_id]
@@ -329,7 +279,7 @@ class Recorder(WriteObserver, Lifecycle):
                 os.utime(self._keeper.store.path)
             self._heartbeat = asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, self._beat)
 
-    def _warn(self, change: _Change, sentence: str) -> None:
+    def _warn(self, change: Change, sentence: str) -> None:
         if (key := (Slug(change.session.owner), sentence)) not in self._warned:
             self._warned.add(key)
             self._tasks.spawn(self._db.write(tell_human, *key))

@@ -2,27 +2,18 @@
 
 import errno
 import hashlib
-import os
-import shutil
 import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 
-from botharness.agent.undo import git_folders
+from botharness.agent.undo import git_folders, restoring
 from botharness.agent.undo.git_folders import Members
-from botharness.agent.undo.mirror import matters
 from botharness.agent.undo.records import Doubt, LeftFile
 from botharness.agent.undo.store import Store
-from botharness.agent.undo.versions import ABSENT, Edit, Version, is_linked, stamp_of
-from botharness.core.ids import new_id
+from botharness.agent.undo.versions import ABSENT, Edit, Version, is_linked
 from botharness.core.sentences import encodable
-from botharness.engine.files.opening import open_new
-from botharness.engine.files.paths import folder_at
-from botharness.engine.files.roots import Place, Root
-from botharness.engine.files.scanning import walk
 
 _EMPTY = hashlib.sha256().digest()
 
@@ -68,23 +59,23 @@ def revert(
 
     for edit in plain:
         if _is_only_mode(edit) and edit.before.is_folder:  # Or it may not let its files be put back.
-            attempt(edit.path, partial(_set_mode, edit.path, edit.before.mode | stat.S_IRWXU))
+            attempt(edit.path, partial(restoring.set_mode, edit.path, edit.before.mode | stat.S_IRWXU))
     for path, source in moves.items():
-        attempt(path, partial(_move, source, path))
+        attempt(path, partial(restoring.move, source, path))
     # All that goes comes first: where case is ignored, a file may come back under what is the same name.
     for edit in reversed(plain):
         if edit.after.is_repository and not edit.before.is_repository:
-            attempt(edit.path, partial(_swap_repository, store, edit.path, {}, now))
+            attempt(edit.path, partial(restoring.swap_repository, store, edit.path, {}, now))
         elif edit.after != ABSENT and (edit.before == ABSENT or edit.before.is_folder != edit.after.is_folder):
-            attempt(edit.path, partial(_remove, edit.path, edit.after))
+            attempt(edit.path, partial(restoring.remove, edit.path, edit.after))
     for edit in plain:
         if edit.before.is_repository:
-            attempt(edit.path, partial(_swap_repository, store, edit.path, _members(store, edit.before), now))
+            attempt(edit.path, partial(restoring.swap_repository, store, edit.path, _members(store, edit.before), now))
         elif edit.before != ABSENT and not _is_only_mode(edit):
-            attempt(edit.path, partial(_create, store, edit.path, edit.before, edit.after))
+            attempt(edit.path, partial(restoring.create, store, edit.path, edit.before, edit.after))
     for edit in reversed(plain):
         if edit.before.is_folder or _is_only_mode(edit):
-            attempt(edit.path, partial(_set_mode, edit.path, edit.before.mode))
+            attempt(edit.path, partial(restoring.set_mode, edit.path, edit.before.mode))
 
     has_files = not all(edit.is_bare_folder for edit in edits)
     told = {edit.path for edit in edits if not (has_files and edit.is_bare_folder)}
@@ -151,93 +142,3 @@ def _moves(edits: Sequence[Edit]) -> dict[str, str]:
     added = {identity(each.path, each.after): each for each in edits if each.before == ABSENT}
     pairs = ((each, added.pop(identity(each.path, each.before), None)) for each in edits if each.after == ABSENT)
     return {gone.path: come.path for gone, come in pairs if come and not (gone.before.is_kept and come.after.is_kept)}
-
-
-def _parent_of(path: str, *, create: bool = False) -> AbstractContextManager[int]:
-    return Place(Path(path), Root(Path("/"), writable=True), None).open_folder(Path(path).parent, create=create)
-
-
-def _require_still(folder: int, path: str, seen: Version) -> None:
-    """Undoing many files takes a while, and a person may save one of them meanwhile."""
-    with suppress(FileNotFoundError):
-        if stamp_of(os.stat(Path(path).name, dir_fd=folder, follow_symlinks=False)) != seen.stamp:
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)
-
-
-def _move(source: str, target: str) -> None:
-    with _parent_of(source) as old, _parent_of(target, create=True) as new:
-        _require_still(new, target, ABSENT)
-        os.rename(Path(source).name, Path(target).name, src_dir_fd=old, dst_dir_fd=new)
-
-
-def _remove(path: str, version: Version) -> None:
-    with _parent_of(path) as folder:
-        _require_still(folder, path, version)
-        (os.rmdir if version.is_folder else os.unlink)(Path(path).name, dir_fd=folder)
-
-
-def _set_mode(path: str, mode: int) -> None:
-    with folder_at(Path(path).parent) as folder:
-        if not stat.S_ISLNK(os.stat(Path(path).name, dir_fd=folder, follow_symlinks=False).st_mode):
-            os.chmod(Path(path).name, stat.S_IMODE(mode), dir_fd=folder, follow_symlinks=False)
-
-
-def _create(store: Store, path: str, version: Version, replaced: Version) -> None:
-    """A file is replaced in one step, so a crash leaves the old content or the new."""
-    name, draft = Path(path).name, f".botharness-{new_id()}"
-    with _parent_of(path, create=True) as folder:
-        if version.is_folder:
-            with suppress(FileExistsError):
-                os.mkdir(name, 0o700, dir_fd=folder)
-            return
-        try:
-            _write(store, folder, draft, version)
-            _require_still(folder, path, replaced)
-            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(draft, dir_fd=folder)
-
-
-def _write(store: Store, folder: int, name: str, version: Version) -> None:
-    assert version.digest
-    if is_linked(version.digest):
-        (kept := store.links.path(version.digest)).chmod(stat.S_IMODE(version.mode))
-        os.link(kept, name, dst_dir_fd=folder)
-    elif stat.S_ISLNK(version.mode):
-        os.symlink(store.content(version.digest), name, dir_fd=folder)
-    else:
-        with open_new(name, folder, 0o600) as file:
-            file.write(store.content(version.digest))
-            os.fchmod(file.fileno(), stat.S_IMODE(version.mode))
-
-
-def _swap_repository(store: Store, path: str, wanted: Members, now: Mapping[str, Version]) -> None:
-    """It is built beside its place and then renamed, so that Git never sees a part of one."""
-    draft, old = f".botharness-{new_id()}", f".botharness-{new_id()}"
-    home = Path(path).parent
-    with _parent_of(path, create=True) as folder:
-        try:
-            for name, version in sorted(wanted.items()):
-                with folder_at((place := home / (draft + name)).parent) as parent:
-                    if version.is_folder:
-                        os.mkdir(place.name, stat.S_IMODE(version.mode) | stat.S_IRWXU, dir_fd=parent)
-                        _set_mode(str(place), version.mode | stat.S_IRWXU)
-                    else:
-                        _write(store, parent, place.name, version)
-            _require_all_still(path, now)
-            with suppress(FileNotFoundError):
-                os.rename(".git", old, src_dir_fd=folder, dst_dir_fd=folder)
-            if wanted:
-                os.rename(draft, ".git", src_dir_fd=folder, dst_dir_fd=folder)
-        finally:
-            for name in (draft, old):
-                shutil.rmtree(name, ignore_errors=True, dir_fd=folder)
-
-
-def _require_all_still(path: str, seen: Mapping[str, Version]) -> None:
-    """A person may commit while a repository is being built."""
-    for found in walk(Path(path), path, matters=matters, enter=lambda *_: True):
-        is_file = stat.S_ISREG(found.status.st_mode)
-        if is_file and stamp_of(found.status) != seen.get(found.path, ABSENT).stamp:
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)

@@ -44,12 +44,12 @@ class _File(NamedTuple):
     unread: int | None = None
 
 
-class _Either(NamedTuple):
-    some: Container[bytes]
-    others: Container[bytes]
+class _Either:
+    def __init__(self, *containers: Container[bytes]) -> None:
+        self._containers = containers
 
     def __contains__(self, content: object) -> bool:
-        return content in self.some or content in self.others
+        return isinstance(content, bytes) and any(content in each for each in self._containers)
 
 
 class GitGuard:
