@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import uvloop
@@ -78,6 +79,13 @@ def test_a_job_is_stopped_by_its_owner_alone(bot, host, model, mark):
     assert bot.use("job_stop", job_id=job_id).endswith("[Stopped.]")
     assert not sleepers(mark)
     assert not host.query("SELECT * FROM admissions WHERE source_class = 'job'")
+
+
+def test_the_host_does_not_hold_a_granted_folder_open_for_a_running_command(bot, project, mark):
+    """Or its disk could not be ejected after a Stop, until the next collection."""
+    bot.grant(project)
+    start_tree(bot, mark, "job_start")
+    assert project not in [each.resolve() for each in Path("/proc/self/fd").iterdir()]
 
 
 def test_revoking_a_grant_ends_the_jobs_that_saw_it(bot, host, project, mark):

@@ -11,6 +11,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from botharness.core.services import Lifecycle
 from botharness.core.streams import Stream
 
 _MAKER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("socket_maker.py"))]
@@ -29,7 +30,7 @@ class Loopback:
         enclosed = [bwrap, "--unshare-user", "--ro-bind", "/", "/"]
         namespaces, sockets = _make([*enclosed, "--unshare-net"], socket.AF_INET)
         self._spare = {socket.AF_INET: sockets, socket.AF_INET6: []}
-        weakref.finalize(self, _release, namespaces, self._spare)
+        self.close = weakref.finalize(self, _release, namespaces, self._spare)
         user, net = (f"/proc/{os.getpid()}/fd/{each}" for each in namespaces)
         #: Runs the program that follows it in the namespace.
         self.entry = [nsenter, "--preserve-credentials", f"--user={user}", f"--net={net}"]
@@ -52,7 +53,7 @@ class Loopback:
         raise ConnectionRefusedError
 
 
-class Loopbacks:
+class Loopbacks(Lifecycle):
     def __init__(self) -> None:
         self.by_bot: weakref.WeakValueDictionary[str, Loopback] = weakref.WeakValueDictionary()
         self._recent: deque[Loopback] = deque(maxlen=_RECENT)
@@ -65,6 +66,10 @@ class Loopbacks:
                 self._recent.append(loopback)
                 return loopback
         return None
+
+    async def close(self) -> None:
+        while self.by_bot:
+            self.by_bot.popitem()[1].close()
 
 
 def _make(inside: list[str], family: int) -> tuple[list[int], list[socket.socket]]:

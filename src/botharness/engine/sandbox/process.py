@@ -8,10 +8,10 @@ import signal
 import subprocess
 import sys
 import weakref
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from botharness.core.errors import Refusal
@@ -28,19 +28,19 @@ _MOST_THREADS = 4096
 _BASH = shutil.which("bash") or "/bin/bash"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Launch:
     argv: Sequence[str]
     environment: Mapping[str, str]
     cwd: Path = Path("/")
-    #: For the child to inherit. They are closed with this object, even if a Stop comes before it is used.
+    #: For the child to inherit. They are closed once it has, or with this object if a Stop comes first.
     descriptors: Sequence[int] = ()
     #: Whether it ends its own tree when its standard input closes. Otherwise killing its group must do so.
     has_reaper: bool = False
+    close_descriptors: Callable[[], object] = field(init=False)
 
     def __post_init__(self) -> None:
-        for descriptor in self.descriptors:
-            weakref.finalize(self, os.close, descriptor)
+        self.close_descriptors = weakref.finalize(self, _close, self.descriptors)
 
     @classmethod
     def under_reaper(
@@ -134,6 +134,13 @@ def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
         )
     except OSError as error:
         raise Refusal("shell-failed", f"The command could not be started: {error}.") from error
+    finally:
+        launch.close_descriptors()
+
+
+def _close(descriptors: Sequence[int]) -> None:
+    for descriptor in descriptors:
+        os.close(descriptor)
 
 
 def _restraint() -> list[str]:
