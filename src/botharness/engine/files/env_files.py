@@ -53,11 +53,13 @@ def folders_of(roots: Roots) -> list[Path]:
 
 
 def learn(secrets: Secrets, roots: Roots, starts: Iterable[str], *, anywhere: bool = False) -> None:
-    """Searches all of `starts`, where a tool works, and the top of each root, or all of it for work done `anywhere`."""
-    folders = dict.fromkeys(folders_of(roots), anywhere)
+    """Searches the top of each root, and of `starts`, where a tool works. For one that reads `anywhere`, it searches
+    all of each Grant, though not the whole disk that full access opens.
+    """
+    folders = {folder: anywhere and folder != folder.parent for folder in folders_of(roots)}
     for start in starts:
         with suppress(Refusal):
-            folders[roots.locate(start).path] = True
+            folders.setdefault(roots.locate(start).path, False)
     for folder, is_whole in folders.items():
         for file in [str(folder)] if is_one(folder.name) else _under(str(folder), is_whole):
             with suppress(Refusal, OSError):

@@ -157,6 +157,7 @@ class Grep(Procedure[Matches], frozen=True):
     pattern: str
     only: str | None
     named: str | None
+    reads_anywhere: ClassVar[bool] = True
 
     async def run(self, roots: Roots, here: Services) -> Matches:
         def find() -> Matches:

@@ -36,6 +36,8 @@ class Procedure(msgspec.Struct, Generic[T], frozen=True, tag=True, forbid_unknow
     path: str
     #: Whether it may have changed something, if its machine is lost before it answers.
     effects: ClassVar[bool] = False
+    #: Whether it may print files that it does not name.
+    reads_anywhere: ClassVar[bool] = False
 
     async def run(self, roots: Roots, here: Services) -> T:
         raise NotImplementedError
@@ -105,9 +107,8 @@ class Sites:
         async with self._leases.holding(is_allowed):
             if site is None:
                 named = [posixpath.join(path, name) for name in procedure.named_env_files]
-                target = procedure.target(held)
-                await self._learn_secrets(held, path, *named, anywhere=procedure.effects and not target)
-                shell = procedure.shell_text(held)
+                await self._learn_secrets(held, path, *named, anywhere=procedure.reads_anywhere)
+                target, shell = procedure.target(held), procedure.shell_text(held)
                 writing = self._observer.observing(session, held, target, shell, is_job=procedure.is_job)
                 async with writing if procedure.effects else nullcontext(list[str]()) as notes:
                     result = await procedure.run(held, self._services)

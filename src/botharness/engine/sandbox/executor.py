@@ -64,6 +64,7 @@ class Run(Procedure[Ended | Conditions], frozen=True):
     cleared: Conditions | None = None
     background: bool = False
     effects: ClassVar[bool] = True
+    reads_anywhere: ClassVar[bool] = True
 
     @property
     def named_env_files(self) -> list[str]:
