@@ -115,6 +115,13 @@ def test_deleting_frees_a_disk_that_is_nearly_full(chat, model, video, home, mon
     assert (links(home), "cannot be undone" in result(model)) == ([], True)
 
 
+def test_on_a_disk_that_is_nearly_full_undo_moves_a_file_back_but_removes_none(chat, model, video, monkeypatch):
+    monkeypatch.setattr(store.Store, "disk_room", lambda _: -1)
+    run(chat, model, video.parent, "cp video copy; mv video film")
+    assert reasons(undo(chat)) == {"copy": "not-kept"}
+    assert {path.name: path.read_bytes() for path in video.parent.iterdir()} == {"copy": FILM, "video": FILM}
+
+
 @pytest.mark.parametrize("how", ["purge", "text", "delete"])
 def test_purge_and_delete_reach_the_links(host, chat, model, video, home, clock, how):
     video.write_bytes(FILM + b"hunter2hunter2")

@@ -215,3 +215,18 @@ def test_a_restored_setting_makes_no_hook_of_a_bots_file(chat, model, project):
     assert reasons(undo(chat, changes(chat)[1])) == {"proj/scripts/pre-commit": "git-setting"}
     assert [each.name for each in (project / "scripts").iterdir() if not each.suffix] == ["pre-push"]
     assert git(project, "config", "core.hooksPath") == "scripts\n"
+
+
+def test_staging_in_a_call_of_its_own_is_the_bots_work(chat, model, project):
+    commands = ("git init -q; echo a > a", "git add .", "git commit -qm new")
+    (new := project.parent / "new").mkdir()
+    model.play(*(call("bash", command=each, workdir=str(new)) for each in commands), send("Done."))
+    chat.ask("Go")
+    assert (undo(chat)["left"], [*new.iterdir()]) == ([], [])
+
+
+def test_renewing_the_time_of_a_pack_that_is_not_kept_is_no_change(chat, model, project, monkeypatch):
+    without_links(monkeypatch)
+    monkeypatch.setattr(mirror, "LARGEST_FILE_BYTES", 100_000)
+    run(chat, model, project, "git hash-object -w data")
+    assert changes(chat) == []

@@ -22,7 +22,7 @@ from botharness.engine.files.scanning import is_within
 _READERS = re.compile(
     r"(?:ls|cat|e?grep|rg|head|tail|wc|cut|tr|diff|cmp|stat|du|df|file|which|pwd|date|jq|sha\d+sum|md5sum|echo|printf"
     r"|sleep|test|\[|true|false|:|cd|done|fi|exit|find(?!.* -(?:exec|ok|delete|fpr|fls))"
-    r"|git (?:status|log|diff|show|blame|grep|add)(?!.* --output)) "
+    r"|git (?:status|log|diff|show|blame|grep)(?!.* --output)) "
 )
 #: Programs that write only at or under their arguments.
 _WRITERS = frozenset({"rm", "rmdir", "mv", "cp", "ln", "mkdir", "touch", "chmod", "tee", "sed", "truncate"})
@@ -91,6 +91,8 @@ class Script:
             paths += targets
             if words and words[0] in _WRITERS:
                 paths += [word.rpartition("=")[2] if word.startswith("--") else word for word in words[1:]]
+            elif words[:2] == ["git", "add"]:
+                paths.append(".git")
             elif words and not _READERS.match(" ".join(words) + " "):
                 return None
         names = {Path(each).name for path in paths for each in (path, *self._places(path), *self._matches(path))}

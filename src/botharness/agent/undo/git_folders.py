@@ -112,10 +112,10 @@ def _is_drastic(store: Store, db: Reader, folder: str, changed: Mapping[str, Edi
 
 
 def _is_written_again(edit: Edit) -> bool:
-    """`git gc` puts a new file in place of one that has the same name and content."""
+    """`git gc` puts a new file in place of one that has the same name and content. `git add` may renew its time."""
     was, now = edit.before.stamp.split(), edit.after.stamp.split()
     is_copied = edit.before.is_kept and not is_linked(edit.before.digest)  # So its content is known to differ.
-    return not is_copied and was[:1] != now[:1] and was[1:2] == now[1:2]
+    return not is_copied and (was[:1] != now[:1] or not edit.before.is_kept) and was[1:2] == now[1:2]
 
 
 def _lacks_a_tip(store: Store, db: Reader, folder: str, changed: Mapping[str, Edit]) -> bool:

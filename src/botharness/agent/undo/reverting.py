@@ -92,8 +92,8 @@ def _current(store: Store, edit: Edit, now: Mapping[str, Version]) -> tuple[Vers
     """What is at the path, and whether that is what the edit left. A repository is, if nobody has worked in it."""
     current = now.get(edit.path, ABSENT)
     if not edit.is_repository or not (current.is_listed or current == ABSENT):
-        # A link that no edit names goes with the file, and then Redo could not bring it back.
-        is_held = edit.after.is_kept or not is_linked(current.digest)
+        # A link goes with its file if no edit names it or the disk is nearly full. Then Redo could not bring it back.
+        is_held = not is_linked(current.digest) or (edit.after.is_kept and store.disk_room() >= 0)
         return current if is_held else current._replace(digest=None), current.matches(edit.after)
     held = git_folders.members_in(now, edit.path)
     is_as_left = not git_folders.has_work(held, _members(store, edit.before), _members(store, edit.after))
