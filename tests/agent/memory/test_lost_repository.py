@@ -123,6 +123,14 @@ def test_a_shallow_clone_comes_back_shallow(chat, tmp_path):
     git(chat.memory, "fsck", "--full")
 
 
+def test_checkpoints_outlast_a_copy_that_leaves_out_empty_folders(host, chat):
+    checkpoint, state = lived_in(chat)
+    host.stop()
+    shell(chat, "find ../checkpoints -type d -empty -delete; rm -rf .git *.md")
+    host.start()
+    assert_comes_back(chat, checkpoint, state)
+
+
 def test_ordinary_work_with_git_is_no_cause_for_a_notice(chat):
     lived_in(chat)
     for command in ("git commit -qa --amend -m Other", "git reset -q --hard HEAD~", "git gc -q", "git switch -qc side"):
