@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from botharness.agent.schedules.cadence import Cadence, settle
-from botharness.agent.schedules.phrases import cadence_of
+from botharness.agent.schedules.phrases import as_asked, cadence_of
 from botharness.core.errors import InvalidInput
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -98,6 +98,13 @@ def test_such_an_hour_is_clear_once_its_morning_has_passed():
     assert (moment("at 6:30"), moment("today at 5")) == ("01-06 18:30", "01-06 17:00")
     with pytest.raises(InvalidInput, match="Add am or pm"):
         cadence_of("at 6:30", NOW.replace(hour=22))
+
+
+@pytest.mark.parametrize("words", ["at 5", "2027-01-06T10:00"])
+def test_a_models_slip_does_not_move_such_an_hour_to_today(words):
+    with pytest.raises(InvalidInput, match=r"tomorrow at 5.*Add am or pm"):
+        as_asked(words, "Remind me tomorrow at 5 to call", NOW)
+    assert as_asked("tomorrow at 5pm", "Remind me tomorrow at 5 to call", NOW).at == "2027-01-07T17:00:00"
 
 
 def test_an_hour_is_an_hour_when_the_clocks_change():

@@ -44,6 +44,10 @@ class _HalfOfDayUnclear(_Unclear):
     pass
 
 
+def _needs_am_or_pm(words: str) -> InvalidInput:
+    return InvalidInput("{words!r} could be early or late in the day. Add am or pm.", words=words)
+
+
 def cadence_of(words: str, now: datetime) -> Cadence:
     """`now` is in the Human's zone. The result is not yet settled."""
     if re.fullmatch(_CRON, one_line(words)):
@@ -55,7 +59,7 @@ def cadence_of(words: str, now: datetime) -> Cadence:
         if len(words) <= _LONGEST:
             return _Phrase(simplified(words), now).cadence()
     except _HalfOfDayUnclear:
-        raise InvalidInput("{words!r} could be early or late in the day. Add am or pm.", words=words) from None
+        raise _needs_am_or_pm(words) from None
     except (ValueError, OverflowError):
         pass
     raise InvalidInput("{words!r} does not say exactly when. {advice}", words=shorten(words, 60), advice=_ADVICE)
@@ -63,17 +67,24 @@ def cadence_of(words: str, now: datetime) -> Cadence:
 
 def as_asked(words: str, request: str, now: datetime) -> Cadence:
     """If a person named just one time, their own words count over a slip in what a small model made of them."""
-    named = []
+    named: list[tuple[str, Cadence | None]] = []
     for run in _RUN.findall(simplified(request)) if len(request) <= LONGEST_REQUEST else ():
         with suppress(ValueError, OverflowError):
-            named += [(run, _Phrase(run, now).cadence())] * (not run.replace(" ", "").isdigit())
+            meant = None
+            with suppress(_HalfOfDayUnclear):
+                meant = _Phrase(run, now).cadence()
+            named += [(run, meant)] * (not run.replace(" ", "").isdigit())
     if len(named) == 1 and len(words) <= _LONGEST:
         run, meant = named[0]
         is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(run)}  # "Monday" of "every Monday"
         slips = [now - timedelta(minutes=ago) for ago in range(_THINKING_MINUTES)]  # The time that it was told
-        if meant.at and re.search(_ASKING + re.escape(run), simplified(request)):  # The right hour, on that date
+        if (
+            meant and meant.at and re.search(_ASKING + re.escape(run), simplified(request))
+        ):  # The right hour, on that date
             slips.append(datetime.combine(now.date(), datetime.fromisoformat(meant.at).time()))
         if is_part or any(re.search(f"{slip:%Y-%m-%d[ T]%H:%M}", words) for slip in slips):
+            if meant is None:
+                raise _needs_am_or_pm(request)
             return meant
     return cadence_of(words, now)
 
