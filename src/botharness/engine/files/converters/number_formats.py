@@ -33,6 +33,8 @@ class Look(NamedTuple):
         digits = str(plain(size))
         if self.mask and digits.isdigit():
             digits = _masked(digits, self.mask)
+        elif "." in _text(self.mask):  # That point scales the number, as for 万, so the unit would be false without it.
+            return str(plain(number))
         return f"{'-' * (number < 0)}{self.before}{digits}{self.after}"
 
 
