@@ -5,7 +5,7 @@ import pytest
 from botharness.agent.undo import calls, links, mirror, reverting
 from botharness.core.errors import Refusal
 from botharness.engine.files import inotify
-from botharness.testing import Chat, call, send, wait_for
+from botharness.testing import Chat, call, send, text, wait_for
 from tests.agent.assignments.scripts import delegate, play, report
 from tests.data.lived_in import purge
 from tests.support import approvals, decide
@@ -246,3 +246,10 @@ def test_two_sessions_in_one_folder_each_have_their_own_change(host, chat, model
     assert undo(chat)["restored"] == [str(folder / "b")]
     assert (folder / "go").exists()
     assert undo(other)["restored"] == [str(folder / "go")]
+
+
+def test_a_name_that_is_too_long_fails_alone_and_raises_no_alarm_about_undo(chat, model, folder):
+    model.play(call("write", path=str(folder / ("n" * 300)), content="x"), text("It failed"))
+    assert chat.ask("go") == ["It failed"]
+    assert "error" in model.requests[-1].results[0]
+    assert chat.messages("system") == []

@@ -73,7 +73,17 @@ def test_an_allowance_covers_what_it_names_and_no_more(allowed, url, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["file:///etc/hosts", "ftp://a.test", "http://", "", "http://a.test@b.test/", "http://a.test:99999", "a b"]
+    "text",
+    [
+        "file:///etc/hosts",
+        "ftp://a.test",
+        "http://",
+        "",
+        "http://a.test@b.test/",
+        "http://a.test:99999",
+        "a b",
+        "[::1]@",
+    ],
 )
 def test_what_is_not_a_web_address_is_refused(text):
     with pytest.raises(InvalidInput, match="not a web address"):

@@ -1,5 +1,6 @@
 """Looks over a folder, or the parts of it that have changed, following no link. These functions block."""
 
+import errno
 import os
 import stat
 from collections.abc import Callable, Collection, Iterator
@@ -33,8 +34,10 @@ def walk(
     def visit(parent: int, name: str, path: str) -> Iterator[Found]:
         try:
             status = os.stat(name, dir_fd=parent, follow_symlinks=False)
-        except FileNotFoundError:
-            return
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
+                return
+            raise
         if not stat.S_ISDIR(status.st_mode):
             yield Found(path, status, parent, name)
             return

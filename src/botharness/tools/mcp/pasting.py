@@ -160,6 +160,6 @@ def _check(definition: Definition) -> None:
 def _is_web_address(text: str) -> bool:
     try:
         url = URL(text)
-    except ValueError:
+    except (ValueError, IndexError):
         return False
     return url.scheme in ("http", "https") and bool(url.host)

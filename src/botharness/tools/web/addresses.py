@@ -33,7 +33,7 @@ def parse_url(text: str) -> URL:
             raise ValueError("it must not hold a user name or password")
         host = url.raw_host.rstrip(".")
         return url.with_host(str(literal(host) or host)).with_fragment(None)
-    except ValueError as error:
+    except (ValueError, IndexError) as error:  # yarl raises the second for `[::1]@`.
         raise InvalidInput("{text!r} is not a web address: {cause}.", text=shorten(text, 200), cause=error) from error
 
 

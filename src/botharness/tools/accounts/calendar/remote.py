@@ -51,7 +51,7 @@ class _Answer(NamedTuple):
 
 def parse_url(text: str) -> URL:
     text = text.strip()
-    with suppress(ValueError):
+    with suppress(ValueError, IndexError):
         url = URL(text if "://" in text else f"https://{text}")
         url = url.with_scheme("https") if url.scheme in ("webcal", "webcals") else url
         if url.scheme in ("http", "https") and url.host and url.port and not url.user:
