@@ -2,11 +2,14 @@
 
 import random
 import re
+import runpy
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from botharness.im.discord import rendering as discord
-from botharness.im.markdown import Code, Rule, Span, Table, Text, grid, parse, plain, split
+from botharness.im.markdown import Code, Rule, Span, Table, Text, grid, parse, parsing, plain, split
 from botharness.im.slack import rendering as slack
 from botharness.im.telegram import rendering as telegram
 from tests.im.slack import blocks as slack_rules
@@ -183,3 +186,15 @@ def test_any_text_makes_messages_that_the_platforms_take_whole_and_that_ping_nob
     parts = discord.render(markdown)
     assert all(0 < len(part) <= 2000 for part in parts)
     assert words_in("".join(parts)) == words_in(markdown)
+
+
+def test_the_first_messages_after_a_start_can_be_parsed_at_once():
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            for _ in range(60):
+                fresh = runpy.run_path(parsing.__file__)["parse"]
+                assert list(threads.map(fresh, ["**Done**"] * 4)) == [parsing.parse("**Done**")] * 4
+    finally:
+        sys.setswitchinterval(usual)

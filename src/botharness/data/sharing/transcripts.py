@@ -132,4 +132,6 @@ def _is_inert(markdown: str) -> bool:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("table")
+    parser = MarkdownIt("commonmark").enable("table")
+    parser.parse("Any text")  # Its first use is not safe beside another thread's.
+    return parser

@@ -62,6 +62,7 @@ _NESTING = 100
 _parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _NESTING}).enable(["table", "strikethrough"])
 _parser.inline.ruler.before("text", "cjk_emphasis", _with_cjk_emphasis)
 _parser.inline.ruler.after("text", "bare_address", _bare_address)
+_parser.parse("Any text")  # It lists its rules on first use, and a second thread would find the list half made.
 
 
 def parse(markdown: str) -> list[Block]:
