@@ -6,14 +6,16 @@ import os
 import re
 import shutil
 import stat
+import threading
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import apsw
 import msgspec
@@ -36,13 +38,11 @@ from botharness.data.deletion.phrases import Finder
 from botharness.engine.files import tree
 from botharness.engine.files.tree import Node
 
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
-
 #: Restored, these would tell Git that somebody is still at work.
 _GIT_IN_PROGRESS = re.compile(r"(^|/)\.git/(.*\.lock|.*\.ipc|(.*/)?objects/.*tmp_\w+)$")
 _LARGEST_GIT_TEXT = 16 * 2**20
 _SAMPLE_BYTES, _SYNC_BYTES = 32 * 1024, 4 * 2**20
+_LOOK_SECONDS = 0.005
 
 
 def export(
@@ -99,9 +99,8 @@ def _write(
     """The database comes first. A file is on disk before the row that names it, so none that it names is missed."""
     tell(Progress("database"))
     now, snapshot = timestamp(datetime.now(UTC)), folder / manifest.DATABASE
-    with closing(open_read_only(profile.database)) as source:
+    with closing(open_read_only(profile.database)) as source, _synced_as_it_grows(snapshot):
         source.set_busy_timeout(10_000)
-        source.pragma("synchronous", "OFF")  # The copy is only read back. Syncing it would hold up the Host's commits.
         source.execute("VACUUM INTO ?", (str(snapshot),))  # One moment's rows, and none of the free pages.
     migrate(snapshot, migrations)
     with closing(apsw.Connection(str(snapshot))) as connection:
@@ -121,7 +120,7 @@ def _write(
             ]
 
     total = snapshot.stat().st_size + sum(_size_of(node) for _, node in _nodes(profile, roots))
-    with io.BufferedWriter(_SyncedAsItGrows(folder / "backup")) as output:
+    with _synced_as_it_grows(folder / "backup") as output:
         with zipfile.ZipFile(output, "w", compresslevel=1) as archive:
             writer = _Writer(archive, keys, total, tell)
             with snapshot.open("rb") as database:
@@ -175,19 +174,26 @@ def _size_of(node: Node) -> int:
     return 0
 
 
-class _SyncedAsItGrows(io.FileIO):
-    """One sync of a large file would keep the disk from a running Host's commits until it was done."""
+@contextmanager
+def _synced_as_it_grows(path: Path) -> Iterator[BinaryIO]:
+    """Creates it. Written out all at once, a large file would keep the disk from a running Host's commits."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))
-        self._unsynced = 0
+    def keep_up() -> None:
+        synced = 0
+        while not done.wait(_LOOK_SECONDS):
+            if (size := os.fstat(file.fileno()).st_size) >= synced + _SYNC_BYTES:
+                os.fsync(file.fileno())
+                synced = size
 
-    def write(self, content: "ReadableBuffer", /) -> int:
-        self._unsynced += (written := super().write(content))
-        if self._unsynced >= _SYNC_BYTES:
-            os.fsync(self.fileno())
-            self._unsynced = 0
-        return written
+    done = threading.Event()
+    path.touch(0o600)
+    with path.open("wb") as file, ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(keep_up)
+        try:
+            yield file
+        finally:
+            done.set()
+        syncing.result()
 
 
 class _Writer:
