@@ -134,6 +134,15 @@ def test_the_default_cap_holds_for_a_model_that_has_no_list_price_but_tells_its_
     assert len(model.requests) == 1
 
 
+def test_requests_are_priced_in_the_background_before_the_next_would_wait_for_it(host, chat, model):
+    run_on(chat, model)
+    model.play(using(send("Small"), 1000, 10), using(send("Large"), 100_000, 10))
+    chat.ask("one")
+    assert len(host.query("SELECT * FROM usage_to_price")) == 1
+    chat.ask("two")
+    wait_for(lambda: not host.query("SELECT * FROM usage_to_price"))
+
+
 def test_a_pricing_failure_is_told_and_loses_nothing(host, chat, model, monkeypatch):
     run_on(chat, model)
     model.play(costing(send("Dear"), 2))

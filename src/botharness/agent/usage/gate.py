@@ -14,6 +14,7 @@ from botharness.bots.identity.store import Slug
 from botharness.core.clock import Clock
 from botharness.core.database import Database
 from botharness.core.events import Events
+from botharness.core.transaction import Reader
 from botharness.engine.sessions.hooks import Attempted, RequestGate
 from botharness.engine.sessions.status import StatusSet
 from botharness.engine.sessions.store import Session
@@ -31,22 +32,17 @@ class CapGate(RequestGate):
         self._clock = clock
         self._meter = meter
         self._under_way: dict[Session, _Request] = {}
-        #: The Bots that had a cap of their own at their latest request.
-        self._with_own_cap: set[str] = set()
         events.subscribe(Attempted, self._attempted)
         events.subscribe(StatusSet, self._status_set)
 
     async def admit(self, session: Session, route: Route) -> bool:
         self._release(session)
         slug, today = Slug(session.owner), self._db.read(day_of, self._clock.now())
-        self._with_own_cap.discard(slug)
         if not (cap := self._db.read(caps.get, slug)):
             return True
         if cap.is_reached(today):
             return False
-        if cap.payer:
-            self._with_own_cap.add(slug)
-        elif is_free(route):  # What other Bots have spent is no reason to stop it.
+        if not cap.payer and is_free(route):  # What other Bots have spent is no reason to stop it.
             return True
         spent = self._db.read(ledger.spending, cap.payer, today)
         left = cap.dollars - spent.known
@@ -64,8 +60,15 @@ class CapGate(RequestGate):
 
     def _attempted(self, attempt: Attempted) -> None:
         self._release(attempt.session)
-        if attempt.session.owner in self._with_own_cap:
+        if self._db.read(self._is_pricing_due, Slug(attempt.session.owner)):
             self._meter.price_soon()
+
+    def _is_pricing_due(self, db: Reader, slug: Slug) -> bool:
+        """Well before a request would have to wait for it."""
+        if not (cap := caps.get(db, slug)):
+            return False
+        spent = ledger.spending(db, cap.payer, day_of(db, self._clock.now()))
+        return bool(cap.payer) or spent.at_most_more > max(0, cap.dollars - spent.known) / 2
 
     def _status_set(self, event: StatusSet) -> None:
         if event.status.state != "thinking":
