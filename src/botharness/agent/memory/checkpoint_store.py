@@ -24,7 +24,10 @@ def opened(memory: Path) -> Iterator[Repository]:
     with repository.exclusive(memory):
         if not places.checkpoint_list(memory).exists():
             _create(memory)
-        (places.checkpoints(memory) / "refs").mkdir(exist_ok=True)  # It holds no file, so a copy may have left it out.
+        if not (
+            folder := places.checkpoints(memory) / "refs"
+        ).is_dir():  # It holds no file, so a copy may have left it out.
+            folder.mkdir()
         store = Repository(places.checkpoints(memory), RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE)
         try:
             yield store

@@ -78,9 +78,8 @@ def as_asked(words: str, request: str, now: datetime) -> Cadence:
         run, meant = named[0]
         is_part = {*_TOKEN.findall(simplified(words))} <= {*_TOKEN.findall(run)}  # "Monday" of "every Monday"
         slips = [now - timedelta(minutes=ago) for ago in range(_THINKING_MINUTES)]  # The time that it was told
-        if (
-            meant and meant.at and re.search(_ASKING + re.escape(run), simplified(request))
-        ):  # The right hour, on that date
+        # The right hour, on that date
+        if meant and meant.at and re.search(_ASKING + re.escape(run), simplified(request)):
             slips.append(datetime.combine(now.date(), datetime.fromisoformat(meant.at).time()))
         if is_part or any(re.search(f"{slip:%Y-%m-%d[ T]%H:%M}", words) for slip in slips):
             if meant is None:
