@@ -24,10 +24,9 @@ def opened(memory: Path) -> Iterator[Repository]:
     with repository.exclusive(memory):
         if not places.checkpoint_list(memory).exists():
             _create(memory)
-        if not (
-            folder := places.checkpoints(memory) / "refs"
-        ).is_dir():  # It holds no file, so a copy may have left it out.
-            folder.mkdir()
+        refs = places.checkpoints(memory) / "refs"
+        if not refs.is_dir():  # It holds no file, so a copy may have left it out.
+            refs.mkdir()
         store = Repository(places.checkpoints(memory), RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE)
         try:
             yield store
